@@ -1,0 +1,8 @@
+"""Learn how an author spells, put their text into plain spelling, and put plain text into theirs."""
+
+from penname.spelling.language import detect_language
+from penname.spelling.learn import learn_spelling
+from penname.spelling.model import Spelling
+from penname.spelling.respeller import Respeller
+
+__all__ = ["Respeller", "Spelling", "detect_language", "learn_spelling"]
