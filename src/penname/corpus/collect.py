@@ -1,17 +1,27 @@
 """Read every source into one corpus, with a report on each file."""
 
-import csv
-import io
-import json
 import os
 import re
-import sys
-import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from penname.corpus.layout import split_passages
+from penname.corpus import inputs
+from penname.corpus.clean import clean_lightly
+from penname.corpus.decode import decode, normalise
+from penname.corpus.document import (
+    MAX_BYTES,
+    MAX_MB,
+    Extract,
+    NoMatch,
+    Selection,
+    Unreadable,
+    count_words,
+    listing,
+    log,
+)
+from penname.corpus.formats import extract
+from penname.corpus.inputs import Source
 from penname.errors import SampleError
 
 Where = Mapping[str, str] | Sequence[str] | str | None
@@ -19,6 +29,8 @@ Where = Mapping[str, str] | Sequence[str] | str | None
 
 @dataclass(frozen=True)
 class FileReport:
+    """The words kept and dropped from one file, or the reason why it was skipped."""
+
     source: str
     kept: int
     dropped: int
@@ -27,75 +39,152 @@ class FileReport:
 
 @dataclass(frozen=True)
 class Corpus:
+    """Paragraphs, stanzas and records, in order. Only verse has line breaks."""
+
     passages: tuple[str, ...]
     reports: tuple[FileReport, ...]
 
 
-def read_sources(sources, *, field=None, where=None, sender=None) -> Corpus:
-    files = []
-    for source in sources:
-        path = Path(source)
-        paths = sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [source]
-        files += [(str(p), _bytes(p)) for p in paths]
-    return read_uploads(files, field=field, where=where, sender=sender)
+def read_sources(
+    sources: Sequence[str | os.PathLike[str]],
+    *,
+    field: str | int | None = None,
+    where: Where = None,
+    sender: str | None = None,
+) -> Corpus:
+    """Read files, folders, "-" (stdin) and http(s) URLs.
+
+    `field` is the text column of records, by name or by number from 1. `where` picks their rows, as
+    {"speaker": "Todd"} or "speaker=Todd". `sender` picks mails; commas separate one writer's addresses.
+    A bad file is an error if it was named, and is reported and skipped if it was found in a folder.
+    """
+    selection = _selection(field, where, sender)
+    found = [file for source in sources for file in inputs.find(source)]
+    return _gather(found, selection, listing(map(os.fspath, sources)))
 
 
-def read_uploads(files, *, field=None, where=None, sender=None) -> Corpus:
-    passages: dict[str, None] = {}
-    reports = []
-    for name, data in files:
-        texts = _texts(name, _decode(data), field, where)
-        new = [p for p in dict.fromkeys(p for text in texts for p in _clean(text)) if p not in passages]
-        if not texts or not texts[0].strip() or b"\0" in data:
-            raise SampleError(f"Cannot read {name}: it holds no text. Pass a text file.")
-        passages.update(dict.fromkeys(new))
-        kept = sum(len(p.split()) for p in new)
-        reports.append(FileReport(name, kept, sum(len(t.split()) for t in texts) - kept))
-    return Corpus(tuple(passages), tuple(reports))
+def read_uploads(
+    files: Sequence[tuple[str, bytes]],
+    *,
+    field: str | int | None = None,
+    where: Where = None,
+    sender: str | None = None,
+) -> Corpus:
+    """Read (name, content) pairs as if they were a folder. A name is never opened or fetched."""
+    found = [inputs.upload(name, content, optional=len(files) > 1) for name, content in files]
+    return _gather(found, _selection(field, where, sender), "the upload")
 
 
 def read_texts(texts: Iterable[str]) -> Corpus:
-    passages = tuple(_tidy(p) for text in texts for p in split_passages(text))
-    return Corpus(passages, (FileReport("texts", sum(len(p.split()) for p in passages), 0),))
+    """Split texts into passages. Headings and repeats stay, since a program chose them."""
+    given = []
+    size = 0
+    for text in [texts] if isinstance(texts, str) else texts:
+        if not isinstance(text, str):
+            raise SampleError(f"Text {len(given) + 1} is {type(text).__name__}, not str. Pass strings.")
+        given.append(text)
+        size += len(text)
+        _check_total(size)
+    passages = tuple(passage for text in given for passage in clean_lightly(text))
+    kept = sum(map(count_words, passages))
+    return Corpus(passages, (FileReport("texts", kept, max(0, sum(map(count_words, given)) - kept)),))
 
 
 def read_text_file(path: str | os.PathLike[str]) -> str:
-    return _decode(_bytes(path))
-
-
-def _bytes(path):
+    """One text file, or "-" for stdin, in any encoding: in NFC with plain newlines, and not cleaned."""
+    source = inputs.find_file(os.fspath(path))
     try:
-        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise SampleError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        document = source.load()
+        if document.content.startswith((b"%PDF-", b"PK\x03\x04", b"{\\rtf")):
+            raise Unreadable("it is not plain text. Save it as a .txt or Markdown file.")
+        return decode(document)
+    except Unreadable as error:
+        raise SampleError(f"Cannot read {source.name}: {error}") from error
 
 
-def _decode(data):
-    return unicodedata.normalize("NFC", data.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+def _selection(field: str | int | None, where: Where, sender: str | None) -> Selection:
+    if isinstance(where, Mapping):
+        where = [f"{key}={value}" for key, value in where.items()]
+    conditions: dict[str, list[str]] = {}
+    for condition in [where] if isinstance(where, str) and where else where or []:
+        key, equals, value = normalise(condition).partition("=")
+        if not (equals and key.strip()):
+            raise SampleError(
+                f'Cannot use --where "{listing([condition])}". Write COLUMN=VALUE, as in speaker=Todd.'
+            )
+        conditions.setdefault(key.strip(), []).append(value)
+    addresses = re.findall(r"[^\s<>,]+@[^\s<>,]+", sender or "") or filter(None, [sender])
+    column = None if field in (None, "") else normalise(str(field))
+    return Selection(column, conditions, frozenset(map(str.lower, addresses)))
 
 
-def _texts(name, text, field, where):
-    if name.endswith(".jsonl"):
-        rows = [json.loads(line) for line in text.split("\n") if line.strip()]
-    elif name.endswith(".tsv"):
-        rows = [{str(i): v for i, v in enumerate(r, 1)} for r in csv.reader(io.StringIO(text), delimiter="\t") if r]
-    else:
-        return [text]
-    field = str(field or max(rows[0], key=lambda k: sum(len(str(r.get(k, ""))) for r in rows)))
-    where = [where] if isinstance(where, str) else where or {}
-    for key, value in where.items() if isinstance(where, Mapping) else (w.split("=", 1) for w in where):
-        rows = [r for r in rows if (r[str(key)] == value if str(key) in r else value in r.values())]
-    return [" ".join(r[field].split()) for r in rows]
+def _check_total(size: int) -> None:
+    if size > MAX_BYTES:
+        raise SampleError(
+            f"The sample is over the limit of {MAX_MB} MB of text. Pass less; a few MB are plenty."
+        )
 
 
-def _tidy(passage):
-    return "\n".join(" ".join(line.split()) for line in passage.split("\n"))
+class _Collector:
+    """Adds files one by one, and keeps the first copy of each passage."""
+
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
+        self.passages: dict[str, None] = {}
+        self.reports: list[FileReport] = []
+        self.senders: Counter[str] = Counter()
+        self.saw_records = False
+        self.size = 0
+
+    def add(self, source: Source, *, in_archive: bool = False) -> None:
+        try:
+            document = source.load()
+            if not in_archive:  # archives within archives could unpack without end
+                document = inputs.decompressed(document)
+                if (members := inputs.members(document)) is not None:
+                    for member in members:
+                        self.add(member, in_archive=True)
+                    return
+            self._keep(source.name, extract(document, self.selection))
+        except Unreadable as error:
+            if not (source.optional or isinstance(error, NoMatch)):
+                raise SampleError(f"Cannot read {source.name}: {error}") from error
+            self.reports.append(FileReport(source.name, 0, 0, str(error)))
+
+    def _keep(self, name: str, found: Extract) -> None:
+        self.senders += found.senders
+        self.saw_records |= found.from_records
+        if not found.passages:
+            failure = NoMatch if found.senders else Unreadable
+            raise failure("no writing is left once it is cleaned. Pass a file with prose or verse in it.")
+        self.size += sum(map(len, found.passages))
+        _check_total(self.size)
+        new = {passage: None for passage in found.passages if passage not in self.passages}
+        self.passages |= new
+        kept = sum(passage.count(" ") + passage.count("\n") + 1 for passage in new)  # they are single-spaced
+        self.reports.append(FileReport(name, kept, max(0, found.words - kept)))
 
 
-def _clean(text):
-    if start := re.search(r"\*\*\* ?START OF TH.*", text):
-        text = re.split(r"\n(?:End of (?:the )?Project Gutenberg|\*\*\* ?END OF)", text[start.end() :])[0]
-    text = re.sub(r"[\[{]Illustration[^\]}]{0,999}[\]}]", "", text).replace("_", "") if start else text
-    junk = re.compile(r"(?:Produced by|E-text prepared|Copyright, |Chapter \d+$)")
-    passages = map(_tidy, split_passages(text))
-    return [p for p in passages if re.search(r"[^\W\d]", p) and not junk.match(p) and not (start and p.isupper())]
+def _gather(sources: list[Source], selection: Selection, place: str) -> Corpus:
+    _check_total(sum(source.size for source in sources if source.size <= MAX_BYTES))
+    collector = _Collector(selection)
+    for source in sources:
+        collector.add(source)
+    if len(collector.senders) > 1 and not selection.senders:
+        senders = listing(f"{sender} ({count})" for sender, count in collector.senders.most_common())
+        raise SampleError(f"The mail in {place} has several senders. Pass --from with one of: {senders}.")
+    if not collector.passages:
+        raise SampleError(_why_nothing(collector.reports, place))
+    if (selection.field or selection.where) and not collector.saw_records:
+        log.warning("--field and --where had no effect: no JSON, CSV or TSV records were read.")
+    if selection.senders and not collector.senders:
+        log.warning("--from had no effect: no mail from that address was read.")
+    return Corpus(tuple(collector.passages), tuple(collector.reports))
+
+
+def _why_nothing(reports: list[FileReport], place: str) -> str:
+    if not reports:
+        problem = f"There are no files to read in {place}" if place else "No sample was given"
+        return f"{problem}. Pass text, Markdown, HTML, Word, EPUB, PDF, mail, JSON or CSV files."
+    first = f"Cannot read {reports[0].source}: {reports[0].skipped}"
+    return first if len(reports) == 1 else f"None of the {len(reports)} files in {place} can be used. {first}"

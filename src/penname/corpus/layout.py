@@ -1,80 +1,173 @@
 """Lines to passages: rejoin wrapped prose, keep the lines of verse, and split one-a-line lists."""
 
 import re
-from itertools import pairwise
+from collections import Counter
+from itertools import groupby, pairwise
 
-BLANK_LINES = re.compile(r"\n{2,}")
-SENTENCE_END = re.compile(r"[.!?…:。！？][\"'”’»«)\]_*]*$")
+Block = list[str]  # the lines between two blank lines
+Break = tuple[str, str]  # a line and the next
+
+# Left after a hyphen that ended a line, until the whole text can say whether the author wrote it.
+LINE_END = "\u00ad"
+
+SENTENCE_END = re.compile(r"[.!?…:。！？][\"'”’»«」)\]_*]*$")
 SPEAKER = re.compile(r"[^\W\d_][\w .'’-]{0,30}:")
-OPENERS = " \t\"'“‘„»«([_*—-"
-NARROWEST_WRAP = 28
-LONGEST_VERSE_LINE = 80
-LONGEST_STANZA = 24
+BULLET = re.compile(r"\s*(?:[-*•◦▪‣]|\d{1,2}[.)])\s+\S")
+UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
+OPENERS = " \t\"'“‘’„»«([_*—–-¿¡"
+
+# Wrap widths, in characters. Below VERSE_WIDTH even lines may well be verse, so more proof is needed.
+NARROWEST, VERSE_WIDTH, WIDEST = 18, 56, 200
+LONGEST_VERSE_LINE = 80  # on average
+LONGEST_STANZA = 40  # lines, for verse with no commas to tell it from a list
+LONG_PARAGRAPH = 12  # lines; a longer block may be several paragraphs
+SAMPLE = 3000  # line breaks: enough to see how a text is laid out
 
 
-def split_passages(text: str) -> list[str]:
-    lines = "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
-    blocks = [block.split("\n") for block in BLANK_LINES.split(lines) if block]
-    speeches = [len(block) > 1 and bool(SPEAKER.fullmatch(block[0])) for block in blocks]
-    if sum(speeches) > max(5, len(blocks) / 2):
-        blocks = [block[1:] if SPEAKER.fullmatch(block[0]) else block for block in blocks]
+def split_passages(text: str, *, records: bool = False) -> list[str]:
+    """Paragraphs, stanzas and entries. With `records`, a block of short lines is never taken apart."""
+    lines = (line.rstrip() for line in text.split("\n"))
+    blocks = _without_speakers([list(block) for filled, block in groupby(lines, bool) if filled])
     breaks = [pair for block in blocks for pair in pairwise(block)]
-    running = [pair for pair in breaks if not _capital(pair[1])]
-    width = _width(running)
+    breaks = breaks[:: len(breaks) // SAMPLE + 1]
+    running = _running(breaks)
+    width = _wrap_width(running)
     mostly_prose = len(running) > len(breaks) / 3
+    # Where nearly every line closes a sentence, or nothing divides the text, short lines are not verse.
+    closed = sum(ends_sentence(line) for line, _ in breaks)
+    listed = not records and (len(blocks) == 1 or closed >= max(8, 0.9 * len(breaks)))
     passages = []
     for block in blocks:
-        if len(block) < 2:
-            passages += block
-        elif own := _prose_width(block, width, mostly_prose):
-            passages += _rejoin(block, own)
-        elif _is_verse(block, alone=len(blocks) == 1):
-            passages.append("\n".join(block))
-        else:
-            passages += block
+        for part in _list_items(block):
+            if len(part) == 1:
+                passages += part
+            elif _is_prose(part, width, mostly_prose):
+                undivided = not records and (len(blocks) == 1 or len(part) > LONG_PARAGRAPH)
+                passages += map(_join, _paragraphs(part) if undivided else [part])
+            elif _is_verse(part, listed):
+                passages.append("\n".join(part))
+            else:
+                passages += part
     return passages
 
 
-def _capital(line: str) -> bool:
-    return line.lstrip(OPENERS)[:1].isupper()
+def ends_sentence(line: str) -> bool:
+    return bool(SENTENCE_END.search(line[-6:]))
 
 
-def _full(line: str, following: str, width: int) -> bool:
-    return len(line) + 1 + len(following.split(None, 1)[0]) > 0.9 * width
+def runs_on(line: str) -> bool:
+    """Whether a line starts as no sentence does: with a small letter, or in a script without capitals."""
+    first = line.lstrip(OPENERS)[:1]
+    return first.isalpha() and not first.isupper()
 
 
-def _width(breaks: list[tuple[str, str]]) -> int:
+def _without_speakers(blocks: list[Block]) -> list[Block]:
+    """In a play, where most blocks open with a name and a colon, the names are labels and not writing."""
+    labels = [block[0] for block in blocks if len(block) > 1 and SPEAKER.fullmatch(block[0])]
+    if len(labels) <= max(5, len(blocks) / 2, 2 * len(set(labels))):
+        return blocks
+    speeches = (block[1:] if SPEAKER.fullmatch(block[0]) else block for block in blocks)
+    return [speech for speech in speeches if speech]
+
+
+def _list_items(block: Block) -> list[Block]:
+    """Split at bullets. A dash or a number that wrapping put at the start of a line is not one."""
+    if len(list(filter(BULLET.match, block))) < 2:
+        return [block]
+    items = [[block[0]]]
+    for line, following in pairwise(block):
+        if (len(items) > 1 or line.endswith(":") or BULLET.match(block[0])) and BULLET.match(following):
+            items.append([])
+        items[-1].append(following)
+    return items
+
+
+def _running(breaks: list[Break]) -> list[Break]:
+    return [pair for pair in breaks if runs_on(pair[1])]
+
+
+def _reach(line: str, following: str) -> int:
+    """How long the line would be with the next word on it. Wrapping breaks only when that is too long."""
+    return len(line) + 1 + len(following.split(None, 1)[0])
+
+
+def _wrap_width(breaks: list[Break]) -> int:
+    """The width at which these lines were wrapped, or 0 if they look broken on purpose."""
     if not breaks:
         return 0
     width = sorted(len(line) for line, _ in breaks)[int(0.9 * len(breaks))]
-    full = sum(_full(line, following, width) for line, following in breaks)
-    return width if width >= NARROWEST_WRAP and full >= 0.8 * len(breaks) else 0
+    narrow = width < VERSE_WIDTH
+    if not NARROWEST <= width <= WIDEST or (narrow and len(breaks) < 6):
+        return 0
+    # Wide text gets some slack, for hand edits and proportional type.
+    full = sum(_reach(*pair) > (width - 2 if narrow else 0.88 * width) for pair in breaks)
+    stops = sum(ends_sentence(line) or (narrow and line[-1] in ",;") for line, _ in breaks)
+    return width if full >= 0.8 * len(breaks) and stops < 0.45 * len(breaks) else 0
 
 
-def _prose_width(block: list[str], width: int, mostly_prose: bool) -> int:
+def _is_prose(block: Block, width: int, mostly_prose: bool) -> bool:
     breaks = list(pairwise(block))
-    running = [pair for pair in breaks if not _capital(pair[1])]
-    if len(running) >= len(breaks) / 4:
-        if width and sum(_full(*pair, width) for pair in running) >= len(running) / 2:
-            return width
-        return _width(running) if len(running) > 1 else 0
-    return width if width and mostly_prose and all(_full(*pair, width) for pair in breaks) else 0
+    running = _running(breaks)
+    if len(running) < len(breaks) * (0.25 if mostly_prose else 0.5):
+        return bool(width) and mostly_prose and all(0.9 * width < _reach(*b) < 2 * width for b in breaks)
+    full = (len(line) > 0.85 * width or _reach(line, following) > 0.85 * width for line, following in running)
+    if width and sum(full) >= len(running) / 2:
+        return max(map(len, block)) < 3 * width
+    return bool(_wrap_width(running)) or _is_ragged_prose(block, running)
 
 
-def _rejoin(block: list[str], width: int) -> list[str]:
+def _is_ragged_prose(block: Block, running: list[Break]) -> bool:
+    """Sentences broken at no fixed width, as editing leaves them."""
+    return (
+        not runs_on(block[0])
+        and ends_sentence(block[-1])
+        and max(map(len, block)) > VERSE_WIDTH + 8
+        and sum(not ends_sentence(line) for line, _ in running) >= (len(block) - 1) / 2
+    )
+
+
+def _paragraphs(block: Block) -> list[Block]:
+    """Wrapped prose without blank lines shows a new paragraph by an indent, or by a line left short."""
+    indents = [len(line) - len(line.lstrip()) for line in block]
+    margin = Counter(indents[1:]).most_common(1)[0][0]
+    width = sorted(map(len, block))[int(0.9 * len(block))]
     paragraphs = [[block[0]]]
-    for line, following in pairwise(block):
-        if _capital(following) and not _full(line, following, int(0.8 * width)) and SENTENCE_END.search(line[-6:]):
-            paragraphs.append([])
-        elif line.endswith(("-", "—")) and line[-3:].lstrip("-—")[-3:].replace("-", "").replace("—", "")[-1:].strip():
-            paragraphs[-1][-1] += following.lstrip()
-            continue
+    for (line, following), indent in zip(pairwise(block), indents[1:], strict=True):
+        if (indent > margin or len(line) < 0.8 * width) and not runs_on(following):
+            room = 1 - _reach(line, following) / width
+            if room > 0.5 or (ends_sentence(line) and (indent > margin or room > 0.2)):
+                paragraphs.append([])
         paragraphs[-1].append(following)
-    return [" ".join(lines) for lines in paragraphs]
+    return paragraphs
 
 
-def _is_verse(block: list[str], *, alone: bool) -> bool:
-    if sum(len(line.strip()) for line in block) > LONGEST_VERSE_LINE * len(block):
+def _join(lines: Block) -> str:
+    pieces = [lines[0]]
+    for line, following in pairwise(lines):
+        following = following.lstrip()
+        pieces += _glue(line, following), following
+    return "".join(pieces)
+
+
+def _glue(line: str, following: str) -> str:
+    """What the line break stood for."""
+    if line[-1] in "-—–":
+        attached = line.rstrip("-—–")[-1:].strip()
+        if not attached:
+            return " "
+        return LINE_END if line[-1] == "-" and line[-2].isalpha() else ""
+    if following[0] in "-—":
+        return "" if following.startswith(("--", "—")) and following.lstrip("-—")[:1].strip() else " "
+    if line[-1] > "\u0e00" and UNSPACED_SCRIPT.match(line[-1]) and UNSPACED_SCRIPT.match(following):
+        return ""
+    return " "
+
+
+def _is_verse(block: Block, listed: bool) -> bool:
+    lengths = [len(line.strip()) for line in block]
+    if sum(lengths) > LONGEST_VERSE_LINE * len(block) or max(lengths) > WIDEST:
         return False
-    pauses = sum(line.endswith((",", ";", ":")) for line in block)
-    return pauses >= 0.15 * len(block) or (not alone and len(block) <= LONGEST_STANZA)
+    if max(lengths) > LONGEST_VERSE_LINE and all(map(ends_sentence, block)):
+        return False
+    pauses = sum(line.endswith((",", ";", ":", "，")) for line in block)
+    return pauses >= 0.15 * len(block) or (not listed and len(block) <= LONGEST_STANZA)

@@ -1,0 +1,105 @@
+"""Text to clean passages. Every format ends here, so that the same text gives the same passages."""
+
+import re
+from collections.abc import Iterable
+
+from penname.corpus import boilerplate, gutenberg
+from penname.corpus.decode import normalise
+from penname.corpus.hyphens import mend_hyphens
+from penname.corpus.layout import split_passages
+from penname.corpus.pages import join_pages
+
+TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
+# Control codes, soft hyphens, zero-width spaces, direction overrides and halves of surrogate pairs.
+INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+LINE_SEPARATORS = {"\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n", "\u00ad\n": "-\n"}
+CODE_FENCE = re.compile(r"^ {0,3}```.*\n(?:(?! {0,3}```).*\n)* {0,3}```+[ \t]*$", re.MULTILINE)
+EDITORS_NOTE = re.compile(
+    r"[\[{](?:Illustration|Footnote|Sidenote|Transcriber|Pg ?\d|Page \d)(?:[^\[\]{}]|\[[^\[\]]{0,80}\]){0,3000}[\]}]"
+    r"|<<THIS ELECTRONIC VERSION[^>]{0,1000}>>"
+)
+RULE = re.compile(r"\n[ \t]*(?:[-=*_~#][ \t]*){3,}+(?=\n)")
+# The tail of a contents line: a row of dots or a tab, and a page number.
+LEADER = re.compile(r"(?:\.{4}|(?: \.){3}|…{2}|\t) *\d{1,4}$")
+ITALICS = re.compile(r"(?<![^\s\"'“‘„»«(\[—–-])_([^\s_](?:[^_]{0,2000}[^\s_])?)_(?!\w)")
+LONE_UNDERSCORE = re.compile(r"(?<!_)_(?!_)")
+FOOTNOTE_MARK = re.compile(r"\[\d{1,3}\]|\*\d\b")
+BULLET = re.compile(r"[*•◦▪‣] ")
+
+
+def clean_document(text: str) -> list[str]:
+    text = _visible(text)
+    book = gutenberg.unwrap(text)
+    text = join_pages(_without_markup(text if book is None else book))
+    passages = _finish(split_passages(_without_leaders(text)))
+    if book is not None:
+        passages = [_without_gutenberg_marks(passage) for passage in passages]
+    return boilerplate.drop_apparatus(boilerplate.drop_notices(passages), gutenberg=book is not None)
+
+
+def clean_records(texts: Iterable[str]) -> list[str]:
+    """Rows or mails. They have no pages or chapters, and they are judged together for how they wrap."""
+    text = "\n\n".join(_without_markup(_visible(normalise(text))) for text in texts)
+    return boilerplate.drop_notices(_finish(split_passages(text, records=True)))
+
+
+def clean_lightly(text: str) -> list[str]:
+    """A text that a program chose: find its passages, and drop nothing but a Gutenberg wrapper."""
+    text = _visible(normalise(text))
+    if gutenberg.unwrap(text) is not None:
+        return clean_document(text)
+    return mend_hyphens([_single_spaced(passage) for passage in split_passages(text)])
+
+
+def join_paragraphs(paragraphs: list[str]) -> str:
+    """A word processor's paragraphs as plain text.
+
+    Poets press Enter after each line and twice after a stanza. Where the paragraphs look like that, they
+    are lines; otherwise each is a block of its own.
+    """
+    filled = [paragraph for paragraph in paragraphs if paragraph.strip()]
+    short = sum(len(paragraph) <= 80 and "\n" not in paragraph for paragraph in filled)
+    lines = short >= 0.95 * len(filled) and len(paragraphs) - len(filled) >= len(filled) / 20
+    return "\n".join(paragraphs) if lines else "\n\n".join(filled)
+
+
+def _visible(text: str) -> str:
+    for separator, replacement in LINE_SEPARATORS.items():
+        text = text.replace(separator, replacement)
+    return INVISIBLE.sub("", TERMINAL_CODE.sub("", text))
+
+
+def _without_markup(text: str) -> str:
+    if "```" in text:
+        text = CODE_FENCE.sub("", text)
+    return RULE.sub("\n", EDITORS_NOTE.sub("", text))
+
+
+def _without_leaders(text: str) -> str:
+    if not any(leader in text for leader in ("....", " . . .", "……", "\t")):
+        return text
+    lines = text.split("\n")
+    entries = [line[-1:].isdigit() and len(line) < 120 and bool(LEADER.search(line[-16:])) for line in lines]
+    if sum(entries) > len(lines) / 2:  # a list with a number after each line, not a book with contents
+        return text
+    return "\n".join("" if entry else line for line, entry in zip(lines, entries, strict=True))
+
+
+def _finish(passages: list[str]) -> list[str]:
+    passages = mend_hyphens([_single_spaced(passage) for passage in passages])
+    passages = [passage[2:] if BULLET.match(passage) else passage for passage in passages]
+    return [ITALICS.sub(r"\1", passage) if "_" in passage else passage for passage in passages]
+
+
+def _without_gutenberg_marks(passage: str) -> str:
+    if not any(mark in passage for mark in "_[*"):
+        return passage
+    return _single_spaced(FOOTNOTE_MARK.sub("", LONE_UNDERSCORE.sub("", passage))).strip()
+
+
+def _single_spaced(passage: str) -> str:
+    if passage.isprintable() and "  " not in passage:  # every space but the plain one is unprintable
+        return passage.strip()
+    return "\n".join(" ".join(line.split()) for line in passage.split("\n"))

@@ -1,0 +1,100 @@
+"""JSON, JSON Lines and blog feeds to flat rows."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from penname.corpus.document import Selection, Unreadable
+from penname.corpus.records import Row
+from penname.corpus.tables import name_columns
+from penname.errors import first_line
+
+VALUE_START = re.compile(r"[^\s\x1e]")
+MOST_FIELDS = 8  # a lone object with more keys than this, all alike, maps ids to records
+
+
+def json_rows(text: str, selection: Selection) -> list[Row]:
+    try:
+        values = list(_values(text))
+        if len(values) == 1:
+            values = values[0] if isinstance(values[0], list) else _records(values[0]) or values
+        if values and all(isinstance(value, list) and all(map(_is_scalar, value)) for value in values):
+            return name_columns([list(map(_cell, value)) for value in values], selection)
+        return [row for value in values for row in _rows(value, "")]
+    except json.JSONDecodeError as error:
+        raise Unreadable(
+            f"line {error.lineno} is not valid JSON ({error.msg}). Mend or remove it."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise Unreadable(
+            f"the JSON cannot be used ({first_line(error)}). Export it as flat records."
+        ) from error
+
+
+def feed_rows(text: str) -> list[Row]:
+    """The posts of an RSS or Atom feed, which is also what WordPress and Blogger export."""
+    from defusedxml import ElementTree
+
+    try:
+        feed = ElementTree.fromstring(text.lstrip())
+    except (SyntaxError, ValueError) as error:
+        raise Unreadable(f"the XML is damaged ({first_line(error)}). Export it again.") from error
+    rows = []
+    for post in feed.findall(".//{*}item") + feed.findall(".//{*}entry"):
+        row: Row = {}
+        for child in post:
+            name = child.tag.rpartition("}")[2]
+            if name != "comment" and not row.get(name):
+                row[name] = "".join(child.itertext())
+        bodies = [row.pop(name, "") for name in ("encoded", "content", "description", "summary")]
+        rows.append({**row, "content": next(filter(str.strip, bodies), "")})
+    if not rows:
+        raise Unreadable("this XML is not an RSS, Atom or WordPress export. Save its text as a text file.")
+    return rows
+
+
+def _values(text: str) -> Iterator[Any]:
+    """One value, or many in a row: JSON and JSON Lines go by each other's names."""
+    decoder = json.JSONDecoder(strict=False)
+    position = 0
+    while start := VALUE_START.search(text, position):
+        value, position = decoder.raw_decode(text, start.start())
+        yield value
+
+
+def _is_scalar(value: Any) -> bool:
+    return not isinstance(value, dict | list)
+
+
+def _cell(value: Any) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+
+def _records(value: Any) -> list[Any]:
+    """The values of an object whose keys are ids, or else nothing."""
+    if not isinstance(value, dict) or len(value) < 2:
+        return []
+    shapes = {frozenset(item) if isinstance(item, dict) else type(item) for item in value.values()}
+    ids = len(value) > MOST_FIELDS or all(re.search(r"\d", key) for key in value)
+    return list(value.values()) if ids and len(shapes) == 1 else []
+
+
+def _rows(value: Any, path: str) -> list[Row]:
+    """Nested names are joined with dots. Each record in an inner list is a row, with its parent's fields."""
+    if _is_scalar(value):
+        return [{path or "text": _cell(value)}]
+    if isinstance(value, list):
+        if all(map(_is_scalar, value)):
+            return [{path or "text": "\n\n".join(map(_cell, value))}]
+        return [row for item in value for row in _rows(item, path)]
+    own: Row = {}
+    inner: list[Row] = []
+    for key, item in value.items():
+        records = _records(item) if isinstance(item, dict) and not any(map(_is_scalar, item.values())) else []
+        rows = _rows(records or item, f"{path}.{key}" if path else key)
+        if len(rows) == 1:
+            own |= rows[0]
+        else:
+            inner += rows
+    return [own | row for row in inner] or [own]

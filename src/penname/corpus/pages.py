@@ -1,0 +1,88 @@
+"""Join the pages of a printed text, without their running heads and page numbers."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from statistics import median
+
+from penname.corpus.layout import ends_sentence, runs_on
+
+PAGE_NUMBER = re.compile(
+    r"[-–—\[( ]{0,4}(?:(?i:page|pg\.?|p\.|seite) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]{0,4}"
+)
+NUMBERED_HEAD = re.compile(r"\d{1,4} {2,}\S.*|.*\S {2,}\d{1,4}")
+NUMBER = re.compile(r"\d{1,4}")
+EDGE = 2  # lines at the top and at the bottom of a page that may be furniture
+LONGEST_HEAD = 100  # characters
+SHORTEST_PAGE = 6  # lines
+
+
+def join_pages(text: str) -> str:
+    """Pages end at form feeds or, lacking those, at lines that count upwards."""
+    pages = [page.split("\n") for page in text.split("\f")] if "\f" in text else _split_at_numbers(text)
+    if len(pages) < 2:
+        return text
+    heads = _running_heads(pages)
+    lines: list[str] = []
+    for page in pages:
+        body = _body(page, heads)
+        if lines and body and not _carries_over(lines, body[0]):
+            lines.append("")
+        lines += body
+    return "\n".join(lines)
+
+
+def _split_at_numbers(text: str) -> list[list[str]]:
+    lines = text.split("\n")
+    marks = [
+        (index, int(number[0]))
+        for index, line in enumerate(map(str.strip, lines))
+        if (line[:1].isdigit() or line[-1:] in "0123456789-–—])")
+        and 0 < len(line) < LONGEST_HEAD
+        and (PAGE_NUMBER.fullmatch(line) or NUMBERED_HEAD.fullmatch(line))
+        and (number := NUMBER.search(line))
+    ]
+    steps = [(here, there) for (here, page), (there, after) in pairwise(marks) if after == page + 1]
+    if len(steps) < 2 or median(there - here for here, there in steps) < SHORTEST_PAGE:
+        return []
+    cuts = sorted({index for step in steps for index in step})
+    return [lines[start + 1 : end] for start, end in pairwise([-1, *cuts, len(lines)])]
+
+
+def _without_number(line: str) -> str:
+    return " ".join(NUMBER.sub("", line).split())
+
+
+def _running_heads(pages: list[list[str]]) -> set[str]:
+    """Lines that come back at the edges of pages, and are rare in between."""
+    edges: Counter[str] = Counter()
+    middles: Counter[str] = Counter()
+    for page in pages:
+        lines = [_without_number(line) for line in page if line.strip()]
+        edges.update({line for line in lines[:EDGE] + lines[-EDGE:] if len(line) < LONGEST_HEAD})
+        middles.update(lines[EDGE:-EDGE])
+    enough = 2 if len(pages) < 6 else 3
+    return {
+        line
+        for line, count in edges.items()
+        if count >= enough
+        and count > 2 * middles[line]
+        and not (ends_sentence(line) and count < len(pages) / 3)
+    }
+
+
+def _body(page: list[str], heads: set[str]) -> list[str]:
+    filled = [index for index, line in enumerate(page) if line.strip()]
+    for end in (0, -1):
+        for _ in range(EDGE):
+            if filled and (
+                _without_number(line := page[filled[end]]) in heads or PAGE_NUMBER.fullmatch(line.strip())
+            ):
+                filled.pop(end)
+    return page[filled[0] : filled[-1] + 1] if filled else []
+
+
+def _carries_over(lines: list[str], following: str) -> bool:
+    """Whether the paragraph at the foot of one page goes on at the top of the next."""
+    last = lines[-1].rstrip()
+    return runs_on(following) or (not ends_sentence(last) and len(last) > 0.7 * max(map(len, lines[-5:])))

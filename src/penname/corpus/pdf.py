@@ -1,0 +1,103 @@
+"""A PDF's text layer as plain text, with form feeds between pages and blank lines between paragraphs."""
+
+import io
+import logging
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import pypdf
+
+from penname.corpus.document import Document, Unreadable, check_size, log
+from penname.corpus.layout import ends_sentence, runs_on
+from penname.errors import first_line
+
+LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+PARAGRAPH_GAP = 1.25  # times the usual distance between lines
+INDENT = 6  # points
+ENCRYPTED = "the PDF is encrypted. Save a copy without the password, or pass a text file."
+
+# pypdf logs each flaw that it works around, and with no handler Python would print them all.
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+
+
+@dataclass
+class Line:
+    text: str
+    x: float
+    y: float
+
+
+def pdf_to_text(document: Document) -> str:
+    pages = _read_pages(document.content)
+    blank = sum(not page for page in pages)
+    if blank == len(pages):
+        raise Unreadable(
+            "the PDF has no text layer, so it is probably a scan. Run OCR on it, or pass a text file."
+        )
+    if blank > len(pages) / 4:
+        log.warning(
+            "%d of the %d pages of %s have no text. If they are scans, run OCR.",
+            blank,
+            len(pages),
+            document.name,
+        )
+    gaps = Counter(round(abs(a.y - b.y)) for page in pages for a, b in pairwise(page))
+    # The smallest distance that is common: in dialogue, most lines are whole paragraphs.
+    leading = min((gap for gap, count in gaps.items() if gap and count >= gaps.total() / 5), default=0)
+    return "\f".join(_page_text(page, leading) for page in pages).translate(LIGATURES)
+
+
+def _read_pages(content: bytes) -> list[list[Line]]:
+    pages = []
+    size = 0
+    try:
+        reader = pypdf.PdfReader(io.BytesIO(content))
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise Unreadable(ENCRYPTED)
+        for page in reader.pages:
+            pages.append(_lines(page))
+            size += sum(len(line.text) for line in pages[-1])
+            check_size(size, "its text is")
+    except Unreadable:
+        raise
+    except pypdf.errors.DependencyError as error:  # pypdf needs another package even to try AES
+        raise Unreadable(ENCRYPTED) from error
+    except Exception as error:  # a damaged file can raise nearly anything in pypdf
+        raise Unreadable(
+            f"the PDF is damaged ({first_line(error)}). Export it again, or pass a text file."
+        ) from error
+    return pages
+
+
+def _lines(page: pypdf.PageObject) -> list[Line]:
+    lines = [Line("", 0, 0)]
+
+    def note(text: str, user: list[float], matrix: list[float], *_: object) -> None:
+        x, y = pypdf.mult(matrix, user)[4:]
+        for index, piece in enumerate(text.split("\n")):
+            if index:
+                lines.append(Line("", x, y))
+            if not lines[-1].text.strip():
+                lines[-1].x, lines[-1].y = x, y
+            lines[-1].text += piece
+
+    whole = page.extract_text(visitor_text=note)
+    lines = [line for line in lines if line.text.strip()]
+    if "".join(whole.split()) != "".join("".join(line.text for line in lines).split()):
+        # pypdf reports the text of embedded forms twice. Do without positions then.
+        return [Line(text, 0, 0) for text in whole.split("\n") if text.strip()]
+    return lines
+
+
+def _page_text(lines: list[Line], leading: float) -> str:
+    texts = [line.text.strip() for line in lines[:1]]
+    for above, line in pairwise(lines):
+        gap = leading and abs(above.y - line.y) > PARAGRAPH_GAP * leading
+        closed = ends_sentence(above.text.rstrip())
+        indented = closed and line.x > above.x + INDENT
+        if (gap or indented) and (closed or not runs_on(line.text)):
+            texts.append("")
+        texts.append(line.text.strip())
+    return "\n".join(texts)

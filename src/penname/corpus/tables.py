@@ -1,0 +1,124 @@
+"""CSV and TSV to rows, as spreadsheets and scripts write them."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from penname.corpus.document import MAX_BYTES, Selection, Unreadable
+from penname.corpus.records import Row, fold
+
+Cells = list[str]
+
+DELIMITERS = "\t,;|"
+PROBE = 200_000  # characters to find the delimiter from
+DECLARED = re.compile(r'"?sep=(.)"?\n')  # Excel's hint
+COLUMN_NAME = re.compile(r"(?:[^\W\d]|#)[^.!?,;]{0,40}\.?\w{0,20}")
+MOST_TITLE_ROWS = 10
+
+
+def table_rows(text: str, suffix: str, selection: Selection) -> list[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # the default is shorter than a chapter
+    if declared := DECLARED.match(text):
+        delimiter, text = declared[1], text[declared.end() :]
+    else:
+        delimiter = _delimiter(text[:PROBE], "\t" if suffix == ".tsv" else ",")
+    table = _parse(text, delimiter) if delimiter else _single_column(text)
+    return name_columns(table, selection) if table else []
+
+
+def name_columns(table: list[Cells], selection: Selection) -> list[Row]:
+    """Rows keyed by the header's names, or by numbers from 1 where there is no header."""
+    start = _header_row(table, selection)
+    if start is None:
+        return [{str(number): cell for number, cell in enumerate(cells, 1)} for cells in table]
+    header = [cell.strip() for cell in table[start]]
+    names = [
+        name if name and header.count(name) == 1 else str(number) for number, name in enumerate(header, 1)
+    ]
+    body = [cells for cells in table[start + 1 :] if cells != table[start]]
+    for number, cells in enumerate(body, 1):
+        if any(cell.strip() for cell in cells[len(names) :]):
+            raise Unreadable(
+                f"row {number} has {len(cells)} cells under a header of {len(names)}. "
+                "Put quotes around text that holds the separator."
+            )
+    return [dict(zip(names, cells, strict=False)) for cells in body]
+
+
+def _read(text: str, delimiter: str, *, strict: bool = False) -> list[Cells]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return [cells for cells in reader if any(map(str.strip, cells))]
+
+
+def _delimiter(text: str, usual: str) -> str | None:
+    """The one that cuts most rows into the same number of cells, or None for a single column."""
+    scores = {}
+    for delimiter in sorted(DELIMITERS, key=lambda candidate: (candidate != "\t", candidate != usual)):
+        widths = [len(cells) for cells in _read(text, delimiter)]
+        if not widths:
+            return None
+        width, count = Counter(widths).most_common(1)[0]
+        # In prose a space follows each comma; in a table, that is so only if the first row does it too.
+        prose = delimiter in ",;" and widths[0] == 1 and text.count(delimiter + " ") == text.count(delimiter)
+        if (
+            width > 1
+            and not prose
+            and (count >= 0.6 * len(widths) or text.count(delimiter) > text.count(delimiter + " "))
+        ):
+            scores[delimiter] = count / len(widths)
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _parse(text: str, delimiter: str) -> list[Cells]:
+    # Many tab-separated files have no quoting, so that a quotation mark is just part of the text.
+    unquoted = [line.split("\t") for line in text.split("\n") if line.strip()] if delimiter == "\t" else []
+    try:
+        table = _read(text, delimiter, strict=True)
+    except csv.Error as error:
+        if unquoted:
+            return unquoted
+        return _parse_loosely(text, delimiter, error)
+    return unquoted if len(unquoted) > len(table) and len(set(map(len, unquoted))) == 1 else table
+
+
+def _parse_loosely(text: str, delimiter: str, error: csv.Error) -> list[Cells]:
+    """Forgive spaces after a closing quote, but not a quote left open: that would swallow rows."""
+    try:
+        return _read(re.sub(rf'" +(?={re.escape(delimiter)}|\n|\Z)', '"', text), delimiter, strict=True)
+    except csv.Error:
+        raise Unreadable(f"its quotes do not pair up ({error}). Export it again as CSV.") from error
+
+
+def _single_column(text: str) -> list[Cells]:
+    return _parse(text.replace("\t", " "), "\t")
+
+
+def _header_row(table: list[Cells], selection: Selection) -> int | None:
+    """The first row of full width, below any titles, if it reads as names and not as data."""
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in table]
+    wide = min(2, max(filled))
+    start = next((index for index, count in enumerate(filled[:MOST_TITLE_ROWS]) if count >= wide), 0)
+    asked = {fold(name) for name in (selection.field, *selection.where) if name and not name.isdecimal()}
+    for index, cells in enumerate(table[:MOST_TITLE_ROWS]):
+        if filled[index] >= wide and asked.intersection(map(fold, cells)):
+            return index
+    usual = Counter(filled).most_common(1)[0][0]
+    for index in range(start, min(len(table), MOST_TITLE_ROWS)):
+        if _reads_as_names(table[index], table[index + 1 :]) and filled[index] >= usual - 1:
+            return index
+        if filled[index] >= usual:
+            break
+    return None
+
+
+def _reads_as_names(cells: Cells, below: list[Cells]) -> bool:
+    names = {column: cell.strip() for column, cell in enumerate(cells) if cell.strip()}
+    most_words = 4 if len(names) > 1 else 2
+    if not all(
+        COLUMN_NAME.fullmatch(n) and n[-1] != "." and len(n.split()) <= most_words for n in names.values()
+    ):
+        return False
+    return not any(
+        names.get(column) == cell for row in below if row != cells for column, cell in enumerate(row)
+    )
