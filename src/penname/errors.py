@@ -30,7 +30,7 @@ def require(module: str, *, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise PennameError(
-            f'This needs {module.split(".")[0]}, which cannot be imported ({first_line(error)}). '
+            f"This needs {module.split('.')[0]}, which cannot be imported ({first_line(error)}). "
             f'Run `pip install ".[{extra}]"` in the penname folder.'
         ) from error
 

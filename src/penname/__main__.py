@@ -1,0 +1,3 @@
+from penname.cli import main
+
+main()

@@ -1,0 +1,55 @@
+"""Draw the next token. Every local engine uses this, so that a seed means the same on all of them."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from penname.engines.base import Job, Step
+from penname.ngrams import Vocabulary
+
+
+class Sampler:
+    """Follows one job from its first token to its last, with a random generator of its own."""
+
+    def __init__(self, index: int, job: Job, vocabulary: Vocabulary, end_tokens: Collection[int]) -> None:
+        self.job = job
+        self.tokens = list(job.prompt_tokens)
+        self._index = index
+        self._vocabulary = vocabulary
+        self._end_tokens = list(end_tokens)
+        self._random = np.random.default_rng(int(job.sampling.seed) % 2**64)
+        self._finish: str | None = None
+
+    @property
+    def done(self) -> bool:
+        return self._finish is not None or self.job.cancelled
+
+    def step(self, logits: np.ndarray, preferred: int | None = None) -> Step:
+        """Draw from the steered float32 `[vocab]` logits, which may be overwritten."""
+        sampling = self.job.sampling
+        written = len(self.tokens) - len(self.job.prompt_tokens)
+        if written < sampling.min_tokens:
+            logits[self._end_tokens] = -np.inf
+        token = self._draw(logits)
+        self.tokens.append(token)
+        if token in self._end_tokens:
+            self._finish = "stop"
+            return Step(self._index, b"", None, self._finish)
+        if written + 1 >= sampling.max_tokens:
+            self._finish = "length"
+        return Step(self._index, self._vocabulary.piece(token), token, self._finish, preferred)
+
+    def _draw(self, logits: np.ndarray) -> int:
+        sampling = self.job.sampling
+        if sampling.temperature < 1e-5:
+            return int(logits.argmax())
+        # Tokens this far below the best are together rarer than one in a million; skipping them saves a sort.
+        tokens = np.flatnonzero(logits >= logits.max() - 26 * sampling.temperature)
+        if 0 < sampling.top_k < len(tokens):
+            tokens = tokens[np.argpartition(logits[tokens], -sampling.top_k)[-sampling.top_k :]]
+        tokens = tokens[np.argsort(-logits[tokens])]
+        mass = np.cumsum(
+            np.exp((logits[tokens] - logits[tokens[0]]).astype(np.float64) / sampling.temperature)
+        )
+        kept = mass[mass.searchsorted(sampling.top_p * mass[-1])]
+        return int(tokens[mass.searchsorted(self._random.random() * kept)])

@@ -1,0 +1,123 @@
+"""The default method: favour what the author writes more often than a plain model would.
+
+Each order scores d = ln((observed + 1) / (expected + 1)), where `expected` already allows for the orders
+below it. docs/methods.md has the formulas.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from penname.methods import streams
+from penname.ngrams import BREAK, COPY_RUN, Counts, Guards, Rows, Tables, Vocabulary, count, hash_contexts
+from penname.ngrams.rows import ranges
+from penname.style import Style
+
+WEIGHTS = (0.6, 0.4)  # of bigrams and trigrams; unigrams have 1
+ROW_WIDTH = 128  # entries kept for a context
+NOTABLE = 0.5  # a token that never came is scored if it was expected this often
+BACKOFF = 3.0  # Witten-Bell: each distinct follower of a context lends this many counts to the order below
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contrast:
+    """Steer the wording; in the writer and the server, also respell the text and prime the model.
+
+    spelling: carry over the author's spellings and typography.
+    priming: show the model two short passages, and hold it to the prompt's subject. None means yes,
+        except on a remote endpoint, which would be sent those passages.
+    """
+
+    # Neither changes the tables, so they are left out of the repr that the cache goes by.
+    spelling: bool = field(default=True, repr=False)
+    priming: bool | None = field(default=None, repr=False)
+
+    def _compile(self, style: Style, vocabulary: Vocabulary) -> Tables:
+        whole = streams.paragraphs(style._plain, vocabulary)
+        sample = streams.without_private(whole, vocabulary)
+        plain = streams.comparison(style, vocabulary)
+
+        own = count(sample, 1).dense(vocabulary.size)
+        if plain is None:
+            usual = streams.listed_counts(style.language, own, vocabulary)
+        else:
+            usual = count(plain, 1).dense(vocabulary.size)
+        size = min(own.sum(), usual.sum())
+        rates, usual_rates = own / max(own.sum(), 1), usual / max(usual.sum(), 1)
+        dense = np.log((rates * size + 1) / (usual_rates * size + 1))
+
+        orders: list[Rows] = []
+        if plain is not None:
+            model = _PlainModel((usual + 1 / vocabulary.size) / (usual.sum() + 1), dense)
+            for order, weight in enumerate(WEIGHTS, start=2):
+                rows = model.contrast(sample, count(sample, order), count(plain, order), rates)
+                orders.append(rows.select(np.abs(rows.values) > 0.1, weight * rows.values))
+
+        runs = count(whole, COPY_RUN)
+        copies = Rows(COPY_RUN, runs.keys, runs.offsets, runs.tokens, np.ones(len(runs.tokens), np.uint8))
+        return Tables(
+            dense.astype(np.float32), tuple(orders), guards=Guards(rates.astype(np.float32), copies)
+        )
+
+
+class _PlainModel:
+    """The plain text's smoothed n-gram model, and the contrasts found so far. It grows an order at a time."""
+
+    def __init__(self, probabilities: np.ndarray, contrasts: np.ndarray) -> None:
+        self._probabilities, self._contrasts = probabilities, contrasts
+        self._lower: list[tuple[Counts, Rows]] = []
+
+    def contrast(self, sample: np.ndarray, own: Counts, usual: Counts, rates: np.ndarray) -> Rows:
+        """Score the tokens that follow each of the sample's contexts, or were expected to."""
+        contexts = sample[own.examples[:, None] + np.arange(own.order - 1)].astype(np.int64)
+        rows, tokens = _candidates(own, usual, rates)
+
+        p, d = self._probabilities[tokens], self._contrasts[tokens]
+        for counts, scores in self._lower:
+            keys = hash_contexts(contexts[:, 1 - counts.order :])
+            seen, lent = _smoothed(counts, keys, rows, tokens)
+            p = seen + lent[rows] * p
+            d = d + scores.get(scores.find(keys)[rows], tokens)
+        seen, lent = _smoothed(usual, own.keys, rows, tokens)
+        # The lower orders, reweighted by their contrasts, sum to about 1: that is what the contrasts are for.
+        total = np.bincount(rows, weights=seen * np.exp(d), minlength=len(lent)) + lent
+        expected = (own.totals / total)[rows] * (seen + lent[rows] * p) * np.exp(d)
+
+        observed = own.get(rows, tokens)
+        scores = Rows.of_entries(own.order, own.keys, rows, tokens, np.log((observed + 1) / (expected + 1)))
+        notable = (observed > 0) | (expected >= NOTABLE)
+        widest = scores.largest(ROW_WIDTH, by=np.abs(observed - expected))
+        scores = scores.select(notable & widest, scores.values)
+        self._lower.append((usual, scores))
+        return scores
+
+
+def _candidates(own: Counts, usual: Counts, rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sorted (row, token) pairs: what follows in the sample or in the plain text, and the commonest tokens."""
+    twin = usual.find(own.keys)
+    shared = np.flatnonzero(twin >= 0)
+    lengths = np.diff(usual.offsets)[twin[shared]]
+    followers = usual.tokens[ranges(usual.offsets[twin[shared]], lengths)]
+
+    commonest = np.argsort(-rates, kind="stable")[:ROW_WIDTH]
+    due = (-rates[commonest]).searchsorted(-NOTABLE / own.totals, side="right")
+    pairs = np.concatenate(
+        [
+            own.entry_rows() << 32 | own.tokens,
+            np.repeat(shared, lengths) << 32 | followers,
+            np.repeat(np.arange(len(due)), due) << 32 | commonest[ranges(np.zeros_like(due), due)],
+        ]
+    )
+    pairs.sort()
+    pairs = pairs[np.diff(pairs, prepend=BREAK) > 0]
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def _smoothed(
+    counts: Counts, keys: np.ndarray, rows: np.ndarray, tokens: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each entry's probability from these counts alone, and each context's share left for the order below."""
+    found = counts.find(keys)
+    lent = np.append(BACKOFF * np.diff(counts.offsets), 1)[found]
+    total = np.append(counts.totals, 0)[found] + lent
+    return counts.get(found[rows], tokens) / total[rows], lent / total

@@ -1,0 +1,123 @@
+"""The bias for one history, in numpy. This is the definition; the torch path is tested equal to it."""
+
+import numbers
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from penname.errors import SettingError
+from penname.methods import Method, as_method, tables_for
+from penname.ngrams import Tables, Vocabulary
+from penname.steering import guards
+from penname.style import Blend, Style, parts_of
+
+HISTORY = 256  # the bias sees no further back, so a step costs the same at any length
+MAX_STRENGTH = 10
+
+
+def check_strength(strength: float) -> float:
+    if not isinstance(strength, numbers.Real) or not abs(strength) <= MAX_STRENGTH:
+        raise SettingError(
+            f"Cannot use {strength!r} as the strength: the limit is a number from -{MAX_STRENGTH} to "
+            f"{MAX_STRENGTH}. 1 is the recommended amount, and 0 is off."
+        )
+    return float(strength)
+
+
+def steer(
+    style: Style | Blend | None,
+    vocabulary: Vocabulary,
+    *,
+    strength: float = 1.0,
+    method: Method | str | None = None,
+    subject: Sequence[int] = (),
+) -> "Steering | None":
+    """Compile a style, or fetch it from the cache. None means that there is nothing to add."""
+    strength, method, parts = check_strength(strength), as_method(method), parts_of(style)
+    if not strength or not parts:
+        return None
+    tables = tuple((tables_for(each, method, vocabulary), weight) for each, weight in parts)
+    tokens = np.unique([t for t in subject if 0 <= t < vocabulary.size and not vocabulary.special[t]])
+    return Steering(vocabulary, tables, strength, tokens.astype(np.int64), parts, method)
+
+
+@dataclass(frozen=True, eq=False)
+class Steering:
+    """One request's settings: all that the bias depends on, but for the history."""
+
+    vocabulary: Vocabulary
+    parts: tuple[tuple[Tables, float], ...]  # each with its weight, all from one method
+    strength: float
+    subject: np.ndarray = field(default_factory=lambda: np.zeros(0, dtype=np.int64))  # token ids
+    styles: tuple[tuple[Style, float], ...] = ()  # what `parts` came from, for an engine that steers by name
+    method: Method | None = None
+
+    @property
+    def guarded(self) -> bool:
+        return self.parts[0][0].guards is not None
+
+    def recent(self, tokens: Sequence[int] | np.ndarray) -> np.ndarray:
+        """The history: at most HISTORY tokens, after the last special one or id outside the vocabulary."""
+        history = np.asarray(tokens[-HISTORY:], dtype=np.int64)
+        outside = (history < 0) | (history >= self.vocabulary.size)
+        stops = np.flatnonzero(outside | self.vocabulary.special.take(history, mode="clip"))
+        return history[stops[-1] + 1 :] if len(stops) else history
+
+    def bias(self, tokens: Sequence[int] | np.ndarray) -> np.ndarray:
+        """The float32 `[vocab]` vector, in nats, to add to the logits that follow `tokens`."""
+        history = self.recent(tokens)
+        raw = np.zeros(self.vocabulary.size, dtype=np.float32)
+        for _, ids, values in self.terms(history):
+            raw[slice(None) if ids is None else ids] += values
+        return self._guarded(raw, history) if self.guarded else raw * self.strength
+
+    def terms(self, history: np.ndarray) -> Iterator[tuple[int, np.ndarray | None, np.ndarray]]:
+        """The (order, token ids, weighted values) that apply after a history. No ids means every token."""
+        for tables, weight in self.parts:
+            rows = [(each.order, *each.after(history)) for each in tables.orders]
+            rows = [row for row in rows if len(row[1])]
+            if tables.highest_wins and rows:
+                rows = rows[-1:]
+            else:
+                yield 1, None, weight * tables.dense
+            for order, ids, values in rows:
+                yield order, ids, weight * values
+
+    def _guarded(self, raw: np.ndarray, history: np.ndarray) -> np.ndarray:
+        bias = guards.push(raw, guards.gain(self.strength))
+        subject = self.subject if len(history) < HISTORY else self.subject[:0]
+        ids, where = np.unique(np.concatenate([history, subject]), return_inverse=True)
+        used = where[: len(history)]
+        bias[ids] = guards.guard(
+            bias[ids],
+            uses=np.bincount(used, minlength=len(ids)),
+            due=self.rates[ids] * len(history),
+            repeats=np.bincount(used, weights=_repeats(history), minlength=len(ids)),
+            subject=np.bincount(where[len(history) :], minlength=len(ids)),
+            ramp=min(abs(self.strength), 1),
+            log=np.log,
+        )
+        for tables, _ in self.parts:
+            if tables.guards:
+                bias[tables.guards.copies.after(history)[0]] = -guards.BARRED
+        return bias
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        """How often each token may come before it is stale: the highest rate among the parts."""
+        rates = [tables.guards.rates for tables, _ in self.parts if tables.guards]
+        return rates[0] if len(rates) == 1 else np.max(rates, axis=0)
+
+
+def _repeats(history: np.ndarray) -> np.ndarray:
+    """For each token of the history, how many of the REPEAT_RUNS that end in it would recur if it came next."""
+    repeats = np.zeros(len(history))
+    same = np.ones(len(history), dtype=bool)
+    for back in range(1, min(max(guards.REPEAT_RUNS), len(history))):
+        same[:back] = False
+        same[back:] &= history[:-back] == history[-back]
+        if back + 1 in guards.REPEAT_RUNS:
+            repeats += same
+    return repeats

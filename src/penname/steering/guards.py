@@ -1,0 +1,36 @@
+"""The guards' arithmetic. It is elementwise, so that the numpy and torch paths share it."""
+
+import math
+from typing import Any
+
+FLOOR, CEILING = -4.0, 3.0  # nats: no token is pushed further, before the gain
+GAIN = 1.1  # at strength 1
+HEADROOM = 0.2  # how much more than that any strength can give
+FRESHNESS = 1.5
+REPEAT = 1.0  # nats for each earlier run that a token would repeat
+REPEAT_RUNS = (3, 4)
+SUBJECT = 4.0  # nats for a word of the prompt's subject that the text has not used yet
+BARRED = 1e4  # finite, also in float16
+
+
+def gain(strength: float) -> float:
+    """What the tables are multiplied by. Past strength 1 it levels off, since more only garbles the text."""
+    size = abs(strength)
+    return math.copysign(GAIN * (size if size <= 1 else 1 + HEADROOM * math.tanh(size - 1)), strength)
+
+
+def push(raw: Any, gain: Any) -> Any:
+    """The bias for summed table values, where no guard applies."""
+    return raw.clip(FLOOR, CEILING) * gain
+
+
+def guard(bias: Any, *, uses: Any, due: Any, repeats: Any, subject: Any, ramp: Any, log: Any) -> Any:
+    """Temper the `push` of some tokens. All arguments broadcast, and `log` is numpy's or torch's.
+
+    uses: times that the token is in the history. due: times that the author would have used it by now.
+    repeats: earlier runs that it would repeat. subject: 1 for a subject word. ramp: `min(|strength|, 1)`.
+    """
+    stale = FRESHNESS * log((uses + 0.5) / (due + 0.5)).clip(min=0)
+    up = (bias - stale).clip(min=0)
+    down = bias.clip(max=0) * (1 - subject)
+    return up + down + ramp * (SUBJECT * subject * (uses == 0) - REPEAT * repeats)

@@ -1,0 +1,87 @@
+"""Assemble an engine's steps into text: whole characters, respelled words, and nothing past a stop string."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from penname.engines.base import Engine, Job, Step
+from penname.ngrams import Vocabulary
+from penname.spelling import Respeller
+from penname.writing.spans import Span, Trace, explain
+
+
+@dataclass(frozen=True)
+class Output:
+    """What the writer wrote. `finish_reason` is "stop", or "length" if the token limit cut it short."""
+
+    text: str
+    finish_reason: str
+    prompt_tokens: int
+    completion_tokens: int
+    _trace: Trace = field(repr=False, compare=False)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """What steered each piece of the text. Their texts join to `text`."""
+        return explain(self._trace, len(self.text))
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Reply:
+    """One text as it is written. `output` is None until it ends."""
+
+    def __init__(self, job: Job, vocabulary: Vocabulary, respeller: Respeller, stops: Sequence[str]) -> None:
+        self.job = job
+        self.output: Output | None = None
+        self._respeller = respeller
+        self._stops = stops
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._trace = Trace(job, vocabulary)
+        self._opening = not isinstance(job.prompt, str)  # a chat reply's leading space is the tokenizer's
+        self._sent: list[str] = []
+        self._held = ""  # may be the start of a stop string
+
+    def cancel(self) -> None:
+        """Give up; safe from any thread. The engine drops the job at its next step."""
+        self.job.cancelled = True
+
+    def take(self, step: Step) -> str:
+        """Add a step, and return the text that is now certain."""
+        plain = self._decoder.decode(step.text, final=bool(step.finish))
+        if self._opening:
+            plain = plain.lstrip(" ")
+            self._opening = not plain
+        pieces = self._respeller.feed(plain)
+        if step.finish:
+            pieces = [*pieces, *self._respeller.finish()]
+        self._trace.steps.append((step, plain))
+        self._trace.pieces += pieces
+
+        text, finish = self._held + "".join(written for _, written in pieces), step.finish
+        end = len(text)
+        if found := [(text.find(stop) + len(stop), text.find(stop)) for stop in self._stops if stop in text]:
+            end, finish = min(found)[1], "stop"
+        elif self._stops and not finish:
+            end -= max(_overlap(text, stop) for stop in self._stops)
+        self._sent.append(text[:end])
+        self._held = text[end:]
+        if finish:
+            self.cancel()
+            prompt_tokens, steps = len(self.job.prompt_tokens), len(self._trace.steps)
+            self.output = Output("".join(self._sent), finish, prompt_tokens, steps, self._trace)
+        return self._sent[-1]
+
+
+def run(engine: Engine, replies: Sequence[Reply]) -> Iterator[tuple[int, str]]:
+    """Write the replies as one batch, yielding (index, new text) at every step. The text may be empty."""
+    for step in engine.generate([reply.job for reply in replies]):
+        if not replies[step.job].job.cancelled:
+            yield step.job, replies[step.job].take(step)
+
+
+def _overlap(text: str, stop: str) -> int:
+    """The length of the longest end of `text` that starts `stop`."""
+    return next((n for n in range(min(len(stop) - 1, len(text)), 0, -1) if text.endswith(stop[:n])), 0)

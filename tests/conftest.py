@@ -1,0 +1,81 @@
+"""Shared fixtures: real tokenizers, a real model, and the example styles."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import penname
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_home(tmp_path_factory):
+    """No test sees the user's saved styles or model."""
+    os.environ["PENNAME_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ["PENNAME_MODEL"] = MODEL
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty PENNAME_HOME for one test."""
+    monkeypatch.setenv("PENNAME_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return EXAMPLES
+
+
+@pytest.fixture(scope="session")
+def narrator():
+    return penname.Style.from_files(EXAMPLES / "narrator.txt")
+
+
+@pytest.fixture(scope="session")
+def seafarer():
+    return penname.Style.from_files(EXAMPLES / "seafarer.txt")
+
+
+@pytest.fixture(scope="session")
+def writer():
+    return penname.load(MODEL, device="cpu")
+
+
+@pytest.fixture(scope="session")
+def tokenizer():
+    """A byte-level BPE tokenizer."""
+    from transformers import AutoTokenizer
+
+    return AutoTokenizer.from_pretrained(MODEL, padding_side="left")
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, request):
+    """Run `penname ARGS...` in this process, and return (exit code, stdout, stderr).
+
+    The test model is loaded once, not by each command.
+    """
+    import logging
+
+    from penname.cli import main, options
+
+    open_writer = options.open_writer
+    monkeypatch.setattr(
+        options,
+        "open_writer",
+        lambda *args: open_writer(*args) if any(args) else request.getfixturevalue("writer"),
+    )
+    monkeypatch.setattr(logging.getLogger("penname"), "handlers", [])
+    monkeypatch.setattr(logging.getLogger("penname"), "propagate", True)
+
+    def run(*args):
+        monkeypatch.setattr("sys.argv", ["penname", *map(str, args)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code, *capsys.readouterr())
+
+    return run
