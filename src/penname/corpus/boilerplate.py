@@ -11,11 +11,13 @@ NUMERAL = (
 )
 DIVISION = r"(?i:chapter|book|part|volume|vol\.|canto|act|scene|kapitel|chapitre|cap[ií]tulo)"
 LABEL = re.compile(
-    rf"{DIVISION} {NUMERAL}(?:$|[.:\n]| ?[-–—])|[IVXLC]{{2,8}}\.?$|[IVX]\.?$|[Pp]age \d+(?: of \d+)?$"
+    rf"{DIVISION} {NUMERAL}(?:$|[.:\n]| ?[-–—])"
+    r"|[IVXLC]{2,8}\.?$|[IVX]\.?$|[Pp]age \d+(?: of \d+)?$"
 )
 ENTRY = re.compile(rf"(?:{DIVISION} {NUMERAL}\b|(?:\d{{1,3}}|[IVXLC]{{1,8}})[.)] )")
 CONTENTS = re.compile(
-    r"(?:(?:table of )?contents|(?:list of )?illustrations|inhalt(?:sverzeichnis)?|table des matières)[.:]?(?:\n|$)",
+    r"(?:(?:table of )?contents|(?:list of )?illustrations|inhalt(?:sverzeichnis)?"
+    r"|table des matières)[.:]?(?:\n|$)",
     re.IGNORECASE,
 )
 LONGEST_CONTENTS = 400  # entries
@@ -29,7 +31,7 @@ NOTICE_START = re.compile(
     r"|the above copyright notice|the software is provided|licensed under (?:the|a|cc)\b"
     r"|this (?:\w+ ){1,2}is (?:licensed|released|distributed|available) under (?:the|a|cc)\b"
     r"|this e-?book is for the use of anyone|this program is free software"
-    r"|this (?:e-?mail|message) (?:and any \w+ )?[\w ]{0,30}(?:is|are|may be|contains?) (?:\w+ )?confidential)",
+    r"|this (?:e-?mail|message) [\w ]{0,40}(?:is|are|may be|contains?) (?:\w+ )?confidential)",
     re.IGNORECASE,
 )
 # Phrases that mark a notice wherever they stand. A passing mention of copyright or Gutenberg does not.
@@ -42,7 +44,8 @@ def drop_notices(passages: list[str]) -> list[str]:
     return [passage for passage in passages if LETTER.search(passage) and not _is_notice(passage)]
 
 
-def drop_apparatus(passages: list[str], *, gutenberg: bool) -> list[str]:
+def drop_apparatus(passages: list[str], *, gutenberg: bool = False) -> list[str]:
+    passages = drop_notices(passages)
     if gutenberg:
         passages = [p for p in passages if not ("Gutenberg" in p or "GUTENBERG" in p or CREDIT.match(p))]
     passages = _without_contents(passages)

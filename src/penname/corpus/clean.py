@@ -17,7 +17,8 @@ INVISIBLE = re.compile(
 LINE_SEPARATORS = {"\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n", "\u00ad\n": "-\n"}
 CODE_FENCE = re.compile(r"^ {0,3}```.*\n(?:(?! {0,3}```).*\n)* {0,3}```+[ \t]*$", re.MULTILINE)
 EDITORS_NOTE = re.compile(
-    r"[\[{](?:Illustration|Footnote|Sidenote|Transcriber|Pg ?\d|Page \d)(?:[^\[\]{}]|\[[^\[\]]{0,80}\]){0,3000}[\]}]"
+    r"[\[{](?:Illustration|Footnote|Sidenote|Transcriber|Pg ?\d|Page \d)"
+    r"(?:[^\[\]{}]|\[[^\[\]]{0,80}\]){0,3000}[\]}]"
     r"|<<THIS ELECTRONIC VERSION[^>]{0,1000}>>"
 )
 RULE = re.compile(r"\n[ \t]*(?:[-=*_~#][ \t]*){3,}+(?=\n)")
@@ -31,12 +32,11 @@ BULLET = re.compile(r"[*•◦▪‣] ")
 
 def clean_document(text: str) -> list[str]:
     text = _visible(text)
-    book = gutenberg.unwrap(text)
-    text = join_pages(_without_markup(text if book is None else book))
-    passages = _finish(split_passages(_without_leaders(text)))
-    if book is not None:
-        passages = [_without_gutenberg_marks(passage) for passage in passages]
-    return boilerplate.drop_apparatus(boilerplate.drop_notices(passages), gutenberg=book is not None)
+    books = gutenberg.unwrap(text)
+    if books is None:
+        return boilerplate.drop_apparatus(_passages(text))
+    passages = ([_without_gutenberg_marks(passage) for passage in _passages(book)] for book in books)
+    return [passage for book in passages for passage in boilerplate.drop_apparatus(book, gutenberg=True)]
 
 
 def clean_records(texts: Iterable[str]) -> list[str]:
@@ -63,6 +63,10 @@ def join_paragraphs(paragraphs: list[str]) -> str:
     short = sum(len(paragraph) <= 80 and "\n" not in paragraph for paragraph in filled)
     lines = short >= 0.95 * len(filled) and len(paragraphs) - len(filled) >= len(filled) / 20
     return "\n".join(paragraphs) if lines else "\n\n".join(filled)
+
+
+def _passages(text: str) -> list[str]:
+    return _finish(split_passages(_without_leaders(join_pages(_without_markup(text)))))
 
 
 def _visible(text: str) -> str:

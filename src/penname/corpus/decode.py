@@ -34,7 +34,7 @@ def decode(document: Document) -> str:
 
 
 def normalise(text: str) -> str:
-    return unicodedata.normalize("NFC", re.sub("\r\r?\n?", "\n", text) if "\r" in text else text)
+    return unicodedata.normalize("NFC", re.sub("\r\r\n|\r\n?", "\n", text) if "\r" in text else text)
 
 
 def wide_encoding(content: bytes) -> str | None:

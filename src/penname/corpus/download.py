@@ -27,7 +27,7 @@ def download(name: str, url: str) -> Document:
         with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=TIMEOUT) as response:
             if not response.is_success:
                 raise Unreadable(
-                    f"the server answered {response.status_code}. Check the address, or save the page and pass the file."
+                    f"the server answered {response.status_code}. Check the address, or pass a saved copy."
                 )
             length = response.headers.get("Content-Length", "")
             check_size(int(length) if length.isdecimal() else 0)

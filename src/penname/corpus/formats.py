@@ -51,10 +51,10 @@ def extract(document: Document, selection: Selection) -> Extract:
 
         return read_mail(document, selection)
     if kind == "json":
-        return read_records(document.name, json_rows(decode(document), selection), selection)
+        return read_records(document.name, json_rows(_unfenced(document), selection), selection)
     if kind == "table":
         return read_records(
-            document.name, table_rows(decode(document), document.suffix, selection), selection
+            document.name, table_rows(_unfenced(document), document.suffix, selection), selection
         )
     if kind == "feed":
         return read_records(document.name, feed_rows(decode(_with_declared_charset(document))), selection)
@@ -105,6 +105,12 @@ def _unpack(document: Document) -> tuple[str, int]:
 
         return word_to_text(document.content)
     raise Unreadable("it is an archive, but not a Word file or an EPUB. Unpack it, and pass the files.")
+
+
+def _unfenced(document: Document) -> str:
+    """Data copied from a chat or a README comes inside a code fence."""
+    text = decode(document)
+    return text.partition("\n")[2].rstrip().removesuffix("```") if text.startswith("```") else text
 
 
 def _with_declared_charset(document: Document) -> Document:

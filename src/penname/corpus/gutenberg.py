@@ -17,8 +17,8 @@ MENTION = re.compile(r"gutenberg|small print", re.IGNORECASE)
 BESIDE_LICENCE, WITHIN_LICENCE = 100, 1500
 
 
-def unwrap(text: str) -> str | None:
-    """The text without the wrappers, or None if it has none."""
+def unwrap(text: str) -> list[str] | None:
+    """The texts between the wrappers, or None if there are no wrappers."""
     if "GUTENBERG" not in text and "Gutenberg" not in text:
         return None
     markers = list(MARKER.finditer(text))
@@ -35,7 +35,7 @@ def unwrap(text: str) -> str | None:
         inside = bool(marker["start"])
         position = marker.end() if inside else marker.start()
     kept += [text[position:]] if inside else _writing(text[position:])
-    return "\n\n".join(kept)
+    return kept
 
 
 def _writing(wrapper: str) -> list[str]:

@@ -83,10 +83,10 @@ def _list_items(block: Block) -> list[Block]:
 
 
 def _running(breaks: list[Break]) -> list[Break]:
-    return [pair for pair in breaks if runs_on(pair[1])]
+    return [pair for pair in breaks if runs_on(pair[1]) or (pair[0][-1] == "-" and pair[0][-2:-1].isalpha())]
 
 
-def _reach(line: str, following: str) -> int:
+def reach(line: str, following: str) -> int:
     """How long the line would be with the next word on it. Wrapping breaks only when that is too long."""
     return len(line) + 1 + len(following.split(None, 1)[0])
 
@@ -100,7 +100,7 @@ def _wrap_width(breaks: list[Break]) -> int:
     if not NARROWEST <= width <= WIDEST or (narrow and len(breaks) < 6):
         return 0
     # Wide text gets some slack, for hand edits and proportional type.
-    full = sum(_reach(*pair) > (width - 2 if narrow else 0.88 * width) for pair in breaks)
+    full = sum(reach(*pair) > (width - 2 if narrow else 0.88 * width) for pair in breaks)
     stops = sum(ends_sentence(line) or (narrow and line[-1] in ",;") for line, _ in breaks)
     return width if full >= 0.8 * len(breaks) and stops < 0.45 * len(breaks) else 0
 
@@ -109,11 +109,20 @@ def _is_prose(block: Block, width: int, mostly_prose: bool) -> bool:
     breaks = list(pairwise(block))
     running = _running(breaks)
     if len(running) < len(breaks) * (0.25 if mostly_prose else 0.5):
-        return bool(width) and mostly_prose and all(0.9 * width < _reach(*b) < 2 * width for b in breaks)
-    full = (len(line) > 0.85 * width or _reach(line, following) > 0.85 * width for line, following in running)
+        return mostly_prose and _fills(breaks, width)
+    full = (len(line) > 0.85 * width or reach(line, following) > 0.85 * width for line, following in running)
     if width and sum(full) >= len(running) / 2:
         return max(map(len, block)) < 3 * width
     return bool(_wrap_width(running)) or _is_ragged_prose(block, running)
+
+
+def _fills(breaks: list[Break], width: int) -> bool:
+    """Whether lines that start with capitals, as verse does, were wrapped there by chance."""
+    if all(line[-1] in ",;:.!?" for line, _ in breaks) and (len(breaks) > 1 or width < VERSE_WIDTH):
+        return False
+    return all(
+        len(line) < 1.15 * width and reach(line, following) > 0.9 * width for line, following in breaks
+    )
 
 
 def _is_ragged_prose(block: Block, running: list[Break]) -> bool:
@@ -134,7 +143,7 @@ def _paragraphs(block: Block) -> list[Block]:
     paragraphs = [[block[0]]]
     for (line, following), indent in zip(pairwise(block), indents[1:], strict=True):
         if (indent > margin or len(line) < 0.8 * width) and not runs_on(following):
-            room = 1 - _reach(line, following) / width
+            room = 1 - reach(line, following) / width
             if room > 0.5 or (ends_sentence(line) and (indent > margin or room > 0.2)):
                 paragraphs.append([])
         paragraphs[-1].append(following)

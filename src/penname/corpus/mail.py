@@ -61,8 +61,11 @@ def _messages(document: Document) -> Iterator[Message]:
     content = decode(document).encode() if wide_encoding(document.content) else document.content
     content = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n").lstrip()
     for raw in SEPARATOR.split(content):
-        if raw:
-            yield email.message_from_bytes(raw)
+        try:
+            message = email.message_from_bytes(raw)
+        except RecursionError as error:
+            raise Unreadable("a mail's parts are nested without end. Remove that mail.") from error
+        yield message
 
 
 def _text_parts(part: Message) -> list[Message]:

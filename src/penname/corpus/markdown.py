@@ -12,7 +12,8 @@ FRONT_MATTER = re.compile(
 )
 # What blog engines and note takers add to Markdown.
 EXTENSIONS = re.compile(
-    r"\{%-? *highlight(?:(?!\{%).){0,20000}\{%-? *endhighlight *-?%\}|\{%[^{}]{0,500}%\}|\{\{[<%][^{}]{0,500}\}\}"
+    r"\{%-? *highlight(?:(?!\{%).){0,20000}\{%-? *endhighlight *-?%\}"
+    r"|\{%[^{}]{0,500}%\}|\{\{[<%][^{}]{0,500}\}\}"
     r"|\[\^[\w-]{1,40}\]:?|^\$\$[^$]{1,2000}\$\$|\{[#:][^{}\n]{1,80}\}$|^:::[^\n]*|\[![A-Za-z]{1,12}\]"
     r"|!\[\[[^\[\]\n]{1,200}\]\]|(?<=^[-*] )\[[ xX]\] ",
     re.MULTILINE | re.DOTALL,

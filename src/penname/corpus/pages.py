@@ -5,10 +5,11 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from penname.corpus.layout import ends_sentence, runs_on
+from penname.corpus.layout import ends_sentence, reach, runs_on
 
 PAGE_NUMBER = re.compile(
-    r"[-–—\[( ]{0,4}(?:(?i:page|pg\.?|p\.|seite) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]{0,4}"
+    r"[-–—\[( ]{0,4}(?:(?i:page|pg\.?|p\.|seite) ?)?(?:\d{1,4}|[ivx]{1,6})"
+    r"(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]{0,4}"
 )
 NUMBERED_HEAD = re.compile(r"\d{1,4} {2,}\S.*|.*\S {2,}\d{1,4}")
 NUMBER = re.compile(r"\d{1,4}")
@@ -19,14 +20,15 @@ SHORTEST_PAGE = 6  # lines
 
 def join_pages(text: str) -> str:
     """Pages end at form feeds or, lacking those, at lines that count upwards."""
-    pages = [page.split("\n") for page in text.split("\f")] if "\f" in text else _split_at_numbers(text)
+    form_feed = "\f" in text
+    pages = [page.split("\n") for page in text.split("\f")] if form_feed else _split_at_numbers(text)
     if len(pages) < 2:
         return text
     heads = _running_heads(pages)
     lines: list[str] = []
     for page in pages:
         body = _body(page, heads)
-        if lines and body and not _carries_over(lines, body[0]):
+        if lines and body and not _carries_over(lines, body[0], form_feed=form_feed):
             lines.append("")
         lines += body
     return "\n".join(lines)
@@ -82,7 +84,13 @@ def _body(page: list[str], heads: set[str]) -> list[str]:
     return page[filled[0] : filled[-1] + 1] if filled else []
 
 
-def _carries_over(lines: list[str], following: str) -> bool:
+def _carries_over(lines: list[str], following: str, *, form_feed: bool) -> bool:
     """Whether the paragraph at the foot of one page goes on at the top of the next."""
+    if runs_on(following):
+        return True
     last = lines[-1].rstrip()
-    return runs_on(following) or (not ends_sentence(last) and len(last) > 0.7 * max(map(len, lines[-5:])))
+    fullness = reach(last, following) / max(map(len, lines[-5:]))
+    if not ends_sentence(last):
+        return fullness > 0.8
+    # A sentence may end just as the page does. Lone numbers may be a chapter's, so they prove too little.
+    return form_feed and fullness > 1 and len(last) < LONGEST_HEAD and not following.startswith(" ")

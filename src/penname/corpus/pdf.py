@@ -15,7 +15,7 @@ from penname.errors import first_line
 
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 PARAGRAPH_GAP = 1.25  # times the usual distance between lines
-INDENT = 6  # points
+LEAST_INDENT, MOST_INDENT = 6, 60  # points
 ENCRYPTED = "the PDF is encrypted. Save a copy without the password, or pass a text file."
 
 # pypdf logs each flaw that it works around, and with no handler Python would print them all.
@@ -46,7 +46,10 @@ def pdf_to_text(document: Document) -> str:
     gaps = Counter(round(abs(a.y - b.y)) for page in pages for a, b in pairwise(page))
     # The smallest distance that is common: in dialogue, most lines are whole paragraphs.
     leading = min((gap for gap, count in gaps.items() if gap and count >= gaps.total() / 5), default=0)
-    return "\f".join(_page_text(page, leading) for page in pages).translate(LIGATURES)
+    margins = _margins([line for page in pages for line in page])
+    return "\f".join(_page_text(page, leading, _margins(page) or margins) for page in pages).translate(
+        LIGATURES
+    )
 
 
 def _read_pages(content: bytes) -> list[list[Line]]:
@@ -91,13 +94,19 @@ def _lines(page: pypdf.PageObject) -> list[Line]:
     return lines
 
 
-def _page_text(lines: list[Line], leading: float) -> str:
-    texts = [line.text.strip() for line in lines[:1]]
-    for above, line in pairwise(lines):
+def _margins(lines: list[Line]) -> set[int]:
+    """Where lines begin that carry on a sentence: once for each column, and for each inset quotation."""
+    return {round(line.x) for line in lines if runs_on(line.text)}
+
+
+def _page_text(lines: list[Line], leading: float, margins: set[int]) -> str:
+    texts: list[str] = []
+    for above, line in zip([*lines[:1], *lines], lines, strict=False):
+        offsets = [line.x - margin for margin in margins if line.x - margin > -LEAST_INDENT]
+        indented = LEAST_INDENT < min(offsets, default=0) < MOST_INDENT
         gap = leading and abs(above.y - line.y) > PARAGRAPH_GAP * leading
         closed = ends_sentence(above.text.rstrip())
-        indented = closed and line.x > above.x + INDENT
-        if (gap or indented) and (closed or not runs_on(line.text)):
+        if (indented and closed) or (gap and (closed or not runs_on(line.text))):
             texts.append("")
-        texts.append(line.text.strip())
+        texts.append(" " * indented + line.text.strip())
     return "\n".join(texts)

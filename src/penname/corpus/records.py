@@ -5,6 +5,7 @@ import re
 
 from penname.corpus.clean import clean_records
 from penname.corpus.document import Extract, NoMatch, Selection, Unreadable, count_words, listing, log
+from penname.corpus.layout import UNSPACED_SCRIPT
 
 Row = dict[str, str]
 
@@ -49,10 +50,9 @@ def _column(key: str, columns: list[str], option: str) -> str:
         return found[0]
     if not found and key.isdecimal() and 1 <= int(key[:9]) <= len(columns):
         return columns[int(key) - 1]
+    choices = listing(found or columns, 20)
     problem = "more than one column" if found else "no column"
-    raise Unreadable(
-        f'it has {problem} "{listing([key])}". Pass {option} with one of: {listing(found or columns, 20)}.'
-    )
+    raise Unreadable(f'it has {problem} "{listing([key])}". Pass {option} with one of: {choices}.')
 
 
 def _filter_column(name: str, key: str, values: list[str], columns: list[str], rows: list[Row]) -> str:
@@ -79,7 +79,8 @@ def _matching(rows: list[Row], column: str, values: list[str]) -> list[Row]:
     if not matching:
         present = listing(dict.fromkeys(row[column] for row in rows if column in row))
         raise NoMatch(
-            f'no row has "{listing(values)}" in column {listing([column])}. Pass --where with one of: {present}.'
+            f'no row has "{listing(values)}" in column {listing([column])}. '
+            f"Pass --where with one of: {present}."
         )
     return matching
 
@@ -108,7 +109,7 @@ def _prose_size(value: str) -> int:
     start = value[:200].strip()
     if sum(map(str.isalpha, start)) < len(start) / 2 or start.startswith('{"'):
         return 0
-    return value.strip().count(" ") or (0 if value.isascii() else len(value) // 3)
+    return len(value) // 2 if UNSPACED_SCRIPT.search(start) else value.strip().count(" ")
 
 
 def _plain(value: str) -> str:

@@ -8,16 +8,19 @@ WROTE = re.compile(
 DATED = re.compile(r"\d:\d\d|\d{4}|\d/\d|@")
 # After one of these, the rest of the mail is someone else's, or a signature.
 THE_REST = re.compile(
-    r"-- ?$|_{10,}$|-{2,} ?(?:original|forwarded|ursprüngliche|weitergeleitete|message d'origine|mensaje original)"
-    r"|begin forwarded message:|sent from my [\w ]{2,30}\.?$|sent (?:from|with) (?:mail|outlook|yahoo|proton)"
+    r"-- ?$|_{10,}$"
+    r"|-{2,} ?(?:original|forwarded|ursprüngliche|weitergeleitete|message d'origine|mensaje original)"
+    r"|begin forwarded message:|sent from my [\w ]{2,30}\.?$"
+    r"|sent (?:from|with) (?:mail|outlook|yahoo|proton)"
     r"|get outlook for |confidentiality notice|-----BEGIN PGP SIGNATURE",
     re.IGNORECASE,
 )
 FROM_HEADER = re.compile(r"\*?(?:From|Von|De|Van) ?:")
 OTHER_HEADER = re.compile(r"\*?(?:Sent|Date|To|Subject|Gesendet|Datum|An|Envoyé|Enviado|Para|Verzonden) ?:")
 SIGN_OFF = re.compile(
-    r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) (?:regards|wishes)|regards|best|all the best|cheers|warmly"
-    r"|(?:many )?thanks|thank you|(?:yours )?(?:sincerely|truly|faithfully)|yours|love|take care"
+    r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) (?:regards|wishes)|regards|best|all the best"
+    r"|cheers|warmly|(?:many )?thanks|thank you|(?:yours )?(?:sincerely|truly|faithfully)"
+    r"|yours|love|take care"
     r"|(?:mit freundlichen|viele|liebe|beste) grü(?:ß|ss)en?|cordialement|saludos)[,.!]?",
     re.IGNORECASE,
 )
@@ -66,7 +69,7 @@ def _attribution(lines: list[str]) -> int:
 
 
 def _without_signature(lines: list[str]) -> list[str]:
-    """Without the dashes, a signature is a few short lines at the end: after a sign-off, or with an address."""
+    """Without dashes, a signature is a few short last lines, after a sign-off or with an address."""
     start = len(lines)
     while start > max(1, len(lines) - SIGNATURE_LINES) and _could_sign(lines[start - 1]):
         start -= 1

@@ -4,8 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
+from itertools import dropwhile
 
 from penname.corpus.document import MAX_BYTES, Selection, Unreadable
+from penname.corpus.layout import ends_sentence
 from penname.corpus.records import Row, fold
 
 Cells = list[str]
@@ -31,11 +33,10 @@ def name_columns(table: list[Cells], selection: Selection) -> list[Row]:
     """Rows keyed by the header's names, or by numbers from 1 where there is no header."""
     start = _header_row(table, selection)
     if start is None:
-        return [{str(number): cell for number, cell in enumerate(cells, 1)} for cells in table]
+        return [{str(number): cell for number, cell in enumerate(cells, 1)} for cells in _below_titles(table)]
     header = [cell.strip() for cell in table[start]]
-    names = [
-        name if name and header.count(name) == 1 else str(number) for number, name in enumerate(header, 1)
-    ]
+    uses = Counter(header)
+    names = [name if name and uses[name] == 1 else str(number) for number, name in enumerate(header, 1)]
     body = [cells for cells in table[start + 1 :] if cells != table[start]]
     for number, cells in enumerate(body, 1):
         if any(cell.strip() for cell in cells[len(names) :]):
@@ -44,6 +45,15 @@ def name_columns(table: list[Cells], selection: Selection) -> list[Row]:
                 "Put quotes around text that holds the separator."
             )
     return [dict(zip(names, cells, strict=False)) for cells in body]
+
+
+def _below_titles(table: list[Cells]) -> list[Cells]:
+    usual = Counter(map(_filled, table)).most_common(1)[0][0]
+    return list(dropwhile(lambda cells: _filled(cells) < usual and not any(map(ends_sentence, cells)), table))
+
+
+def _filled(cells: Cells) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def _read(text: str, delimiter: str, *, strict: bool = False) -> list[Cells]:
@@ -96,7 +106,7 @@ def _single_column(text: str) -> list[Cells]:
 
 def _header_row(table: list[Cells], selection: Selection) -> int | None:
     """The first row of full width, below any titles, if it reads as names and not as data."""
-    filled = [sum(bool(cell.strip()) for cell in cells) for cells in table]
+    filled = list(map(_filled, table))
     wide = min(2, max(filled))
     start = next((index for index, count in enumerate(filled[:MOST_TITLE_ROWS]) if count >= wide), 0)
     asked = {fold(name) for name in (selection.field, *selection.where) if name and not name.isdecimal()}

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString, PageElement, PreformattedString, Tag
@@ -33,6 +34,9 @@ QUOTED_MAIL = re.compile(
 )
 VERSE_LINE = {"line", "verse-line", "l"}
 CODE_SIGN = re.compile(r"[{}=<>$\\|#/]|\w[(_.]\w|\(\)| --?\w")
+# Word's <![if ...]> and XML's CDATA brackets. Python's parser gives up on a page with a broken one.
+CONDITIONAL = re.compile(r"<!\[CDATA\[|\]\]>|<!\[[^<>\]]{0,100}\]>")
+DEEPEST_CHECK = 50  # judging a tag by what it holds takes quadratic time where tags are never closed
 SHORTEST_CELL = 4  # words: less is data or a label
 
 
@@ -40,7 +44,7 @@ def html_to_text(markup: str, *, mail: bool = False) -> tuple[str, int]:
     """The writing, with a blank line between blocks, and the number of words that the whole page shows."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about input that looks like XML, a URL or a file name
-        page = BeautifulSoup(markup, "html.parser")
+        page = BeautifulSoup(CONDITIONAL.sub("", markup).replace("<![", "&lt;!["), "html.parser")
     for tag in page.find_all(NOT_SHOWN):
         tag.extract()
     words = count_words(page.get_text(" "))
@@ -53,9 +57,9 @@ def _blocks(root: Tag, words: int, mail: bool) -> Iterator[str]:
     pieces: list[str] = []
     unlinked = False
     # A stack and not recursion: tags that are never closed nest thousands deep. None marks a block's end.
-    stack: list[tuple[PageElement | None, bool]] = [(None, False), (root, False)]
+    stack: list[tuple[PageElement | None, bool, int]] = [(None, False, 0), (root, False, 0)]
     while stack:
-        node, linked = stack.pop()
+        node, linked, depth = stack.pop()
         if node is None:
             # A short block with nothing but links in it is navigation.
             if (text := "".join(pieces).strip()) and (unlinked or len(text) > 200):
@@ -64,7 +68,9 @@ def _blocks(root: Tag, words: int, mail: bool) -> Iterator[str]:
         elif isinstance(node, NavigableString) and not isinstance(node, PreformattedString):
             pieces.append(re.sub(r"[ \t\r\n\f]+", " ", node))
             unlinked = unlinked or (not linked and any(map(str.isalnum, node)))
-        elif isinstance(node, Tag) and not _is_furniture(node, words, mail):
+        elif isinstance(node, Tag) and not _is_furniture(node, mail):
+            if depth < DEEPEST_CHECK and _holds_furniture(node, words, mail):
+                continue
             if node.name == "pre":
                 pieces.append(f"\n\n{node.get_text()}\n\n")
                 unlinked = True
@@ -72,9 +78,9 @@ def _blocks(root: Tag, words: int, mail: bool) -> Iterator[str]:
             line = (mail and node.name == "div") or not VERSE_LINE.isdisjoint(_names(node, "class"))
             if node.name == "br" or (line and not _at_line_start(pieces)):
                 pieces.append("\n")
-            edge = [(None, False)] if node.name in BLOCKS and not line else []
+            edge = [(None, False, 0)] if node.name in BLOCKS and not line else []
             linked = linked or (node.name == "a" and node.has_attr("href"))
-            stack += [*edge, *((child, linked) for child in reversed(node.contents)), *edge]
+            stack += [*edge, *((child, linked, depth + 1) for child in reversed(node.contents)), *edge]
 
 
 def _at_line_start(pieces: list[str]) -> bool:
@@ -86,18 +92,20 @@ def _names(tag: Tag, *attributes: str) -> list[str]:
     return [name for value in values for name in (value or "").split()]
 
 
-def _is_furniture(tag: Tag, words: int, mail: bool) -> bool:
+def _is_furniture(tag: Tag, mail: bool) -> bool:
     if tag.name in NOT_WRITING or tag.has_attr("hidden") or "display:none" in "".join(_names(tag, "style")):
         return True
+    return mail and (tag.name == "blockquote" or any(map(QUOTED_MAIL.match, _names(tag, "class", "id"))))
+
+
+def _holds_furniture(tag: Tag, words: int, mail: bool) -> bool:
     names = _names(tag, "class", "id")
-    if mail and (tag.name == "blockquote" or any(map(QUOTED_MAIL.match, names))):
-        return True
     if tag.name == "pre":
         return not mail and (tag.find("code") is not None or _is_code(tag.get_text()))
     if tag.name == "sup":
         return tag.find("a") is not None  # a footnote's mark
     if tag.name in ("td", "th"):
-        return len(list(zip(range(SHORTEST_CELL), _words(tag), strict=False))) < SHORTEST_CELL
+        return len(list(islice(_words(tag), SHORTEST_CELL))) < SHORTEST_CELL
     suspect = (
         (tag.name == "header" and tag.find_parent(["article", "section"]) is None)
         or not ROLES.isdisjoint(_names(tag, "role", "epub:type"))

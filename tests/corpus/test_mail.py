@@ -1,0 +1,92 @@
+"""Mail: only the sender's own words are kept."""
+
+import mailbox
+from email.message import EmailMessage
+
+import pytest
+from corpus.sample_files import PROSE, paragraphs_html, plain, read, refusal
+
+from penname.corpus import read_uploads
+from penname.errors import SampleError
+
+OWN = plain(PROSE, width=72)
+
+
+def mail(body, sender="Ann Lee <Ann@example.com>", **content):
+    message = EmailMessage()
+    message["From"], message["To"], message["Subject"] = sender, "tom@example.com", "The harbour"
+    message.set_content(body, **content)
+    return message
+
+
+@pytest.mark.parametrize("transfer", ["8bit", "base64", "quoted-printable"])
+@pytest.mark.parametrize("charset", ["utf-8", "windows-1252"])
+def test_transfer_encodings(transfer, charset):
+    assert read("a.eml", bytes(mail(OWN, cte=transfer, charset=charset))) == PROSE
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "On Mon, 3 Jun 2024 at 10:00, Tom <tom@example.com> wrote:\n> His words.\n>\n> More of them.",
+        "On Mon, 3 Jun 2024 at 10:00, Tom Long-Name <\ntom@example.com> wrote:\n\n> His words.",
+        "On 3 June 2024, Tom wrote:\n\nHis words, unmarked.",
+        "Am 03.06.2024 um 10:00 schrieb Tom:\n> Seine Worte.",
+        "Tom wrote:\n> His words.",
+        "-----Original Message-----\nFrom: Tom\n\nHis words.",
+        "From: Tom <tom@example.com>\nSent: Monday\nTo: Ann\n\nHis words.",
+        "---------- Forwarded message ---------\nHis words.",
+        "-- \nAnn Lee\nA motto that is a whole sentence long.",
+        "Sent from my iPhone",
+        "Best regards,\nAnn\n\nAnn Lee\nHarbour Office",
+        "Ann Lee\nHarbour Office\n+1 555 010 0199",
+    ],
+)
+def test_quotations_and_signatures_are_dropped(tail):
+    assert read("a.eml", bytes(mail(f"{OWN}\n{tail}\n"))) == PROSE
+
+
+def test_replies_between_quotations_are_kept():
+    body = (
+        "On 3 June 2024, Tom wrote:\n> First?\nYes, at six.\n> Second?\n\nThanks.\n\nI will be there by noon."
+    )
+    assert read("a.eml", bytes(mail(body))) == ("Yes, at six.", "Thanks.", "I will be there by noon.")
+
+
+def test_html_mail():
+    quoted = '<div class="gmail_signature">Ann Lee</div><div class="gmail_quote">His words.</div>'
+    body = f"{paragraphs_html(PROSE)}{quoted}<blockquote>More of them.</blockquote>"
+    assert read("a.eml", bytes(mail(body, subtype="html"))) == PROSE
+
+
+def test_alternatives_and_attachments_are_left_out():
+    message = mail(OWN)
+    message.add_alternative("<p>The same again.</p>", subtype="html")
+    message.add_attachment("An attached note.", filename="note.txt")
+    message.add_attachment(mail("A forwarded mail.", "tom@example.com"))
+    assert read("a.eml", bytes(message)) == PROSE
+
+
+def test_flowed_text():
+    assert read("a.eml", bytes(mail("We met \nTom and \nAnn.\n", params={"format": "flowed"}))) == (
+        "We met Tom and Ann.",
+    )
+
+
+def test_an_archive_with_several_senders(tmp_path):
+    box = mailbox.mbox(tmp_path / "box")
+    for message in (mail(OWN), mail("His words.", "tom@example.com"), mail("From here it is a mile.")):
+        box.add(message)
+    box.close()
+    content = (tmp_path / "box").read_bytes()
+    assert read("Sent", content, sender="ann@EXAMPLE.com") == (*PROSE, "From here it is a mile.")
+    assert len(read("a.mbox", content, sender="Ann <ann@example.com>, tom@example.com")) == len(PROSE) + 2
+    assert "--from with one of: ann@example.com (2), tom@example.com (1)" in refusal("a.mbox", content)
+    assert "no mail is from bo@example.com" in refusal("a.mbox", content, sender="bo@example.com")
+
+
+def test_senders_are_compared_across_files():
+    files = [("1.eml", bytes(mail(OWN))), ("2.eml", bytes(mail("His words.", "tom@example.com")))]
+    assert read_uploads(files, sender="ann@example.com").passages == PROSE
+    with pytest.raises(SampleError, match="several senders"):
+        read_uploads(files)
