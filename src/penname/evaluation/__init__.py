@@ -1,0 +1,1 @@
+"""Score a style, compare it with baselines, and tune its strength."""

@@ -1,0 +1,119 @@
+"""Put all the scores of a set of texts together."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from penname.evaluation import judges
+from penname.evaluation.broken import Breakage
+from penname.evaluation.copying import COPIED_RUN, Copies
+from penname.evaluation.estimates import Estimate, ratio
+from penname.evaluation.likeness import Likeness
+from penname.evaluation.split import split_passages
+from penname.style import Style
+from penname.writing import Output
+
+NAMES = ("likeness", "topic", "fluency", "broken", "copied", "longest_copy")
+_MOST_JUDGED = 64  # texts; of more, an even spread is read for fluency, which costs a model's time
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Texts as written, the same before spelling, and the prompts that they answer if there are any."""
+
+    written: tuple[str, ...]
+    unspelled: tuple[str, ...]
+    prompts: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, outputs: Sequence[Output], prompts: Sequence[str]) -> "Texts":
+        unspelled = tuple(output._trace.plain_text for output in outputs)
+        return cls(tuple(output.text for output in outputs), unspelled, tuple(prompts))
+
+    @classmethod
+    def given(cls, texts: Sequence[str], style: Style) -> "Texts":
+        """Texts from elsewhere. The style's spellings are undone, so that a dialect can be fluent."""
+        return cls(tuple(texts), tuple(map(style._spelling.to_plain, texts)))
+
+    @cached_property
+    def similarities(self) -> np.ndarray | None:
+        return judges.similarities(self.prompts, self.unspelled) if self.prompts else None
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The scores of one set of texts. One that cannot be measured on them is None."""
+
+    likeness: float | None  # 0 is the plain model, 1 is the author
+    topic: float | None  # similarity to the prompt, as a share of the plain model's
+    fluency: float | None  # perplexity under another model: lower reads more easily
+    broken: float  # the share of texts with a loop or a run of non-words, or with no words
+    copied: float  # the share of 8-word runs that are in the sample
+    longest_copy: int  # words
+    intervals: dict[str, tuple[float, float]] = field(repr=False)  # 95%, by the score's name
+    texts: tuple[str, ...] = field(repr=False)
+    _faults: tuple[str | None, ...] = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form."""
+        intervals = {name: list(interval) for name, interval in self.intervals.items()}
+        return {name: getattr(self, name) for name in NAMES} | {
+            "intervals": intervals,
+            "texts": list(self.texts),
+        }
+
+
+class Scorer:
+    """Scores texts against the whole of `style`, which it splits. Write them with `learning` alone.
+
+    model: the name of the model that writes, so that it does not judge itself.
+    others: more text that must not be copied, such as the other samples of a blend.
+    """
+
+    def __init__(self, style: Style, *, model: str | None = None, others: Sequence[str] = ()) -> None:
+        self.learning, self.held_out = split_passages(style.passages)
+        self.judge = judges.judge_for(model)
+        self._likeness = Likeness(self.learning, self.held_out)
+        self._breakage = Breakage([*style.passages, *others], style.language)
+        self._copies = Copies([*style.passages, *others])
+
+    def score(self, texts: Texts, plain: Texts, *, fluency: bool = True) -> Scores:
+        """`plain` is the unsteered model's answers to the same prompts. `fluency=False` skips the slow score."""
+        faults = tuple(map(self._breakage.fault, texts.unspelled))
+        runs = [self._copies.runs(text) for text in texts.written]
+        estimates = {
+            "likeness": self._likeness.score(texts.written, plain.written),
+            "topic": _topic(texts, plain),
+            "fluency": self.fluency(texts) if fluency else None,
+            "broken": ratio([fault is not None for fault in faults], [1] * len(faults)),
+            "copied": ratio(
+                [sum(length >= COPIED_RUN for length in each) for each in runs],
+                [max(len(each) - COPIED_RUN + 1, 0) for each in runs],
+            ),
+        }
+        values = {name: each.value for name, each in estimates.items() if each}
+        return Scores(
+            likeness=values.get("likeness"),
+            topic=values.get("topic"),
+            fluency=values.get("fluency"),
+            broken=values.get("broken", 0.0),
+            copied=values.get("copied", 0.0),
+            longest_copy=max((max(each, default=0) for each in runs), default=0),
+            intervals={name: each.interval for name, each in estimates.items() if each and each.interval},
+            texts=texts.written,
+            _faults=faults,
+        )
+
+    def fluency(self, texts: Texts) -> Estimate | None:
+        read = texts.unspelled[:: max(1, math.ceil(len(texts.unspelled) / _MOST_JUDGED))]
+        return ratio(*judges.surprisals(read, self.judge), then=math.exp)
+
+
+def _topic(texts: Texts, plain: Texts) -> Estimate | None:
+    if texts.similarities is None or plain.similarities is None:
+        return None
+    return ratio(texts.similarities, plain.similarities)

@@ -1,0 +1,43 @@
+"""Cut text into words and marks, the same way for every score, whatever its case and typography."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from penname.spelling.language import spread
+from penname.voice import shipped_voice
+
+ENOUGH_CHARACTERS = 1_000_000  # more of a sample would not change the shares of its commonest words
+
+_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": "--", "–": "--", "…": "..."})
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: each character counts as a word
+_LETTERS = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])+"
+_TOKEN = re.compile(rf"'?{_LETTERS}(?:'{_LETTERS})*'?|\d+|-{{2,}}|\.{{3,}}|\S")
+_HABITS = 20
+
+
+def words_and_marks(text: str) -> list[str]:
+    """In lower case. An apostrophe belongs to its word, as in "th'" and "'em"."""
+    return _TOKEN.findall(text.translate(_TYPOGRAPHY).lower())
+
+
+def bare_words(text: str) -> list[str]:
+    """Words and numbers in lower case, with no punctuation at all."""
+    return [token.replace("'", "") for token in words_and_marks(text) if token.lstrip("'")[:1].isalnum()]
+
+
+@lru_cache(maxsize=1)
+def commonest_habits(passages: Sequence[str]) -> list[str]:
+    """The words that most set `passages` apart from the plain voice. Names are left out."""
+    text = " ".join(spread(passages, ENOUGH_CHARACTERS))
+    own, plain = Counter(words_and_marks(text)), Counter(words_and_marks(" ".join(shipped_voice().passages)))
+    scale = own.total() / plain.total()
+    in_lower_case = set(_TOKEN.findall(text.translate(_TYPOGRAPHY)))
+    gain = {
+        word: count * math.log(count / (scale * (plain[word] + 1)))
+        for word, count in own.items()
+        if word in in_lower_case and any(map(str.isalpha, word))
+    }
+    return sorted(gain, key=gain.__getitem__, reverse=True)[:_HABITS]
