@@ -190,3 +190,8 @@ def test_texts_from_a_program_keep_headings_and_repeats():
     assert read_texts(iter(texts)).passages == ("Chapter 1", "Again.", "Again.", *PASSAGES)
     with pytest.raises(SampleError, match="Text 2 is bytes"):
         read_texts(["Fine.", b"Not."])
+
+
+def test_a_wrapped_list_of_short_lines_is_not_a_title_page():
+    lines = [f"Boat number {number} comes in" for number in range(30)]
+    assert read("a.txt", HEADER + plain(lines) + LICENCE)[-30:] == tuple(lines)

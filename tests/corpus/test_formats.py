@@ -221,3 +221,9 @@ def test_a_bad_file_is_named_with_the_remedy(name):
 
 def test_html_with_conditionals_sound_and_broken():
     assert read("a.html", "<p><![if !lists]>One<![endif]> and <![ two.</p>") == ("One and <![ two.",)
+
+
+def test_pdf_pages_that_are_alike_keep_their_text():
+    sentences = tuple(f"This is what happened on day {day}." for day in range(4))
+    assert read("a.pdf", pdf([[sentence] for sentence in sentences])) == sentences
+    assert read("a.pdf", pdf([plain(PROSE[:3], width=70).split("\n")] * 3)) == PROSE[:3]

@@ -1,19 +1,30 @@
 """`penname learn`."""
 
+import json
+import os
+import re
+import shlex
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from penname.cli import options
+from penname.errors import SettingError, StyleError
 from penname.terminal import notice, say
+
+if TYPE_CHECKING:
+    from penname.corpus import FileReport
 
 
 def learn(
     sources: Annotated[list[str], typer.Argument(help="Files, folders or URLs. A - reads stdin.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write this style file.")] = None,
     name: Annotated[
-        str | None, typer.Option(help="Save under this name. [default: the first source's]")
+        str | None, typer.Option(help="Save under this name, and not the first source's.")
     ] = None,
     field: options.Field = None,
     where: options.Where = None,
@@ -24,6 +35,7 @@ def learn(
     spelling: Annotated[bool, typer.Option(help="Learn the author's spellings and typography.")] = True,
     corrections: Annotated[Path | None, typer.Option(help="A file of corrections to the spellings.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the cleaned text; save nothing.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Make a style from a sample. The style holds the sample's text.
 
@@ -31,18 +43,74 @@ def learn(
     penname learn examples/seafarer.txt --name seafarer
     penname learn lines.tsv --where speaker=Todd -o todd.penname
     """
-    from penname import style
+    from penname import store, style
     from penname.corpus import read_sources
 
+    if output and name:
+        raise SettingError("Cannot save to both --output and --name. Pass one of them.")
+    target = output or store.saved_path(name or _default_name(sources[0]))
+    if not dry_run:
+        _check_target(target)
     corpus = read_sources(sources, field=field, where=where, sender=sender)
+    if not as_json:
+        # The report is the result, unless the text is.
+        (notice if dry_run else say)(_report(corpus.reports))
     if dry_run:
-        say("\n\n".join(corpus.passages))
+        text = "\n\n".join(corpus.passages)
+        say(_json(corpus.reports, {"passages": corpus.passages}) if as_json else text)
         return
+    if not (output or name) and target.exists() and style.Style.load(target).passages != corpus.passages:
+        raise StyleError(
+            f"A style named {target.stem} exists, with another sample. "
+            f"Pass --name {target.stem} to replace it, or choose another --name."
+        )
     learned = style.learn(
         corpus.passages,
         source=style.name_sources(sources),
-        against=read_sources(against).passages if against else None,
+        against=read_sources(against, field=field).passages if against else None,
         spelling=corrections or spelling,
     )
-    path = learned.save(output) if output else learned.save(name=name or Path(sources[0]).stem)
-    notice(f"Saved {path}. It holds the sample's text, so share it only as you would the sample.")
+    learned.save(target)
+    if as_json:
+        say(_json(corpus.reports, {"path": str(target)}))
+    notice(f"Saved {target}. It holds the sample's text, so share it only as you would the sample.")
+    notice(
+        f'Try: penname write "Describe a train journey." --style {shlex.quote(str(output or target.stem))}'
+    )
+
+
+def _default_name(source: str) -> str:
+    """The first source's own name, with dashes for what a saved name cannot hold."""
+    if source == "-":
+        return "stdin"
+    path = source.partition("?")[0] if "://" in source else os.path.abspath(source)
+    stem = unicodedata.normalize("NFC", Path(path).stem.rpartition("@")[2])
+    return re.sub(r"\W+", "-", stem)[:64].strip("-") or "style"
+
+
+def _check_target(target: Path) -> None:
+    """A slip such as `learn -o *.txt` must not cost anyone a manuscript."""
+    from penname import store
+
+    if os.path.isfile(target) and target.stat().st_size and not store.is_style_file(target):
+        raise StyleError(f"Will not replace {target}: it is not a style file. Choose another --output.")
+
+
+def _report(reports: "Sequence[FileReport]") -> str:
+    lines = [
+        f"{report.source}: skipped, {report.skipped}"
+        if report.skipped
+        else f"{report.source}: kept {report.kept:,} words, dropped {report.dropped:,}"
+        for report in reports
+    ]
+    if len(reports) > 1:
+        read = [report for report in reports if not report.skipped]
+        kept, dropped = sum(report.kept for report in read), sum(report.dropped for report in read)
+        lines.append(
+            f"In all: kept {kept:,} words, dropped {dropped:,}, from {len(read)} of {len(reports)} files"
+        )
+    return "\n".join(lines)
+
+
+def _json(reports: "Sequence[FileReport]", result: dict[str, object]) -> str:
+    return json.dumps({"files": list(map(asdict, reports)), **result})

@@ -1,7 +1,7 @@
 """Tell the author's passages from a book's apparatus: contents lists, chapter labels and legal notices."""
 
 import re
-from itertools import dropwhile
+from itertools import takewhile
 
 from penname.corpus.layout import ends_sentence
 
@@ -21,6 +21,7 @@ CONTENTS = re.compile(
     re.IGNORECASE,
 )
 LONGEST_CONTENTS = 400  # entries
+LONGEST_TITLE_PAGE = 20  # lines
 LONGEST_TITLE = 40  # words
 
 NOTICE_START = re.compile(
@@ -30,7 +31,9 @@ NOTICE_START = re.compile(
     r"|(?:the )?project gutenberg(?:['’]s)? e-?(?:book|text)|permission is hereby granted"
     r"|the above copyright notice|the software is provided|licensed under (?:the|a|cc)\b"
     r"|this (?:\w+ ){1,2}is (?:licensed|released|distributed|available) under (?:the|a|cc)\b"
-    r"|this e-?book is for the use of anyone|this program is free software"
+    r"|this e-?book is for the use of anyone|this (?:program|document|library) is free(?: software|;)"
+    r"|this \w+ is distributed in the hope that|you should have received a copy of the"
+    r"|permission is granted to copy|this e-?book is licensed for"
     r"|this (?:e-?mail|message) [\w ]{0,40}(?:is|are|may be|contains?) (?:\w+ )?confidential)",
     re.IGNORECASE,
 )
@@ -50,7 +53,8 @@ def drop_apparatus(passages: list[str], *, gutenberg: bool = False) -> list[str]
         passages = [p for p in passages if not ("Gutenberg" in p or "GUTENBERG" in p or CREDIT.match(p))]
     passages = _without_contents(passages)
     if gutenberg:
-        passages = list(dropwhile(_is_title_line, passages))
+        title_page = len(list(takewhile(_is_title_line, passages)))
+        passages = passages[title_page:] if title_page < min(LONGEST_TITLE_PAGE, len(passages)) else passages
     # Capitals mark a heading only where they are the exception.
     rare_capitals = sum(len(p) for p in passages if p.isupper()) < sum(map(len, passages)) / 5
     return [p for p in passages if not (_is_label(p) or (rare_capitals and _is_heading(p, gutenberg)))]
@@ -120,7 +124,7 @@ def _could_be_entries(passage: str) -> bool:
 
 def _count_entries(passages: list[str]) -> int:
     """A contents list ends where the writing starts, or where one of its entries comes back as a heading."""
-    seen = set()
+    seen: set[str] = set()
     for count, passage in enumerate(passages):
         if not _could_be_entries(passage) or (_title(passage) in seen and not ENTRY.match(passage)):
             return count

@@ -85,7 +85,10 @@ def _without_leaders(text: str) -> str:
     if not any(leader in text for leader in ("....", " . . .", "……", "\t")):
         return text
     lines = text.split("\n")
-    entries = [line[-1:].isdigit() and len(line) < 120 and bool(LEADER.search(line[-16:])) for line in lines]
+    entries = [
+        line[-1:].isdigit() and len(line.replace(".", "").split()) < 20 and bool(LEADER.search(line[-16:]))
+        for line in lines
+    ]
     if sum(entries) > len(lines) / 2:  # a list with a number after each line, not a book with contents
         return text
     return "\n".join("" if entry else line for line, entry in zip(lines, entries, strict=True))

@@ -60,7 +60,7 @@ def read_sources(
     """
     selection = _selection(field, where, sender)
     found = [file for source in sources for file in inputs.find(source)]
-    return _gather(found, selection, listing(map(os.fspath, sources)))
+    return _gather(found, selection, listing(os.fspath(source) for source in sources))
 
 
 def read_uploads(

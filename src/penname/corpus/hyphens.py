@@ -17,7 +17,7 @@ def mend_hyphens(passages: list[str]) -> list[str]:
     if not broken:
         return passages
     words = _vocabulary(passages)
-    seen = {pair: _seen_elsewhere(*pair, words) for pair in set(broken)}
+    seen = {(head, tail): _seen_elsewhere(head, tail, words) for head, tail in broken}
     votes = Counter(seen.values())
     # A text that breaks lines only at its own hyphens has no others.
     never_splits = votes["-"] >= 3 and votes["-"] > 3 * votes[""]

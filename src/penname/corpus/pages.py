@@ -52,15 +52,16 @@ def _split_at_numbers(text: str) -> list[list[str]]:
 
 
 def _without_number(line: str) -> str:
-    return " ".join(NUMBER.sub("", line).split())
+    """Heads differ only in their page number. Sentences that differ in a number are different sentences."""
+    return " ".join((line if ends_sentence(line.rstrip()) else NUMBER.sub("", line)).split())
 
 
 def _running_heads(pages: list[list[str]]) -> set[str]:
     """Lines that come back at the edges of pages, and are rare in between."""
     edges: Counter[str] = Counter()
     middles: Counter[str] = Counter()
-    for page in pages:
-        lines = [_without_number(line) for line in page if line.strip()]
+    # A page that is there twice does not make heads of its own first lines.
+    for lines in {tuple(_without_number(line) for line in page if line.strip()) for page in pages}:
         edges.update({line for line in lines[:EDGE] + lines[-EDGE:] if len(line) < LONGEST_HEAD})
         middles.update(lines[EDGE:-EDGE])
     enough = 2 if len(pages) < 6 else 3
