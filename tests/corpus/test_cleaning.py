@@ -117,6 +117,7 @@ def test_running_heads_and_page_numbers(page_end):
         ("con-\nversation", "conversation"),
         ("well-\nknown", "well-known"),
         ("twenty-\nfive", "twenty-five"),
+        ("three-\nand-twenty", "three-and-twenty"),
         ("Anglo-\nSaxon", "Anglo-Saxon"),
         ("a-\ngoin'", "a-goin'"),
         ("to-\nday and to-day", "to-day and to-day"),

@@ -26,7 +26,10 @@ def mend_hyphens(passages: list[str]) -> list[str]:
         head, tail = match.groups()
         joint = seen[head, tail]
         if joint is None:
-            joint = "-" if never_splits else _by_dictionary(head, tail, words)
+            chain = match.string.startswith("-", match.end() + len(tail))  # "three-and-twenty"
+            joint = (
+                "-" if never_splits or (chain and tail in CONJUNCTIONS) else _by_dictionary(head, tail, words)
+            )
         return head + joint
 
     return [
