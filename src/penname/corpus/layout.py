@@ -118,7 +118,7 @@ def _is_prose(block: Block, width: int, mostly_prose: bool) -> bool:
 
 def _fills(breaks: list[Break], width: int) -> bool:
     """Whether lines that start with capitals, as verse does, were wrapped there by chance."""
-    if len(breaks) > 1 and all(line[-1] in ",;:.!?" for line, _ in breaks):
+    if len(breaks) > (1 if width < VERSE_WIDTH else 2) and all(line[-1] in ",;:.!?" for line, _ in breaks):
         return False
     return all(
         len(line) < 1.15 * width and reach(line, following) > 0.9 * width for line, following in breaks
