@@ -1,0 +1,133 @@
+"""Cut a draft into the prose to rewrite and the structure to keep."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+
+from penname.sentences import split_sentences
+
+_MOST_CHARACTERS = 450  # about 80 words; past that, small models start to summarise
+_WRAP_WIDTHS = range(40, 121)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_MARGIN = re.compile(r"(?:\s|>|(?:[-*+•]|\d{1,3}[.)]|\[[ xX]\]|\[\^\w+\]:)(?=[ \t]))*")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)\r?\n(?=[\w-]+ ?[:=]).*?\n\1(?=\r?\n|\Z)", re.DOTALL)
+_NOT_PROSE = re.compile(r"\||\$\$|\\\w|!\[.*\)$|.*\S\t+\S")  # a table's row, mathematics, a picture
+_ENDS_SENTENCE = re.compile(r"[.!?…。！？][\"'”’»«)*_]*\s*$")
+_CODE = re.compile(r"[={}<>\\#]|//|\w[(\[]")
+
+
+@dataclass(frozen=True)
+class Block:
+    """A stretch of the draft. Blocks join to the whole of it."""
+
+    text: str
+    prose: str = ""  # `text` on one line, if it is to be rewritten
+    width: int = 0  # of its lines, if they were wrapped
+    newline: str = ""  # what stood between them, margin included
+    column: int = 0  # where it starts in its first line
+
+
+def split_draft(draft: str) -> list[Block]:
+    lines = _LINE.findall(draft)
+    starts = [0]
+    for line in lines:
+        starts.append(starts[-1] + len(line))
+    blocks, done = [], 0
+    for run in _prose_runs(draft, lines):
+        first, last = lines[run[0]], lines[run[-1]]
+        start, end = starts[run[0]] + _margin(first), starts[run[-1]] + len(last.rstrip())
+        blocks.append(Block(draft[done:start]))
+        blocks += _sentence_groups(draft[start:end], [lines[number] for number in run])
+        done = end
+    return [block for block in [*blocks, Block(draft[done:])] if block.text]
+
+
+def _margin(line: str) -> int:
+    """The length of the indent, list marker and quote marks that open a line."""
+    found = _MARGIN.match(line)
+    return found.end() if found else 0
+
+
+def _prose_runs(draft: str, lines: list[str]) -> Iterator[list[int]]:
+    """The line numbers of each paragraph. Lines that were broken on purpose, as in verse, stand alone."""
+    front = _FRONT_MATTER.match(draft)
+    skipped = len(_LINE.findall(front[0])) if front else 0
+    for numbers in _markdown_paragraphs(lines, skipped):
+        width = max(len(lines[number].rstrip()) for number in numbers)
+        wrapped = width in _WRAP_WIDTHS and not _broken_on_purpose([lines[number] for number in numbers])
+        run: list[int] = []
+        for number in numbers:
+            text = lines[number][_margin(lines[number]) :].rstrip()
+            prose = any(map(str.isalpha, text)) and not _NOT_PROSE.match(text)
+            if run and not (prose and wrapped and _runs_on(lines[run[-1]], lines[number], width)):
+                yield run
+                run = []
+            if prose:
+                run.append(number)
+        if run:
+            yield run
+
+
+def _markdown_paragraphs(lines: list[str], skipped: int) -> Iterator[list[int]]:
+    parser = MarkdownIt("commonmark").enable("table").disable("inline")
+    paragraph: list[int] = []
+    for token in parser.parse("".join(lines[skipped:])):
+        if token.type not in ("paragraph_open", "code_block") or not token.map:
+            continue
+        numbers = list(range(token.map[0] + skipped, token.map[1] + skipped))
+        # Manuscripts indent a paragraph's first line, which Markdown takes for code.
+        if token.type == "code_block" and (_CODE.search(token.content) or not _reads_as_prose(token.content)):
+            continue
+        if paragraph and paragraph[-1] + 1 != numbers[0]:
+            yield paragraph
+            paragraph = []
+        paragraph += numbers
+    if paragraph:
+        yield paragraph
+
+
+def _reads_as_prose(text: str) -> bool:
+    words = text.split()
+    plain = sum(word.strip(".,;:!?\"'“”‘’").isalpha() for word in words)
+    return text.lstrip("\"'“‘ \t")[:1].isupper() and plain > 0.7 * len(words) and len(words) > 3
+
+
+def _broken_on_purpose(lines: list[str]) -> bool:
+    """Whether each line is a sentence of its own, or opens with a capital as verse does."""
+    texts = [line[_margin(line) :].lstrip("\"'“‘") for line in lines]
+    verse = len(texts) > 3 and all(text[:1].isupper() for text in texts)
+    return verse or all(_ENDS_SENTENCE.search(text) for text in texts)
+
+
+def _runs_on(line: str, following: str, width: int) -> bool:
+    """Whether `line` ended only because it was full."""
+    margin = _margin(following)
+    opens_item = (
+        following[:margin].strip(" \t>") or margin > _margin(line) and not line[: _margin(line)].strip()
+    )
+    if opens_item or line.rstrip("\r\n").endswith(("  ", "\\")):
+        return False
+    text = following[margin:]
+    return text[0].islower() or len(line.rstrip()) + 1 + len(text.split()[0]) > 0.85 * width
+
+
+def _sentence_groups(text: str, lines: list[str]) -> Iterator[Block]:
+    """A paragraph as one block, or a long one as several of about the same size."""
+    width, newline = 0, ""
+    if len(lines) > 1:
+        width = max(len(line.rstrip()) for line in lines)
+        newline = lines[0][len(lines[0].rstrip("\r\n")) :] + lines[1][: _margin(lines[1])]
+    size = len(text) / -(-len(text) // _MOST_CHARACTERS)
+    groups = [""]
+    for sentence in split_sentences(text):
+        if groups[-1].count('"') % 2 == 0 or len(groups[-1]) > _MOST_CHARACTERS:
+            if groups[-1] and len(groups[-1]) + len(sentence) / 2 > size:
+                groups.append("")
+        groups[-1] += sentence
+    column = _margin(lines[0])
+    for group in groups:
+        body = group.rstrip()
+        yield Block(body, re.sub(r"[ \t]*[\r\n][\s>]*", " ", body), width, newline, column)
+        yield Block(group[len(body) :])
