@@ -8,13 +8,12 @@ from typing import Annotated
 import typer
 
 from penname import __version__
-from penname.cli import calibrate, learn, styles, write
+from penname.cli import calibrate, learn, serve, styles, write
 from penname.errors import PennameError
 from penname.terminal import notice, say
 
 app = typer.Typer(
     name="penname",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # plain help: rich takes longer to import than all the rest
@@ -23,6 +22,7 @@ app.command()(learn.learn)
 app.command()(write.write)
 app.command()(styles.styles)
 app.command()(calibrate.calibrate)
+app.command()(serve.serve)
 
 
 def _version(wanted: bool) -> None:
@@ -53,9 +53,19 @@ def main() -> None:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(prog_name="penname")
-    except PennameError as error:
-        notice("Error: " + " ".join(str(error).splitlines()))
-        sys.exit(1)
-    except KeyboardInterrupt:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="penname", standalone_mode=False) or 0)
+    except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)
+    except PennameError as error:
+        _fail(str(error), 1)
+    except Exception as error:
+        # A usage error. Its class is click's or typer's own, depending on typer's version.
+        if not hasattr(error, "format_message"):
+            raise
+        command = getattr(getattr(error, "ctx", None), "command_path", "penname")
+        _fail(f"{error.format_message()} See `{command} --help`.", 2)
+
+
+def _fail(message: str, code: int) -> None:
+    notice("Error: " + " ".join(message.splitlines()))
+    sys.exit(code)

@@ -1,0 +1,80 @@
+"""`penname serve`."""
+
+from typing import Annotated
+
+import typer
+
+from penname.cli import options
+from penname.terminal import notice
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Any but loopback needs --api-key.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(help="0 takes any free port.")] = 8000,
+    api_key: Annotated[
+        str | None,
+        typer.Option(envvar="PENNAME_SERVER_KEY", show_envvar=True, help="The key that clients must send."),
+    ] = None,
+    admin_key: Annotated[
+        str | None,
+        typer.Option(
+            envvar="PENNAME_SERVER_ADMIN_KEY",
+            show_envvar=True,
+            help="The key to add, download and delete styles.",
+        ),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Also answer to this name, as behind a proxy.")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Let this origin's web pages call the server.")
+    ] = None,
+    queue_size: Annotated[int, typer.Option(help="The most requests held at once; others get 429.")] = 64,
+    batch_size: Annotated[int, typer.Option(help="The most texts written at once.")] = 16,
+    priming: Annotated[
+        bool | None,
+        typer.Option(
+            help="Show the model two short passages. [default: yes, but not with a key or to a URL]",
+            show_default=False,
+        ),
+    ] = None,
+    model: options.Model = None,
+    engine: options.EngineName = None,
+    device: options.Device = None,
+    remote_model: options.RemoteModel = None,
+    tokenizer: options.Tokenizer = None,
+) -> None:
+    """Serve every saved style over OpenAI's API, with a playground.
+
+    \b
+    penname serve
+    penname serve --host 0.0.0.0 --api-key "$KEY" --admin-key "$ADMIN_KEY"
+    """
+    from penname.server.settings import Settings
+
+    # Everything that can be refused is, before the model takes seconds to load.
+    settings = Settings(
+        host=host,
+        api_key=api_key,
+        admin_key=admin_key,
+        allowed_hosts=allow_host or (),
+        allowed_origins=allow_origin or (),
+        queue_size=queue_size,
+        batch_size=batch_size,
+        priming=priming,
+    )
+    from penname.server.running import listen, make_server, url_of
+
+    listen(host, port).close()
+    notice("Loading the model...")
+    writer = options.open_writer(model, engine, device, remote_model, tokenizer)
+    server = make_server(writer, settings)
+    if api_key and not admin_key:
+        notice("There is no --admin-key, so no client can add, download or delete styles.")
+    if settings.keyed and priming is None:
+        notice("Priming is off, because it would let clients read parts of a sample. --priming turns it on.")
+    with listen(host, port) as listener:
+        notice(f"Serving {writer.model}. Playground: {url_of(listener)}  API: {url_of(listener)}/v1")
+        server.run([listener])

@@ -1,0 +1,1 @@
+"""An OpenAI-compatible server in which every style is a model, and the playground that uses it."""

@@ -1,0 +1,164 @@
+"""Share one engine among requests: the jobs that wait together are written as one batch, by one thread.
+
+Each request holds a `Ticket`, which is itself an engine. So a request calls the library as any program would,
+in a thread of its own, and only `generate` waits its turn.
+"""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from penname.engines.base import Engine, Job, Prompt, Step
+from penname.server.errors import ApiError
+from penname.server.metrics import Metrics
+
+_GATHER_SECONDS = 0.03  # requests that were sent together arrive within this
+_PREPARE_SECONDS = 2.0  # a batch waits for a request whose style is compiling, until that request is this old
+_PADDED_TOKENS = 16_384  # a local engine pads each prompt to the batch's longest; this bounds their sum
+
+Inbox = SimpleQueue[Step | Exception]
+
+
+class _Entry(NamedTuple):
+    job: Job
+    number: int  # among its request's jobs
+    inbox: Inbox
+
+
+class Queue:
+    def __init__(self, engine: Engine, metrics: Metrics, *, size: int, batch_size: int) -> None:
+        self._engine = engine
+        self._metrics = metrics
+        self._size = size
+        self._batch_size = batch_size
+        self._changed = threading.Condition()  # guards the four below
+        self._held: dict[Ticket, list[_Entry]] = {}
+        self._due: dict[Ticket, float] = {}  # those with no jobs yet, and until when a batch waits for them
+        self._waiting: list[_Entry] = []
+        self._stopped = False
+        self._worker = threading.Thread(target=self._work, name="penname-batches", daemon=True)
+        metrics.held.set_function(lambda: len(self._held))
+
+    def start(self) -> None:
+        self._worker.start()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopped = True
+            for ticket in list(self._held):
+                self.leave(ticket)
+            self._changed.notify()
+        self._worker.join()
+
+    def enter(self) -> "Ticket":
+        with self._changed:
+            if len(self._held) >= self._size:
+                raise ApiError(
+                    429,
+                    f"The server is full: it holds at most {self._size} requests. Try again in a moment.",
+                    code="queue_full",
+                    headers={"Retry-After": "1"},
+                )
+            ticket = Ticket(self, self._engine)
+            self._held[ticket], self._due[ticket] = [], time.monotonic() + _PREPARE_SECONDS
+            return ticket
+
+    def leave(self, ticket: "Ticket") -> None:
+        """Free the ticket's place, and give up its jobs. It is safe to leave twice."""
+        with self._changed:
+            for entry in self._held.pop(ticket, ()):
+                entry.job.cancelled = True
+                entry.inbox.put(_abandoned())
+            self._due.pop(ticket, None)
+            self._waiting = [entry for entry in self._waiting if not entry.job.cancelled]
+            self._changed.notify()
+
+    def check(self, ticket: "Ticket") -> None:
+        """Raise if the ticket has left."""
+        if ticket not in self._held:
+            raise _abandoned()
+
+    def submit(self, ticket: "Ticket", jobs: Sequence[Job]) -> Inbox:
+        inbox: Inbox = SimpleQueue()
+        with self._changed:
+            self.check(ticket)
+            self._held[ticket] = [_Entry(job, number, inbox) for number, job in enumerate(jobs)]
+            self._waiting += self._held[ticket]
+            self._due.pop(ticket, None)
+            self._changed.notify()
+        return inbox
+
+    def _work(self) -> None:
+        while not self._stopped:
+            self._write(self._next_batch())
+
+    def _next_batch(self) -> list[_Entry]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._stopped)
+            start = time.monotonic()
+            while len(self._waiting) < self._batch_size and not self._stopped:
+                until = min(max([start + _GATHER_SECONDS, *self._due.values()]), start + _PREPARE_SECONDS)
+                if not self._changed.wait(until - time.monotonic()):
+                    break
+            batch = self._waiting[: self._batch_size]
+            while len(batch) > 1 and not self._engine.remote and _padded(batch) > _PADDED_TOKENS:
+                batch.pop()
+            del self._waiting[: len(batch)]
+            return batch
+
+    def _write(self, batch: list[_Entry]) -> None:
+        if not batch:
+            return
+        self._metrics.batches.observe(len(batch))
+        self._metrics.prompt_tokens.inc(sum(len(entry.job.prompt_tokens) for entry in batch))
+        started = set()
+        try:
+            for step in self._engine.generate([entry.job for entry in batch]):
+                started.add(step.job)
+                batch[step.job].inbox.put(step._replace(job=batch[step.job].number))
+                self._metrics.completion_tokens.inc()
+        except Exception as error:
+            # The cause may be one job, or the batch's size, so those that have lost nothing try again alone.
+            for index, entry in enumerate(batch):
+                if index in started or len(batch) == 1 or entry.job.cancelled:
+                    entry.inbox.put(error)
+                else:
+                    self._write([entry])
+
+
+class Ticket:
+    """One request's place in the queue, and the engine as that request sees it."""
+
+    def __init__(self, queue: Queue, engine: Engine) -> None:
+        self._queue = queue
+        self._engine = engine
+        self.name = engine.name
+        self.vocabulary = engine.vocabulary
+        self.chat = engine.chat
+        self.context_length = engine.context_length
+        self.remote = engine.remote
+
+    def encode(self, prompt: Prompt) -> list[int]:
+        return self._engine.encode(prompt)
+
+    def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
+        inbox = self._queue.submit(self, jobs)
+        unfinished = set(range(len(jobs)))
+        while any(not jobs[number].cancelled for number in unfinished):
+            step = inbox.get()
+            if isinstance(step, Exception):
+                raise step
+            yield step
+            if step.finish:
+                unfinished.discard(step.job)
+        self._queue.check(self)
+
+
+def _padded(batch: list[_Entry]) -> int:
+    return len(batch) * max(len(entry.job.prompt_tokens) for entry in batch)
+
+
+def _abandoned() -> ApiError:
+    return ApiError(499, "The request was given up: the client left, or the server is stopping.")

@@ -1,0 +1,147 @@
+"""The routes that list, show, learn, download and delete styles."""
+
+import os
+import re
+import threading
+from functools import lru_cache
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+
+from penname import store
+from penname.corpus import Corpus, read_uploads
+from penname.errors import PennameError, SampleError
+from penname.profile import profile
+from penname.server import shelf
+from penname.server.errors import ApiError
+from penname.server.guards import AdminRoute
+from penname.server.notices import caught_notices
+from penname.style import Style, from_bytes, learn, to_bytes
+
+router = APIRouter()
+admin_router = APIRouter(route_class=AdminRoute)
+
+Json = dict[str, Any]
+
+_uploading = threading.Lock()  # one at a time: it bounds memory, and two cannot both find a name free
+
+
+@router.get("/v1/models")
+def list_models(request: Request) -> Json:
+    """The base model, which writes plainly, and then each style."""
+    names = dict.fromkeys([request.app.state.model, *shelf.names()])
+    return {"object": "list", "data": [_as_model(name) for name in names]}
+
+
+@router.get("/v1/models/{name:path}")
+def show_model(name: str, request: Request) -> Json:
+    if name != request.app.state.model:
+        shelf.find(name, param="model")
+    return _as_model(name)
+
+
+@router.get("/v1/styles")
+def list_styles(request: Request) -> Json:
+    """The styles, the base model's name, and whether this caller may manage styles."""
+    styles = [_entry(name) for name in shelf.names()]
+    return {"object": "list", "data": styles, "model": request.app.state.model, "admin": request.state.admin}
+
+
+@router.get("/v1/styles/{name}")
+def show_style(name: str) -> Json:
+    """What marks a style. It holds no passage of the sample."""
+    return {**_entry(name), "profile": _profile(shelf.find(name))}
+
+
+@admin_router.post("/v1/styles", status_code=201)
+def add_style(
+    name: Annotated[str, Form()],
+    files: Annotated[list[UploadFile] | None, File(description="A sample, or one .penname file.")] = None,
+    text: Annotated[str, Form(description="A sample, in place of files or beside them.")] = "",
+    field: Annotated[str | None, Form(description="In records: the text's field.")] = None,
+    where: Annotated[list[str] | None, Form(description="In records: FIELD=VALUE picks rows.")] = None,
+    sender: Annotated[str | None, Form(description="In mail: whose words to take.")] = None,
+    replace: Annotated[bool, Form(description="Replace a saved style of this name.")] = False,
+) -> Json:
+    """Learn a style from an upload, and save it."""
+    path = store.saved_path(name)
+    with _uploading, caught_notices() as notices:
+        if os.path.exists(path) and not replace:
+            raise ApiError(
+                409,
+                f"A style named {name} is saved already. Choose another name, or send replace=true.",
+                param="name",
+                code="style_exists",
+            )
+        uploads = [(file.filename or "upload", file.file.read()) for file in files or ()]
+        uploads += [("text", text.encode(errors="replace"))] if text.strip() else []
+        if len(uploads) == 1 and uploads[0][0].endswith(store.SUFFIX):
+            style, reports = from_bytes(uploads[0][1], "the upload"), []
+        else:
+            corpus = _read(uploads, field, where, sender)
+            style, reports = learn(corpus.passages, source="the upload"), list(corpus.reports)
+        _save(style, name)
+    return {**_entry(name), "files": reports, "notices": list(map(_in_form_terms, notices))}
+
+
+@admin_router.get("/v1/styles/{name}/file")
+def download_style(name: str) -> Response:
+    """The style's file, which holds the whole sample."""
+    content = to_bytes(shelf.find(name))
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}{store.SUFFIX}"}
+    return Response(content, media_type="application/octet-stream", headers=headers)
+
+
+@admin_router.delete("/v1/styles/{name}")
+def delete_style(name: str) -> Json:
+    if not shelf.saved_file(name):
+        shelf.find(name)
+        raise ApiError(
+            400, f"Cannot delete {name}: it is built in. A saved style of that name would hide it."
+        )
+    try:
+        store.saved_path(name).unlink(missing_ok=True)
+    except OSError as error:
+        raise ApiError(507, f"Cannot delete {name}: {error.strerror}. Check the styles folder.") from error
+    return {"name": name, "object": "style", "deleted": True}
+
+
+@lru_cache(maxsize=16)
+def _profile(style: Style) -> Json:
+    return profile(style).to_dict()
+
+
+def _entry(name: str) -> Json:
+    return {"name": name, "object": "style", "built_in": not shelf.saved_file(name)}
+
+
+def _as_model(name: str) -> Json:
+    file = shelf.saved_file(name)
+    return {
+        "id": name,
+        "object": "model",
+        "created": int(file.st_mtime) if file else 0,
+        "owned_by": "penname",
+    }
+
+
+def _read(
+    uploads: list[tuple[str, bytes]], field: str | None, where: list[str] | None, sender: str | None
+) -> Corpus:
+    try:
+        return read_uploads(uploads, field=field, where=where, sender=sender)
+    except SampleError as error:
+        raise ApiError(400, _in_form_terms(str(error)), param="files") from error
+
+
+def _in_form_terms(message: str) -> str:
+    """The readers' messages name the command line's options."""
+    return re.sub(r"--(field|where|sender)\b", r'"\1"', message.replace("--from", "--sender"))
+
+
+def _save(style: Style, name: str) -> None:
+    try:
+        style.save(name=name)
+    except PennameError as error:
+        raise ApiError(507, str(error)) from error
