@@ -63,6 +63,7 @@ class Step(NamedTuple):
     token: int | None = None  # None for the end-of-text token, or where the engine does not say
     finish: str | None = None  # "stop" or "length"
     preferred: int | None = None  # the likeliest token without the bias
+    usage: tuple[int, int] | None = None  # at the finish, (prompt, completion) tokens if not one a step
 
 
 class Engine(Protocol):

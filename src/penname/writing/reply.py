@@ -70,7 +70,7 @@ class Reply:
         self._held = text[end:]
         if finish:
             self.cancel()
-            prompt_tokens, steps = len(self.job.prompt_tokens), len(self._trace.steps)
+            prompt_tokens, steps = step.usage or (len(self.job.prompt_tokens), len(self._trace.steps))
             self.output = Output("".join(self._sent), finish, prompt_tokens, steps, self._trace)
         return self._sent[-1]
 
