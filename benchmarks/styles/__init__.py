@@ -1,0 +1,1 @@
+"""The style benchmark: eight styles, penname against every baseline, and three judges."""
