@@ -80,6 +80,7 @@ class Spelling:
                 [plain, *form] for plain, forms in self.pairs.items() for form in map(list, forms.items())
             ],
             "rules": [[rule.old, rule.new, rule.rate] for rule in self.carried],
+            "only": {rule.old: sorted(rule.only) for rule in self.carried if rule.only},
             "kept": sorted(self.kept),
             "ordinary": sorted(self.ordinary),
             "ambiguous": sorted(self.ambiguous),
@@ -96,16 +97,17 @@ class Spelling:
                 if not (re.fullmatch(CLIPPED_WORD, plain) and _WRITTEN.fullmatch(written)):
                     raise ValueError(f"{plain!r} to {written!r} is not a pair of words")
                 pairs.setdefault(plain, {})[written] = rate
+            only = dict(data.get("only", {}))
             return cls(
                 pairs=pairs,
-                carried=tuple(Rule(*row) for row in _rows(data["rules"])),
+                carried=tuple(Rule(*row, _word_set(only.get(row[0], []))) for row in _rows(data["rules"])),
                 kept=_word_set(data["kept"]),
                 ordinary=_word_set(data["ordinary"]),
                 ambiguous=_word_set(data["ambiguous"]),
                 unread=_word_set(data["unread"]),
                 typography=Typography(**data["typography"]),
             )
-        except (KeyError, TypeError, IndexError) as error:
+        except (AttributeError, KeyError, TypeError, IndexError) as error:
             raise ValueError(f"the spellings are malformed ({error!r})") from error
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,10 +1,9 @@
 """A spelling rule that carries over to words the author never wrote, such as -ing → -in'."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from os.path import commonprefix
 
 Change = tuple[int, int, str]  # replace word[start:end] with this text
 
@@ -23,16 +22,20 @@ class Rule:
     old: str
     new: str
     rate: float = 1.0
+    only: frozenset[str] = frozenset()  # if not empty, the rule holds for just these words
 
     def __post_init__(self) -> None:
-        old, new = _PATTERN.fullmatch(self.old), _PATTERN.fullmatch(self.new)
-        if not (old and new and old[2] and (old[1] or old[3]) and self.old != self.new):
+        old = _PATTERN.fullmatch(self.old)
+        if not (
+            old and old[2] and (old[1] or old[3]) and _PATTERN.fullmatch(self.new) and self.old != self.new
+        ):
             raise ValueError(f"{self.old!r} to {self.new!r} is not a rule like -ing to -in' or th- to d-")
-        if (old[1], old[3]) != (new[1], new[3]):
+        if self.new != old[1] + self.new.strip("-*") + old[3]:
             raise ValueError(f"{self.old!r} and {self.new!r} need the same - or * marks at their ends")
 
     def __str__(self) -> str:
-        return f"{self.old} → {self.new} ({self.rate:.0%})"
+        scope = f", in {len(self.only)} known words" if self.only else ""
+        return f"{self.old} → {self.new} ({self.rate:.0%}{scope})"
 
     @cached_property
     def letters(self) -> str:
@@ -42,12 +45,14 @@ class Rule:
     def _edit(self) -> Change:
         """The part of `letters` that changes; the rest is only context."""
         old, new = self.letters, self.new.strip("-*")
-        head = len(commonprefix([old, new]))
-        tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+        head = len(shared_start(old, new))
+        tail = len(shared_start(old[head:][::-1], new[head:][::-1]))
         return head, len(old) - tail, new[head : len(new) - tail]
 
     def changes(self, word: str) -> list[Change]:
         """What the rule would do to a lower-case word."""
+        if self.only and word not in self.only:
+            return []
         found = []
         at = word.find(self.letters)
         while at >= 0:
@@ -56,6 +61,17 @@ class Rule:
                 found.append((at + start, at + end, text))
             at = word.find(self.letters, at + len(self.letters))
         return found
+
+    def words_in(self, lines: str) -> list[str]:
+        """The words that the rule fits, out of a text with a line end after each."""
+        found: dict[str, None] = {}
+        at = lines.find(self.letters)
+        while at >= 0:
+            start, end = lines.rfind("\n", 0, at) + 1, lines.find("\n", at)
+            if self._fits(lines[start:at], lines[at + len(self.letters) : end]):
+                found[lines[start:end]] = None
+            at = lines.find(self.letters, at + 1)
+        return list(found)
 
     def _fits(self, before: str, after: str) -> bool:
         left, right = self.old[0], self.old[-1]
@@ -81,3 +97,16 @@ def apply_rules(word: str, rules: Iterable[Rule]) -> str:
     """The word with every rule applied, whatever its rate."""
     changes = [change for rule in rules if rule.letters in word for change in rule.changes(word)]
     return apply_changes(word, changes) if changes else word
+
+
+def apply_to_all(words: Sequence[str], rules: Sequence[Rule]) -> list[str]:
+    """`apply_rules` for a long list, most of which no rule fits."""
+    if not rules:
+        return list(words)
+    may_fit = re.compile("|".join(rule.letters for rule in rules)).search
+    return [apply_rules(word, rules) if may_fit(word) else word for word in words]
+
+
+def shared_start(first: str, second: str) -> str:
+    size = next((n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), len(second))
+    return first[:size]
