@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from penname.spelling.rules import shared_start
+
 _VOWELS = frozenset("aeiouy")
 _RUN = re.compile("[aeiouy]+|[^aeiouy]+")
 _VOWEL_SOUND = re.compile("[aeiouy]{1,2}[rhw]?|[rhw]")  # "to" and "ter", "never" and "nevah"
@@ -21,7 +23,7 @@ _ALIKE = [
         "s z c ss zz sh",
         "g j dg",
         "x ks cks",
-        "r l w",
+        "r l ll w",
     )
 ]
 _SOUND_ALIKE_COST = 5.5
@@ -72,8 +74,18 @@ def find_edits(plain: str, written: str) -> list[Edit]:
     return edits
 
 
+def span_edit(plain: str, written: str) -> Edit:
+    """All that differs as one edit: "tio" to "shu" in "nashun"."""
+    start = len(shared_start(plain, written))
+    tail = len(shared_start(plain[start:][::-1], written[start:][::-1]))
+    end, padded = len(plain) - tail, f"^{plain}$"
+    return Edit(start, padded[start], plain[start:end], written[start : len(written) - tail], padded[end + 1])
+
+
 def _split(old: str, new: str) -> list[tuple[str, str]]:
     """ "the" to "da" is two changes, one of consonants and one of vowels."""
+    if _VOWEL_SOUND.fullmatch(old) and _VOWEL_SOUND.fullmatch(new):
+        return [(old, new)]
     olds, news = _RUN.findall(old), _RUN.findall(new)
     if len(olds) == len(news) > 1 and (old[0] in _VOWELS) == (new[0] in _VOWELS) and "'" not in new:
         return list(zip(olds, news, strict=True))
@@ -89,6 +101,8 @@ def _surprise(left: str, old: str, new: str, right: str) -> float:
         return 1.5 + _surprise(left, old, new.replace("'", ""), right)
     if old and new and _VOWELS.issuperset(old + new):
         return 3.0 + 0.3 * len(old + new)
+    if old and new and left in _VOWELS and _VOWELS.issuperset((old + new).replace("w", "")):
+        return 4.0  # "now" and "noo"
     if _VOWEL_SOUND.fullmatch(old) and _VOWEL_SOUND.fullmatch(new):
         return 6.0
     if not (old and new):

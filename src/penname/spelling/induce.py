@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 from rapidfuzz.distance.Levenshtein import distance
 
-from penname.spelling.edits import Edit, find_edits
-from penname.spelling.rules import Rule, apply_changes
+from penname.spelling.edits import Edit, find_edits, span_edit
+from penname.spelling.rules import Rule, apply_changes, apply_rules
 
 _LEAST_WORDS = 3
 _LEAST_UNCOMMON = 2  # "the", "they" and "them" alone say nothing about "theory"
@@ -21,6 +21,7 @@ _MISS_COST = 3  # a word that a rule would wrongly change outweighs this many th
 _MOST_USES = 8  # one frequent word must not decide a rule
 _MOST_RULES = 30
 _ENDING = re.compile(r"(?<=...)(?:e?s|t?ed|t?ing|e|ly|ers?)$")
+_LONGEST_EDIT = 5
 _CONTEXT = 2  # letters on each side
 # A rule reaches some share of the words that it fits, and changes those at some rate.
 _REACH, _RATE = (grid.ravel() for grid in np.meshgrid(np.linspace(0.1, 1, 19), np.linspace(0.1, 1, 19)))
@@ -40,6 +41,8 @@ def induce_rules(uses: Mapping[str, Counter[str]], common: set[str]) -> list[Evi
     proposed: Counter[tuple[str, str]] = Counter()
     for plain, forms in uses.items():
         edits = {edit for written in forms if written != plain for edit in find_edits(plain, written)}
+        edits |= {span_edit(plain, written) for written in forms if written != plain}
+        edits = {edit for edit in edits if len(edit.old) <= _LONGEST_EDIT}
         proposed.update({pattern for edit in edits for pattern in _patterns(plain, edit)})
     words, fitting = "\n".join(uses) + "\n", {}
     tested = []
@@ -51,7 +54,7 @@ def induce_rules(uses: Mapping[str, Counter[str]], common: set[str]) -> list[Evi
             evidence = shown >= _LEAST_RATE * len(fitting[old]) and _test(rule, fitting[old], uses)
             if evidence and _is_general(evidence, common):
                 tested.append(evidence)
-    return _cover(tested)
+    return _cover(tested, uses)
 
 
 def _is_general(evidence: Evidence, common: set[str]) -> bool:
@@ -81,11 +84,12 @@ def _test(rule: Rule, words: list[str], uses: Mapping[str, Counter[str]]) -> Evi
     reach, rate, exempt = _fit([(count, uses[word].total()) for word, count in zip(words, made, strict=True)])
     if reach < _LEAST_REACH or reach * rate < _LEAST_RATE:
         return None
+    changed = [word for word, count in zip(words, made, strict=True) if count]
     hits = {
-        (word, at)
-        for word, count in zip(words, made, strict=True)
-        if count
-        for at, _, _ in rule.changes(word)
+        (w, at)
+        for w in changed
+        for start, end, _ in rule.changes(w)
+        for at in range(start, max(end, start + 1))
     }
     left_alone = frozenset(word for word, alone in zip(words, exempt, strict=True) if alone)
     return Evidence(
@@ -120,20 +124,27 @@ def _chances(made: int, total: int) -> tuple[np.ndarray, np.ndarray]:
     return np.log(reached + exempt), exempt > reached
 
 
-def _cover(tested: list[Evidence]) -> list[Evidence]:
-    """Take the rule that explains most that is still unexplained, the narrowest of equals, and repeat."""
+def _cover(tested: list[Evidence], uses: Mapping[str, Counter[str]]) -> list[Evidence]:
+    """Take the rule that explains the most words still unexplained, the narrowest of equals, and repeat."""
     chosen: list[Evidence] = []
-    explained: set[tuple[str, int]] = set()
+    unexplained = {hit for evidence in tested for hit in evidence.hits}
 
-    def worth(evidence: Evidence) -> tuple[float, int, int]:
+    def words_left(evidence: Evidence) -> int:
+        return len({word for word, _ in evidence.hits & unexplained})
+
+    def worth(evidence: Evidence) -> tuple[float, int, int, int]:
         rule = evidence.rule
-        gain = len(evidence.hits - explained) - _MISS_COST * len(evidence.exempt)
-        return gain + 5 * rule.rate, -rule.old.count("*"), len(rule.letters)
+        gain = words_left(evidence) - _MISS_COST * len(evidence.exempt) + 5 * rule.rate
+        return gain, len(evidence.hits & unexplained), -rule.old.count("*"), len(rule.letters)
 
     while len(chosen) < _MOST_RULES:
-        tested = [e for e in tested if len(e.hits - explained) - len(e.exempt) >= _LEAST_WORDS]
+        tested = [
+            evidence for evidence in tested if words_left(evidence) - len(evidence.exempt) >= _LEAST_WORDS
+        ]
         if not tested:
             break
         chosen.append(max(tested, key=worth))
-        explained |= chosen[-1].hits
+        rules = [evidence.rule for evidence in chosen]
+        done = {word for word, _ in chosen[-1].hits if uses[word].keys() <= {word, apply_rules(word, rules)}}
+        unexplained = {hit for hit in unexplained - chosen[-1].hits if hit[0] not in done}
     return chosen

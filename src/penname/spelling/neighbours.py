@@ -7,7 +7,8 @@ import numpy as np
 from penname.spelling.sample import NAME, NUMBER, STOP, Sample
 
 _KNOWN = 200  # the commonest words count as themselves when they are neighbours; the rest by their ending
-_ENDINGS = ("ing", "ed", "ly", "s", "")
+_ENDINGS = ("ing", "ed", "ly", "s")
+_KINDS = len(_ENDINGS) + 1
 _SMOOTHING = 12.0  # uses of a word before its own neighbours outweigh those of its ending
 _STRAY = 0.2  # the share of any word's neighbours that come at random
 _MOST_EVIDENCE = 20.0  # neighbours are not independent, so many count only as this many
@@ -29,7 +30,7 @@ class Neighbours:
         self._rivals = commonest[:_RIVALS]
         words = dict.fromkeys([STOP, ",", NAME, NUMBER, *self._rivals, *plain.counts, *sample.counts])
         self._row = {word: row for row, word in enumerate(words)}
-        self._columns = _KNOWN + len(_ENDINGS)
+        self._columns = _KNOWN + _KINDS
         self._endings = np.array([_ending(word) for word in words])
         self._sample_ids = np.array([self._row[token] for token in sample.tokens])
         self._column = np.where(np.arange(len(words)) < _KNOWN, np.arange(len(words)), _KNOWN + self._endings)
@@ -47,7 +48,7 @@ class Neighbours:
         rows = [self._row[word] for word in odd]
         self._both[rows] = self._plain[rows]
         self._anywhere = _shares(self._both.sum(axis=0) + 1)
-        rare = [(self._endings == ending) & (self._column >= _KNOWN) for ending in range(len(_ENDINGS))]
+        rare = [(self._endings == ending) & (self._column >= _KNOWN) for ending in range(_KINDS)]
         self._by_ending = np.array([_shares(self._both[rows].sum(axis=0) + self._anywhere) for rows in rare])
 
     def fits(self, written: Sequence[str], plain: Sequence[str]) -> np.ndarray:
@@ -110,17 +111,18 @@ class Neighbours:
         kinds = (1 - _STRAY) * self._by_ending + _STRAY * self._anywhere
         profiles = np.vstack([self._profiles([*self._rivals, NAME, NUMBER], table), kinds])
         weights = np.concatenate([weights, np.full(len(profiles) - len(weights), 0.05)])
-        others = np.logaddexp.reduce(evidence @ np.log(profiles).T + np.log(weights), axis=1)
+        each = evidence @ np.log(profiles).T + np.log(weights)
+        best = each.max(axis=1)
+        others = best + np.log(np.exp(each - best[:, None]).sum(axis=1))
         itself = (evidence * np.log(self._profiles(words, self._plain))).sum(axis=1)
         return np.logaddexp(others, itself + np.log(0.2))
 
 
 def _ending(word: str) -> int:
-    return (
-        next(n for n, ending in enumerate(_ENDINGS) if word.endswith(ending))
-        if word.endswith(_ENDINGS[:-1])
-        else len(_ENDINGS) - 1
-    )
+    for number, ending in enumerate(_ENDINGS):
+        if word.endswith(ending):
+            return number
+    return len(_ENDINGS)
 
 
 def _shares(counts: np.ndarray) -> np.ndarray:

@@ -33,12 +33,14 @@ _HABIT = 2.0  # the most that edits may cost and be called habits
 _LEAD = 1.0  # over the next best reading
 _SURE = 12.0  # evidence, before the cost of novelty, that shows the author respells words
 _SHORT_FORM_COST = 1.5
-_CLEAR_FIT = 5.0
+_CLEAR_FIT = 2.0
+_HOPEFUL_COST = 5.0
 _LONGEST_WORD = 24
 _CLITICS = ("s", "d", "ll", "ve", "re", "m")
 _UNKNOWN_TARGET_COST = 1.5  # the frequency list is full of names
 _FAR = 9.5  # edits that cost more leave little of a word
 _LEAST_FAR_USES = 8
+_FAR_FIT = 4.0
 
 Uses = dict[str, Counter[str]]  # plain word → how often it was written in each other way
 
@@ -71,7 +73,8 @@ class PairFinder:
         self.sample, self.lexicon = sample, lexicon
         self.neighbours = Neighbours(plain, sample, lexicon.targets)
         self.found: dict[str, Candidate] = {}
-        self.novelty = -1.0  # the first round is hopeful, so that words can vouch for each other in the next
+        self.novelty = -1.0
+        self._hopeful = True  # the first round is, so that words can vouch for each other in the next
         self.habits = EditHabits((), ())
         self._skip = skip
         self._odd = self._odd_words()[:most]
@@ -82,6 +85,9 @@ class PairFinder:
     def refine(self, rounds: int) -> None:
         for _ in range(rounds):
             self._round()
+            self._hopeful = False
+            if not self.found:
+                break
 
     def _round(self) -> None:
         self.neighbours.read_through({v: c.plain for v, c in self.found.items()}, self._odd)
@@ -136,7 +142,8 @@ class PairFinder:
             for written, row in zip(batch, distances, strict=True):
                 near = np.flatnonzero(row <= min(4, max(2, len(written) // 2)))
                 order = np.argsort(rarity[near] + 3.0 * row[near], kind="stable")
-                yield from ((written, targets[n]) for n in near[order[:_NEAREST]])
+                common = near[near < _GRAMMAR_WORDS] if self.sample.counts[written] > 2 else []
+                yield from ((written, targets[n]) for n in (*near[order[:_NEAREST]], *common))
 
     def _near_in_use(self) -> Iterable[tuple[str, str]]:
         least = max(4, self.sample.size / 2000)
@@ -151,7 +158,8 @@ class PairFinder:
         written_keys, plain_keys = (sound_keys([row[side] for row in kept]) for side in (0, 1))
         for (written, plain, counts), key, plain_key in zip(kept, written_keys, plain_keys, strict=True):
             edits = find_edits(plain, written)
-            self._candidates[written, plain] = Candidate(written, plain, edits, key == plain_key, *counts)
+            alike = key == plain_key and written.count("'") <= plain.count("'")
+            self._candidates[written, plain] = Candidate(written, plain, edits, alike, *counts)
 
     def _count_evidence(self, written: str, plain: str, others: int = 0) -> tuple[float, float]:
         """One word spelled two ways, against two words. `others` are uses of `plain` already found."""
@@ -186,11 +194,20 @@ class PairFinder:
             sounds_alike=candidate.sounds_alike,
             novelty=self.novelty + (lexicon.frequency(plain) < COMMON),
         )
+        if self._hopeful and self._is_recognisable(candidate):
+            cost = min(cost, _HOPEFUL_COST + 0.1 * cost)
         if self._is_short_form(candidate):
             return min(cost, _SHORT_FORM_COST + self.novelty / 3)
         if cost > _HABIT and lexicon.frequency(written) > _REAL_WORD and not self._took_its_place(candidate):
-            cost += _REAL_WORD_MARGIN * ((candidate.fit < _CLEAR_FIT) + lexicon.is_standard(written))
+            not_shown = candidate.fit < _CLEAR_FIT or self.sample.counts[written] < _LEAST_FAR_USES
+            cost += _REAL_WORD_MARGIN * (not_shown + lexicon.is_standard(written))
         return cost + _UNKNOWN_TARGET_COST * (not lexicon.plain_words[plain] and not self.sample.lower[plain])
+
+    @staticmethod
+    def _is_recognisable(candidate: Candidate) -> bool:
+        """Most of the plain word is still there."""
+        changed = sum(len(edit.old) for edit in candidate.edits)
+        return len(candidate.edits) <= 2 and len(candidate.plain) - changed >= max(3, changed)
 
     def _is_short_form(self, candidate: Candidate) -> bool:
         written = candidate.written
@@ -239,15 +256,21 @@ class PairFinder:
         }
 
     def _fills_a_gap(self, candidate: Candidate, others: int) -> bool:
-        """A spelling that looks little like its word must be a main way of writing a common one."""
-        if candidate.cost < _FAR + self.novelty or self._took_its_place(candidate) and candidate.sounds_alike:
+        """A mistake about a common word would show in every text, so doubtful spellings must earn their place."""
+        written, plain = candidate.written, candidate.plain
+        count, expected = self.sample.counts[written], self.expected(plain)
+        rest = self.sample.counts[plain] + others
+        if candidate.cost <= _HABIT or candidate.sounds_alike or self._is_short_form(candidate):
             return True
-        count, expected = self.sample.counts[candidate.written], self.expected(candidate.plain)
-        rest = self.sample.counts[candidate.plain] + others
+        if candidate.cost < _FAR + self.novelty or self._is_recognisable(candidate):
+            # A stray word must not become the only spelling of one that is missing for another reason.
+            return count + rest > expected / 8 or (count > 2 and candidate.fit > 0)
+        frequent = count >= max(_LEAST_FAR_USES, rest / 4, expected / 4) and count + rest > expected / 2
         return (
-            min(count, expected) >= _LEAST_FAR_USES
-            and count > max(expected, rest) / 4
-            and candidate.fit > _MARGIN
+            frequent
+            and candidate.fit > _FAR_FIT
+            and len(written) <= len(plain) + 2
+            and expected >= _LEAST_FAR_USES
         )
 
     def uses(self) -> Uses:

@@ -16,7 +16,7 @@ from penname.spelling.shared import add_second_readings
 from penname.spelling.typography import Typography
 
 # How many characters are read, and how many odd words are weighed.
-_GLANCE, _GLANCE_WORDS = 150_000, 250
+_GLANCE, _GLANCE_WORDS = 120_000, 200
 _LONG_LOOK, _LONG_LOOK_WORDS = 500_000, 2_500
 _PLAIN_CHARACTERS = 400_000
 _ROUNDS = 3

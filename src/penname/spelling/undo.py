@@ -20,16 +20,25 @@ class Undoer:
         self._readings = readings
         # An ending such as "in'" shows what was dropped, even in a word that was never seen.
         self._endings = [rule for rule in rules if rule.new.endswith("'") and len(rule.new) > 3]
+        self._doubtful: set[str] = set()  # chunks with a capital, to be read if they open a sentence
         self._chunk = lru_cache(maxsize=200_000)(self._undo_chunk)
 
     def __call__(self, text: str) -> str:
         if not (self._readings or self._endings):
             return text
-        text = " ".join(map(self._chunk, text.split(" ")))
+        chunks = text.split(" ")
+        text = " ".join(map(self._chunk, chunks))
+        if self._doubtful.isdisjoint(chunks):
+            return text
         return _CAPITAL_OPENER.sub(lambda found: found[1] + self._word(found[3], opening=True), text)
 
     def _undo_chunk(self, chunk: str) -> str:
-        return self._word(chunk) if chunk.isalpha() else _RUN.sub(self._undo_run, chunk)
+        words = _WORD.findall(chunk)
+        if not any("'" in word or word in self._readings or word.lower() in self._readings for word in words):
+            return chunk
+        if not chunk.islower():
+            self._doubtful.add(chunk)
+        return _RUN.sub(self._undo_run, chunk)
 
     def _undo_run(self, run: re.Match[str]) -> str:
         if TECHNICAL.search(run[0]):
