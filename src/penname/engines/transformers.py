@@ -39,7 +39,7 @@ class StyleLogitsProcessor:
 
     def __call__(self, input_ids: "torch.Tensor", scores: "torch.Tensor") -> "torch.Tensor":
         """Return `scores` `[rows, vocab]` plus the bias for each row of `input_ids` `[rows, length]`."""
-        return self._batch.apply(input_ids, scores.clone())
+        return self._batch.apply(input_ids, scores, in_place=False)
 
 
 class TransformersEngine:

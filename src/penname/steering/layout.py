@@ -1,0 +1,97 @@
+"""Each slot's settings as tensors, padded to one shape, so that a step picks its rows' with an index."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from penname.ngrams.rows import MAX_CONTEXT, MULTIPLIERS
+from penname.steering import guards
+from penname.steering.bank import COPIES, NOTHING, Bank, Shelf, upload
+from penname.steering.bias import Steering
+
+
+class Settings(NamedTuple):
+    """One row a slot. A part is one style of a blend, and a column one order or the copy guard."""
+
+    steered: torch.Tensor  # [slots, 1]
+    guarded: torch.Tensor  # [slots, 1]
+    highest_wins: torch.Tensor  # [slots, 1]
+    gain: torch.Tensor  # [slots, 1]: the guards' gain, or else the strength
+    ramp: torch.Tensor  # [slots, 1]
+    subject: torch.Tensor  # [slots, words], padded with -1
+    weights: torch.Tensor  # [slots, parts]
+    dense: torch.Tensor  # [slots, parts]: a vector of the bank, as are the next two
+    rates: torch.Tensor  # [slots, parts]
+    added: torch.Tensor  # [slots, terms]: the push if guarded, or else each part's dense values
+    segments: torch.Tensor  # [slots, parts, columns]
+
+
+class Layout:
+    """All that a step needs. What decides a shape or a branch stays on the host."""
+
+    def __init__(self, steerings: Sequence[Steering | None], bank: Bank) -> None:
+        self.bank = bank
+        live = [each for each in steerings if each]
+        self.guarded = any(each.guarded for each in live)
+        self.highest_wins = any(each.parts[0][0].highest_wins for each in live)
+        # The last entry stands for every id outside the vocabulary.
+        self.stops = upload(np.append(live[0].vocabulary.special, True), bank.device)
+
+        shelves = {bank.shelf(tables).dense: bank.shelf(tables) for each in live for tables, _ in each.parts}
+        columns = self._lay_columns(list(shelves.values()))
+        arrays = _arrays(steerings, bank, columns)
+        self.settings = Settings(**{name: upload(array, bank.device) for name, array in arrays.items()})
+        added = arrays["added"]
+        self.shared: list[int] | None = added[0].tolist() if (added == added[0]).all() else None
+
+    def _lay_columns(self, shelves: list[Shelf]) -> list[int]:
+        """Give each column as many places as its longest row has entries."""
+        widths, orders = {COPIES: 0}, {COPIES: 2}
+        for shelf in shelves:
+            for name, segment in shelf.segments.items():
+                widths[name], orders[name] = max(widths.get(name, 0), segment.width), segment.order
+        columns = sorted(widths)
+        contexts = np.array([orders[name] - 1 for name in columns])
+        back = np.arange(contexts.max(), 0, -1)
+        device = self.bank.device
+        self.multipliers = upload(MULTIPLIERS[MAX_CONTEXT - back] * (back <= contexts[:, None]), device)
+        self.orders = upload(np.array(columns), device)
+        self.place_column = upload(np.repeat(np.arange(len(columns)), [widths[c] for c in columns]), device)
+        self.place_rank = upload(np.concatenate([np.arange(widths[c]) for c in columns]), device)
+        self.copy_places = widths[COPIES]  # they come first
+        return columns
+
+
+def _arrays(steerings: Sequence[Steering | None], bank: Bank, columns: list[int]) -> dict[str, np.ndarray]:
+    live = [each for each in steerings if each]
+    slots, parts = len(steerings), max(len(each.parts) for each in live)
+    terms = max(1 if each.guarded else len(each.parts) for each in live)
+    steered, guarded, highest_wins = np.zeros((3, slots, 1), dtype=bool)
+    gain, ramp = np.zeros((2, slots, 1), dtype=np.float32)
+    subject = np.full((slots, max(len(each.subject) for each in live)), -1)
+    weights = np.zeros((slots, parts), dtype=np.float32)
+    dense, rates = np.full((2, slots, parts), NOTHING)
+    added = np.full((slots, terms), NOTHING)
+    segments = np.full((slots, parts, len(columns)), NOTHING)
+
+    for slot, steering in enumerate(steerings):
+        if steering is None:
+            continue
+        for part, (tables, weight) in enumerate(steering.parts):
+            shelf = bank.shelf(tables)
+            weights[slot, part], dense[slot, part], rates[slot, part] = weight, shelf.dense, shelf.rates
+            for name, segment in shelf.segments.items():
+                segments[slot, part, columns.index(name)] = segment.number
+        steered[slot], guarded[slot] = True, steering.guarded
+        highest_wins[slot] = steering.parts[0][0].highest_wins
+        if steering.guarded:
+            gain[slot], ramp[slot] = guards.gain(steering.strength), min(abs(steering.strength), 1)
+            subject[slot, : len(steering.subject)] = steering.subject
+            added[slot, 0] = bank.push(steering)
+        else:
+            gain[slot], added[slot] = steering.strength, dense[slot, :terms]
+
+    arrays = steered, guarded, highest_wins, gain, ramp, subject, weights, dense, rates, added, segments
+    return dict(zip(Settings._fields, arrays, strict=True))

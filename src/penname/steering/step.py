@@ -1,0 +1,140 @@
+"""One decoding step for a whole batch, in torch operations whose shapes never depend on the data.
+
+Every logit gets a precomputed dense vector. Then the few hundred tokens a row that its n-grams, history and
+subject touch are worked out in full, as in bias.py, and written over that.
+"""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from penname.steering import guards
+from penname.steering.bias import HISTORY
+from penname.steering.layout import Layout, Settings
+
+
+def add_bias(layout: Layout, history: Tensor, logits: Tensor, slots: Tensor, *, in_place: bool) -> Tensor:
+    """The arguments are those of `Batch.apply`, with logits in float32 or wider."""
+    rows = Settings(*(setting.index_select(0, slots) for setting in layout.settings))
+    history = _recent(history, layout.stops)
+    tokens, values, dense_weights = _ngrams(layout, rows, history)
+    touched = [tokens.flatten(1)]
+    if layout.guarded:
+        touched += [history, torch.where(history[:, :1] < 0, rows.subject, -1)]
+    wanted = torch.cat(touched, dim=1)
+    # Padding, and ids past the logits, point at token 0 and count for nothing there.
+    real = (wanted >= 0) & (wanted < logits.shape[1])
+    ids = wanted * real
+
+    before = logits.gather(1, ids)
+    logits = _add_dense(layout, rows, dense_weights, logits, in_place)
+    homes = _homes(ids, scratch=logits)
+    listed = touched[0].shape[1]
+    raw = (_pick(layout.bank.vectors, rows.dense, ids) * dense_weights[:, :, None]).sum(1)
+    raw.scatter_add_(1, homes[:, :listed], values.flatten(1) * real[:, :listed])
+
+    bias = raw * rows.gain
+    if layout.guarded:
+        pushed = guards.push(raw, rows.gain)
+        _guard(layout, rows, pushed, history, ids[:, listed:], homes[:, listed:], real[:, listed:])
+        _bar(
+            pushed,
+            *(each[:, :listed].view(tokens.shape)[..., : layout.copy_places] for each in (homes, real)),
+        )
+        bias = torch.where(rows.guarded, pushed, bias)
+    return logits.scatter_(1, ids, torch.where(rows.steered, before + bias.gather(1, homes), before))
+
+
+def _recent(tokens: Tensor, stops: Tensor) -> Tensor:
+    """`[rows, HISTORY]`: the tokens after the last special one or id outside the vocabulary, and -1 before."""
+    tokens = pad(tokens[:, -HISTORY:].long(), (max(HISTORY - tokens.shape[1], 0), 0), value=-1)
+    stopped = stops[tokens.clamp(-1, len(stops) - 1)]
+    return tokens.masked_fill(stopped.flip(1).cumsum(1).flip(1) > 0, -1)
+
+
+def _ngrams(layout: Layout, rows: Settings, history: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The tokens (or -1) and weighted values `[rows, parts, places]` that follow, and each part's dense weight."""
+    # No table knows a context that holds a -1, so a short history needs no care.
+    hashes = (history[:, None, -layout.multipliers.shape[1] :] * layout.multipliers).sum(2)
+    starts, lengths = layout.bank.find(rows.segments, hashes[:, None])
+    dense_weights = rows.weights
+    if layout.highest_wins:
+        highest = ((lengths > 0) * layout.orders).amax(2) * rows.highest_wins
+        lengths = lengths * (layout.orders >= highest[:, :, None])
+        dense_weights = dense_weights * (highest == 0)
+
+    columns = layout.place_column.expand(*starts.shape[:2], -1)
+    filled = layout.place_rank < lengths.gather(2, columns)
+    tokens, values = layout.bank.entries((starts.gather(2, columns) + layout.place_rank) * filled)
+    return torch.where(filled, tokens, -1), values * rows.weights[:, :, None], dense_weights
+
+
+def _add_dense(layout: Layout, rows: Settings, weights: Tensor, logits: Tensor, in_place: bool) -> Tensor:
+    vectors = layout.bank.vectors
+    scales = torch.where(rows.guarded, 1.0, weights * rows.gain)
+    for term in range(rows.added.shape[1]):
+        if layout.shared:
+            vector = vectors[layout.shared[term]]
+        else:
+            vector = vectors.index_select(0, rows.added[:, term])
+        scale = scales[:, term, None]
+        logits = logits.addcmul_(vector, scale) if in_place or term else logits.addcmul(vector, scale)
+    return logits
+
+
+def _homes(ids: Tensor, scratch: Tensor) -> Tensor:
+    """For each of a row's ids, the one column of `ids` where all its duplicates are summed.
+
+    This overwrites `scratch` `[rows, vocab]` at those ids. Whichever duplicate writes last is the home.
+    """
+    columns = torch.arange(ids.shape[1], dtype=scratch.dtype, device=ids.device).expand_as(ids)
+    return scratch.scatter_(1, ids, columns).gather(1, ids).long()
+
+
+def _pick(vectors: Tensor, which: Tensor, ids: Tensor) -> Tensor:
+    """`[rows, parts, ids]`: each part's vector at its row's ids."""
+    at = which[:, :, None] * vectors.shape[1] + ids[:, None]
+    return vectors.flatten().index_select(0, at.flatten()).view_as(at)
+
+
+def _guard(
+    layout: Layout, rows: Settings, bias: Tensor, history: Tensor, ids: Tensor, homes: Tensor, real: Tensor
+) -> None:
+    """Temper `bias` in place. `ids`, `homes` and `real` are those of the history and then the subject."""
+
+    def tally(columns: slice, amounts: Tensor) -> Tensor:
+        sums = torch.zeros_like(bias).scatter_add_(1, homes[:, columns], real[:, columns] * amounts)
+        return sums.gather(1, homes)
+
+    one = bias.new_ones(1)
+    guarded = guards.guard(
+        bias.gather(1, homes),
+        uses=tally(slice(HISTORY), one),
+        rates=_pick(layout.bank.vectors, rows.rates, ids).amax(1),
+        length=(history >= 0).sum(1, keepdim=True).float(),
+        repeats=tally(slice(HISTORY), _repeats(history)),
+        subject=tally(slice(HISTORY, None), one),
+        ramp=rows.ramp,
+        log=torch.log,
+    )
+    bias.scatter_(1, homes, guarded)
+
+
+def _repeats(history: Tensor) -> Tensor:
+    """For each token of the history, how many of the REPEAT_RUNS that end in it would recur if it came next."""
+    longest = max(guards.REPEAT_RUNS)
+    earlier = pad(history, (longest, 0), value=-1)
+    last = history[:, -longest:].masked_fill(history[:, -longest:] < 0, -2)  # padding matches nothing
+    repeats = torch.zeros_like(history, dtype=torch.float32)
+    same = torch.ones_like(history, dtype=torch.bool)
+    for back in range(1, longest):
+        same &= earlier[:, longest - back : -back] == last[:, -back, None]
+        if back + 1 in guards.REPEAT_RUNS:
+            repeats += same
+    return repeats
+
+
+def _bar(bias: Tensor, homes: Tensor, real: Tensor) -> None:
+    """Bar, in place, the tokens that would complete a run of the sample."""
+    hits = torch.zeros_like(bias).scatter_add_(1, homes.flatten(1), real.flatten(1).float())
+    bias.masked_fill_(hits > 0, -guards.BARRED)
