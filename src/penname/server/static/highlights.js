@@ -2,10 +2,16 @@
 
 import { $, el } from "./dom.js";
 
-const PUSHED = Math.log(2); // nats; nearly every word is pushed a little, so smaller pushes are not marked
-const PUSHED_HARD = Math.log(5);
+const LEAST_PUSH = Math.log(1.5); // nats; nearly every word is pushed a little
+const DARKEST_PUSH = Math.log(10);
 const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
-const REASONS = { 1: "as a favourite of this voice", 2: "because this voice likes it after the word before" };
+// By n-gram order; the last serves for all higher ones.
+const REASONS = [
+  "to keep to your subject",
+  "because this voice is fond of it",
+  "because this voice likes it after the word before",
+  "because it carries on a phrase of this voice",
+];
 
 const pane = $("#styled");
 const prose = $(".prose", pane);
@@ -38,8 +44,8 @@ export function highlight(spans) {
   const pieces = words(spans).flatMap(marked);
   if (!why.hasChildNodes() && pieces.some((piece) => spanOf.has(piece))) {
     why.append(
-      el("mark", { className: "pushed hard" }, "Shaded"), " words were favoured, and ",
-      el("mark", { className: "respelled" }, "dotted"), " ones respelled. Point at one, or use the arrow keys, to see why.",
+      el("mark", { className: "pushed" }, "Underlined"), " words were favoured, and ",
+      el("mark", { className: "respelled" }, "italic"), " ones respelled. Point at one, or use the arrow keys, to see why.",
     );
   }
   return pieces;
@@ -59,9 +65,10 @@ function words(spans) {
 
 function marked(span) {
   const word = span.text.trim();
-  const kinds = [span.push >= PUSHED && "pushed", span.push >= PUSHED_HARD && "hard", span.plain && "respelled"].filter(Boolean);
+  const kinds = [span.push >= LEAST_PUSH && "pushed", span.plain && "respelled"].filter(Boolean);
   if (!word || !kinds.length) return [span.text];
   const mark = el("mark", { className: kinds.join(" ") }, word);
+  mark.style.setProperty("--weight", Math.min(span.push / DARKEST_PUSH, 1) ** 2);
   spanOf.set(mark, span);
   const start = span.text.indexOf(word);
   return [span.text.slice(0, start), mark, span.text.slice(start + word.length)];
@@ -73,9 +80,9 @@ function explain(mark) {
   const { plain, push, order, preferred } = spanOf.get(mark);
   const sentences = [];
   if (plain) sentences.push(`This voice’s way of writing “${plain.trim()}”.`);
-  if (push >= PUSHED) {
+  if (push >= LEAST_PUSH) {
     const odds = Math.exp(push).toLocaleString("en", { maximumSignificantDigits: 2, notation: "compact" });
-    sentences.push(`Its odds were raised ${odds} times, ${REASONS[order] ?? "because it goes on with a phrase of this voice"}.`);
+    sentences.push(`Its odds were raised ${odds} times, ${REASONS[order] ?? REASONS.at(-1)}.`);
   }
   if (preferred?.trim()) sentences.push(`The model’s own first choice was “${preferred.trim()}”.`);
   why.replaceChildren(el("b", {}, mark.textContent), " — ", sentences.join(" "));

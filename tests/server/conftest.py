@@ -1,0 +1,116 @@
+"""A real server on loopback, over the real test model."""
+
+import shutil
+import threading
+import time
+import warnings
+from contextlib import ExitStack, contextmanager
+
+import httpx
+import openai
+import pytest
+
+from penname import Writer
+from penname.server.running import listen, make_server, url_of
+from penname.server.settings import Settings
+
+
+class Watched:
+    """The real engine. A test can hold it before each step, see its batches, and make a prompt fail."""
+
+    def __init__(self, engine):
+        self.engine = engine
+        self.batches = []
+        self.steps = threading.Semaphore(10**6)
+        self.poison = None
+
+    def __getattr__(self, name):
+        return getattr(self.engine, name)
+
+    def hold(self):
+        self.steps = threading.Semaphore(0)
+
+    def release(self, steps=10**6):
+        self.steps.release(steps)
+
+    def generate(self, jobs):
+        self.batches.append(jobs)
+        if any(job.prompt == self.poison for job in jobs):
+            raise RuntimeError(f"cannot write {self.poison}")
+        for step in self.engine.generate(jobs):
+            self.steps.acquire()
+            yield step
+
+
+class Served:
+    def __init__(self, url, engine):
+        self.url = url
+        self.engine = engine
+        self.http = httpx.Client(base_url=url, timeout=120, trust_env=False)
+        self.openai = openai.OpenAI(base_url=f"{url}/v1", api_key="unused", max_retries=0)
+
+    def metric(self, name):
+        lines = self.http.get("/metrics").text.splitlines()
+        return next((float(line.split()[-1]) for line in lines if line.startswith(f"{name} ")), 0)
+
+    def wait_until_holding(self, requests):
+        self.wait_until(lambda: self.metric("penname_queue_requests") == requests)
+
+    @staticmethod
+    def wait_until(condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline, "the server never got there"
+            time.sleep(0.05)
+
+
+@contextmanager
+def serving(writer, **settings):
+    engine = Watched(writer._engine)
+    server = make_server(Writer(engine), Settings(**settings))
+    with listen("127.0.0.1", 0) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        served = Served(url_of(listener), engine)
+        try:
+            yield served
+        finally:
+            engine.release()
+            served.http.close()
+            served.openai.close()
+            server.should_exit = True
+            thread.join()
+
+
+@pytest.fixture(autouse=True)
+def _legacy_completions():
+    """The client warns at each use of /v1/completions, which OpenAI no longer develops."""
+    warnings.filterwarnings("ignore", "deprecated$", DeprecationWarning)
+
+
+@pytest.fixture(autouse=True)
+def styles_folder(tmp_path_factory, monkeypatch):
+    """Each test starts with no saved styles, but they all share compiled tables."""
+    home = tmp_path_factory.getbasetemp() / "server-home"
+    monkeypatch.setenv("PENNAME_HOME", str(home))
+    shutil.rmtree(home / "styles", ignore_errors=True)
+    return home / "styles"
+
+
+@pytest.fixture
+def serve(writer):
+    """Start a server with the given settings."""
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(serving(writer, **settings))
+
+
+@pytest.fixture(scope="module")
+def server(writer):
+    with serving(writer) as served:
+        yield served
+
+
+@pytest.fixture(scope="session")
+def sample(examples):
+    """The opening paragraphs of the narrator: enough to learn from, and quick."""
+    return "\n\n".join((examples / "narrator.txt").read_text(encoding="utf-8").split("\n\n")[:4])

@@ -1,0 +1,194 @@
+"""The official client, against the real server and a real model."""
+
+import openai
+import pytest
+
+HELLO = [{"role": "user", "content": "Describe a train."}]
+COUNTING = "one, two, three, four,"
+
+
+def joined(chunks):
+    return "".join(chunk.choices[0].text for chunk in chunks)
+
+
+def test_every_style_is_a_model_beside_the_base_model(server, writer, narrator):
+    narrator.save(name="mine")
+    names = [model.id for model in server.openai.models.list()]
+    assert names == [writer.model, "assistant", "mine", "narrator", "seafarer"]
+    assert [server.openai.models.retrieve(name).id for name in names[:3]] == names[:3]
+
+
+def test_a_chat_is_what_the_library_writes_streamed_or_not(server, writer, seafarer):
+    expected = writer.write(HELLO, seafarer, seed=1, max_tokens=5)
+    ask = {"model": "seafarer", "messages": HELLO, "seed": 1, "max_tokens": 5}
+    whole = server.openai.chat.completions.create(**ask)
+    assert (whole.object, whole.model) == ("chat.completion", "seafarer")
+    assert whole.choices[0].message.content == expected.text
+    assert whole.choices[0].finish_reason == expected.finish_reason
+    assert whole.usage.prompt_tokens == expected.prompt_tokens
+    assert whole.usage.total_tokens == expected.prompt_tokens + expected.completion_tokens
+
+    *chunks, last = server.openai.chat.completions.create(
+        **ask, stream=True, stream_options={"include_usage": True}
+    )
+    assert chunks[0].choices[0].delta.role == "assistant"
+    assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == expected.text
+    assert [chunk.choices[0].finish_reason for chunk in chunks[-2:]] == [None, expected.finish_reason]
+    assert (last.choices, last.usage) == ([], whole.usage)
+
+
+def test_a_stream_ends_before_a_stop_string_that_spans_tokens(server, writer):
+    ask = {"model": writer.model, "prompt": COUNTING, "temperature": 0, "max_tokens": 12, "stop": "ix, sev"}
+    whole = server.openai.completions.create(**ask).choices[0]
+    assert (whole.text, whole.finish_reason) == (" five, s", "stop")
+    assert joined(server.openai.completions.create(**ask, stream=True)) == whole.text
+
+
+def test_a_stream_keeps_characters_whole(server, writer, tokenizer):
+    assert len(tokenizer.encode("🦀")) > 1
+    ask = {
+        "model": writer.model,
+        "prompt": "🦀" * 8,
+        "temperature": 0,
+        "max_tokens": 2 * len(tokenizer.encode("🦀")),
+    }
+    assert server.openai.completions.create(**ask).choices[0].text == "🦀🦀"
+    assert joined(server.openai.completions.create(**ask, stream=True)) == "🦀🦀"
+
+
+def test_a_stream_has_the_same_respelled_words_and_spans(server):
+    ask = {"model": "seafarer", "prompt": "It lay at the bottom", "temperature": 0, "max_tokens": 4}
+    whole = server.openai.completions.create(**ask, extra_body={"spans": True}).choices[0]
+    assert whole.text.startswith(" o' ")
+    assert "".join(span["text"] for span in whole.spans) == whole.text
+    assert any(span["plain"] == "of" for span in whole.spans)
+    chunks = list(server.openai.completions.create(**ask, extra_body={"spans": True}, stream=True))
+    assert (joined(chunks), chunks[-1].choices[0].spans) == (whole.text, whole.spans)
+
+
+def test_choices_follow_their_prompts_and_count_each_prompt_once(server, writer, tokenizer):
+    prompts = ["My favourite", "Yesterday I saw"]
+    done = server.openai.completions.create(model=writer.model, prompt=prompts, n=2, seed=5, max_tokens=2)
+    first, second = (writer.write_many(prompts, seed=seed, max_tokens=2, raw=True) for seed in (5, 6))
+    assert [choice.index for choice in done.choices] == [0, 1, 2, 3]
+    assert [choice.text for choice in done.choices] == [
+        out.text for pair in zip(first, second, strict=True) for out in pair
+    ]
+    assert done.usage.prompt_tokens == sum(len(tokenizer.encode(prompt)) for prompt in prompts)
+    assert done.usage.completion_tokens == 8
+
+
+@pytest.mark.parametrize(
+    ("style", "weights"),
+    [
+        ("narrator=0.7, seafarer=-0.3", [0.7, -0.3]),
+        ({"narrator": 0.7, "seafarer": 0.3}, [0.7, 0.3]),
+        ("narrator,seafarer", [0.5, 0.5]),
+    ],
+)
+def test_extra_fields_give_a_blend_a_strength_and_a_method(
+    server, writer, narrator, seafarer, style, weights
+):
+    extra = {"style": style, "strength": 0.5, "method": "scaling"}
+    server.openai.completions.create(model=writer.model, prompt="It", max_tokens=1, extra_body=extra)
+    steering = server.engine.batches[-1][0].steering
+    assert [(each.passages, weight) for each, weight in steering.styles] == [
+        (narrator.passages, weights[0]),
+        (seafarer.passages, weights[1]),
+    ]
+    assert (steering.strength, type(steering.method).__name__) == (0.5, "Scaling")
+
+
+def test_what_chat_apps_send_is_accepted(server, writer):
+    done = server.openai.chat.completions.create(
+        model=writer.model,
+        messages=[
+            {"role": "developer", "content": "Be brief."},
+            {"role": "assistant", "content": None, "tool_calls": [], "refusal": None},
+            {
+                "role": "user",
+                "name": "a",
+                "content": [{"type": "text", "text": "A"}, {"type": "text", "text": "B"}],
+            },
+        ],
+        max_completion_tokens=1,
+        user="someone",
+        frequency_penalty=0,
+        presence_penalty=0.0,
+        logit_bias={},
+        n=None,
+        stop=[],
+        tools=[],
+        tool_choice="auto",
+        logprobs=False,
+        response_format={"type": "text"},
+        temperature=None,
+    )
+    assert done.usage.completion_tokens == 1
+    assert [tuple(message.values()) for message in server.engine.batches[-1][0].prompt] == [
+        ("system", "Be brief."),
+        ("assistant", ""),
+        ("user", "A\nB"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("extra", "named"),
+    [
+        ({"frequency_penalty": 0.5}, "frequency_penalty"),
+        ({"logprobs": True}, "logprobs"),
+        ({"tools": [{"type": "function"}]}, "tools"),
+        ({"response_format": {"type": "json_object"}}, "response_format"),
+        ({"strenght": 2}, "strenght"),
+        ({"messages": [{"role": "tool", "content": "4"}]}, "tool"),
+        ({"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, "image_url"),
+        ({"messages": []}, "messages"),
+        ({"messages": [{"role": "user", "content": "word " * 9000}]}, "limit"),
+        ({"strength": 11}, "strength"),
+        ({"method": "magic"}, "method"),
+        ({"style": "narrator=much"}, "a=0.7"),
+        ({"style": "narrator=nan"}, "weight"),
+        ({"max_tokens": 0}, "max_tokens"),
+    ],
+)
+def test_what_cannot_be_honoured_is_refused_by_name(server, writer, extra, named):
+    with pytest.raises(openai.BadRequestError) as refusal:
+        server.openai.chat.completions.create(
+            model=writer.model, messages=HELLO, stream=True, extra_body=extra
+        )
+    assert named in refusal.value.body["message"]
+    assert refusal.value.type == "invalid_request_error"
+
+
+def test_an_unknown_model_is_not_found(server):
+    with pytest.raises(openai.NotFoundError) as refusal:
+        server.openai.chat.completions.create(model="nobody", messages=HELLO)
+    assert (refusal.value.code, refusal.value.param) == ("model_not_found", "model")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"",
+        b"{",
+        b"[]",
+        b"\xff",
+        b"[" * 100_000,
+        b'{"prompt": "a", "strength": NaN}',
+        rb'{"prompt": "a", "\ud800": 1}',
+    ],
+    ids=lambda body: repr(body[:40]),
+)
+def test_a_malformed_body_gets_the_error_shape(server, body):
+    answer = server.http.post("/v1/completions", content=body, headers={"Content-Type": "application/json"})
+    assert answer.status_code == 400
+    assert set(answer.json()["error"]) == {"message", "type", "param", "code"}
+
+
+def test_a_draft_is_rewritten_through_the_queue(server, seafarer):
+    ask = {"model": "seafarer", "text": "# Notes\n\nThe end of it.\n", "seed": 0}
+    done = server.http.post("/v1/rewrite", json=ask).json()
+    assert done["text"].startswith("# Notes\n\n")
+    assert "".join(part["draft"] for part in done["paragraphs"]) == ask["text"]
+    assert done["text"] != ask["text"]
+    assert server.http.post("/v1/rewrite", json={"text": " ", "stream": True}).status_code == 400
