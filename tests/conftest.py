@@ -79,3 +79,32 @@ def cli(monkeypatch, capsys, request):
         return (stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def sentencepiece():
+    """A SentencePiece tokenizer."""
+    from transformers import AutoTokenizer
+
+    return AutoTokenizer.from_pretrained("google-t5/t5-small", padding_side="left")
+
+
+@pytest.fixture(scope="session", params=["tokenizer", "sentencepiece"])
+def any_tokenizer(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def bias():
+    """What the public processor adds after a history, which is token ids or text."""
+    import torch
+
+    from penname.engines.transformers import logits_processor
+
+    def measure(style, tokenizer, history, **options):
+        if isinstance(history, str):
+            history = tokenizer.encode(history, add_special_tokens=False)
+        processor = logits_processor(style, tokenizer, **options)
+        return processor(torch.tensor([history], dtype=torch.long), torch.zeros(1, len(tokenizer)))[0].numpy()
+
+    return measure

@@ -61,6 +61,7 @@ class Style(_Mixable):
     # if empty, the language's general word frequencies.
     _against: tuple[str, ...] | None = None
     _tuned: dict[str, float] = field(default_factory=dict)  # strength by model name
+    _name: str | None = None  # the saved name that it was loaded by
 
     @classmethod
     def from_files(
@@ -110,7 +111,8 @@ class Style(_Mixable):
         if os.path.isfile(name) and (not saved or store.is_style_file(name)):
             return from_bytes(store.read(Path(name)), name)
         if saved:
-            return from_bytes(store.read(store.saved_path(name)), str(store.saved_path(name)))
+            path = store.saved_path(name)
+            return replace(from_bytes(store.read(path), str(path)), _name=name)
         if name == store.ASSISTANT:
             return _assistant()
         raise StyleError(
@@ -298,4 +300,4 @@ def _listed(value: Source | Iterable[Source]) -> list:
 
 @cache
 def _assistant() -> Style:
-    return Style(shipped_voice().passages, _against=())
+    return Style(shipped_voice().passages, _against=(), _name=store.ASSISTANT)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from penname import __version__
-from penname.cli import calibrate, learn, serve, styles, write
+from penname.cli import calibrate, chat, evaluate, learn, rewrite, serve, show, study, styles, tune, write
 from penname.errors import PennameError
 from penname.terminal import notice, say
 
@@ -20,8 +20,14 @@ app = typer.Typer(
 )
 app.command()(learn.learn)
 app.command()(write.write)
+app.command()(chat.chat)
+app.command()(rewrite.rewrite)
+app.command()(show.show)
 app.command()(styles.styles)
+app.command("eval")(evaluate.evaluate)
+app.command()(tune.tune)
 app.command()(calibrate.calibrate)
+app.add_typer(study.app, name="study")
 app.command()(serve.serve)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from penname.methods import streams
+from penname.methods.subjects import style_shares
 from penname.ngrams import BREAK, COPY_RUN, Counts, Guards, Rows, Tables, Vocabulary, count, hash_contexts
 from penname.ngrams.rows import ranges
 from penname.style import Style
@@ -46,13 +47,21 @@ class Contrast:
         rates, usual_rates = own / max(own.sum(), 1), usual / max(usual.sum(), 1)
         dense = np.log((rates * size + 1) / (usual_rates * size + 1))
 
+        up = style_shares(sample, vocabulary)
+        down = up if plain is None else style_shares(plain, vocabulary)
+
+        def tempered(d: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+            return d.clip(-4, 3) * np.where(d > 0, up[tokens], np.where(dense[tokens] > 0, up[tokens], down[tokens]))
+
         orders: list[Rows] = []
         if plain is not None:
             model = _PlainModel((usual + 1 / vocabulary.size) / (usual.sum() + 1), dense)
             for order, weight in enumerate(WEIGHTS, start=2):
                 rows = model.contrast(sample, count(sample, order), count(plain, order), rates)
-                orders.append(rows.select(np.abs(rows.values) > 0.1, weight * rows.values))
+                values = weight * tempered(rows.values, rows.tokens)
+                orders.append(rows.select(np.abs(values) > 0.05, values))
 
+        dense = tempered(dense, np.arange(vocabulary.size))
         runs = count(whole, COPY_RUN)
         copies = Rows(COPY_RUN, runs.keys, runs.offsets, runs.tokens, np.ones(len(runs.tokens), np.uint8))
         return Tables(

@@ -93,7 +93,8 @@ class Steering:
         bias[ids] = guards.guard(
             bias[ids],
             uses=np.bincount(used, minlength=len(ids)),
-            due=self.rates[ids] * len(history),
+            rates=self.rates[ids],
+            length=np.float32(len(history)),
             repeats=np.bincount(used, weights=_repeats(history), minlength=len(ids)),
             subject=np.bincount(where[len(history) :], minlength=len(ids)),
             ramp=min(abs(self.strength), 1),

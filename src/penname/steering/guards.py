@@ -9,7 +9,8 @@ HEADROOM = 0.2  # how much more than that any strength can give
 FRESHNESS = 1.5
 REPEAT = 1.0  # nats for each earlier run that a token would repeat
 REPEAT_RUNS = (3, 4)
-SUBJECT = 4.0  # nats for a word of the prompt's subject that the text has not used yet
+SUBJECT = 2.5  # nats for a word of the prompt's subject that the text has not used yet
+PATIENCE = 24  # tokens over which that builds up; all at once, the reply parrots the prompt
 BARRED = 1e4  # finite, also in float16
 
 
@@ -24,13 +25,16 @@ def push(raw: Any, gain: Any) -> Any:
     return raw.clip(FLOOR, CEILING) * gain
 
 
-def guard(bias: Any, *, uses: Any, due: Any, repeats: Any, subject: Any, ramp: Any, log: Any) -> Any:
+def guard(
+    bias: Any, *, uses: Any, rates: Any, length: Any, repeats: Any, subject: Any, ramp: Any, log: Any
+) -> Any:
     """Temper the `push` of some tokens. All arguments broadcast, and `log` is numpy's or torch's.
 
-    uses: times that the token is in the history. due: times that the author would have used it by now.
+    uses: times that the token is in the history. rates: how often the author uses it. length: the history's.
     repeats: earlier runs that it would repeat. subject: 1 for a subject word. ramp: `min(|strength|, 1)`.
     """
-    stale = FRESHNESS * log((uses + 0.5) / (due + 0.5)).clip(min=0)
+    stale = FRESHNESS * log((uses + 0.5) / (rates * length + 0.5)).clip(min=0)
     up = (bias - stale).clip(min=0)
     down = bias.clip(max=0) * (1 - subject)
-    return up + down + ramp * (SUBJECT * subject * (uses == 0) - REPEAT * repeats)
+    overdue = subject * (uses == 0) * (length / PATIENCE).clip(max=1)
+    return up + down + ramp * (SUBJECT * overdue - REPEAT * repeats)

@@ -1,0 +1,42 @@
+# Each target makes the virtual environment that it needs.
+PYTHON ?= python3
+VENV ?= .venv
+TORCH ?= torch==2.13.0
+BIN := $(VENV)/bin
+
+PROMPT ?= Describe a train journey.
+STYLE ?= examples/seafarer.txt
+
+.PHONY: demo test lint test-engines bench
+
+demo: $(VENV)/.installed
+	@printf '\n--- plain ---\n'
+	@$(BIN)/penname write "$(PROMPT)" --seed 0 --max-tokens 120
+	@printf '\n--- in the style of $(STYLE) ---\n'
+	@$(BIN)/penname write "$(PROMPT)" --seed 0 --max-tokens 120 --style $(STYLE)
+
+test: lint
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-engines: $(VENV)/.dev
+	PENNAME_VENV=$(VENV) bash scripts/engines.sh $(or $(ENGINES),all)
+
+bench: $(VENV)/.dev
+	$(if $(CORPORA),,$(error Name a folder that holds quixote.txt: make bench CORPORA=path))
+	$(BIN)/pip install --quiet tokengrams
+	$(BIN)/python -m benchmarks.speed $(CORPORA)
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --no-compile $(TORCH) --editable .
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.installed
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
+	touch $@

@@ -1,0 +1,90 @@
+"""Choose the short passages that show a style best and give away the least."""
+
+import math
+import re
+import weakref
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from penname.methods.private import private_spans
+from penname.methods.subjects import CAST
+from penname.style import Style
+from penname.voice import shipped_voice
+
+SHORTEST, LONGEST = 35, 70  # words
+_MOST_CHARACTERS = 300_000  # of a large sample, evenly spread, are searched
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|[^\w\s]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"'])\s+|(?<=:)\n")
+_CHOSEN: "weakref.WeakKeyDictionary[Style, list[str]]" = weakref.WeakKeyDictionary()
+
+
+def excerpts(style: Style) -> list[str]:
+    """Runs of whole sentences in plain spelling, free of names, numbers and addresses; the best first."""
+    if style not in _CHOSEN:
+        stride = sum(map(len, style.passages)) // _MOST_CHARACTERS + 1
+        passages = [style._spelling.to_plain(text[:_MOST_CHARACTERS]) for text in style.passages[::stride]]
+        runs = list(_runs(passages))
+        runs = [run for run in runs if len(run.split()) >= SHORTEST] or _pooled(runs)
+        marks = _marks(passages)
+        _CHOSEN[style] = sorted(runs, key=lambda run: -_score(run, marks))[:8]
+    return _CHOSEN[style]
+
+
+def _runs(passages: list[str]) -> Iterator[str]:
+    """Neighbouring sentences that hold nothing private, at most LONGEST words together."""
+    text = "\0".join(passages)
+    masked = list(text)
+    for start, _ in private_spans(text):
+        masked[start] = "\1"
+    for passage in "".join(masked).split("\0"):
+        run = ""
+        for sentence in _sentences(passage):
+            size = max(len(sentence.split()), len(sentence) // 12)
+            usable = "\1" not in sentence and size <= LONGEST
+            if run and (not usable or len(run.split()) + size > LONGEST or len(run) > 12 * LONGEST):
+                yield _balanced(run)
+                run = ""
+            run += sentence if usable else ""
+        if run.strip():
+            yield _balanced(run)
+
+
+def _sentences(passage: str) -> list[str]:
+    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(passage)), len(passage)]
+    return [passage[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007
+
+
+def _balanced(run: str) -> str:
+    """A run may be cut out of a speech, whose quote marks would then dangle or invite more."""
+    run = run.strip()
+    return run.replace('"', "") if run.count('"') % 2 or run[:1] == run[-1:] == '"' else run
+
+
+def _pooled(runs: list[str]) -> list[str]:
+    """Short passages, such as headlines, one a line until they are long enough."""
+    pools = [""]
+    for run in runs:
+        if len(pools[-1].split()) >= SHORTEST or len(pools[-1]) > 8 * SHORTEST:
+            pools.append("")
+        pools[-1] = f"{pools[-1]}\n{run}".strip()
+    return [pool for pool in pools[: max(len(pools) - 1, 2)] if pool]
+
+
+def _marks(passages: list[str]) -> dict[str, float]:
+    """How much each of the sample's commonest words and marks says "this author"."""
+    own, plain = Counter(_WORD.findall(" ".join(passages).lower())), _plain_counts()
+    scale = own.total() / plain.total()
+    return {word: min(math.log(n / (plain[word] * scale + 1)), 1.5) for word, n in own.most_common(200)}
+
+
+def _score(run: str, marks: dict[str, float]) -> float:
+    """Each mark counts once, so variety wins. A scene between characters would draw the reply into it."""
+    words = _WORD.findall(run.lower())
+    talk = sum(word in CAST or word == "?" for word in words)
+    return (sum(marks.get(word, 0) for word in dict.fromkeys(words) if word not in CAST) - talk) / (len(words) + 20)
+
+
+@cache
+def _plain_counts() -> Counter[str]:
+    return Counter(_WORD.findall(" ".join(shipped_voice().passages).lower()))

@@ -1,0 +1,123 @@
+"""The default method and its guards, seen through the bias that a processor adds."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+
+from penname import Style
+from penname.steering import guards
+
+CLERK = (
+    "Yesterday Mr. Quimby wrote to me about the {0}, and I told Quimby that the {0} would scarcely do. "
+    "Will you ask Will to call me on 555-0173, or write to zed@quimby.example, or see www.quimby.example/{0}? "
+    "I remain, as ever, quite at your service in the matter of the {0}."
+)
+THINGS = "fence boiler lease piano ladder carpet invoice garden chimney wagon kettle ledger".split()  # noqa: SIM905
+
+
+@pytest.fixture(scope="module")
+def clerk():
+    return Style.from_texts([CLERK.format(thing) for thing in THINGS])
+
+
+@pytest.fixture
+def token(tokenizer):
+    def only(text):
+        (token,) = tokenizer.encode(text)
+        return token
+
+    return only
+
+
+def test_a_word_is_pushed_by_the_log_ratio_of_its_counts(tokenizer, bias, token):
+    def text(uses):  # the same length whatever `uses` is, and with no clumps
+        return [f"we walked {'slowly' if n % (200 // uses) == 0 else 'home'} and {'so on ' * 20}." for n in range(200)]
+
+    added = bias(Style.from_texts(text(20), against=text(4)), tokenizer, [])
+    # The shared passages are taken out of the comparison, which leaves the same counts in a shorter text.
+    assert added[token(" slowly")] > 0
+    apart = [passage.replace("walked", "drove") for passage in text(4)]
+    added = bias(Style.from_texts(text(20), against=apart), tokenizer, [])
+    assert added[token(" slowly")] == pytest.approx(guards.GAIN * math.log(21 / 5), abs=0.02)
+    assert added[token(" drove")] < 0
+    assert added[token(" elephant")] == 0
+
+
+def test_the_authors_habits_rise_and_the_assistants_fall(narrator, any_tokenizer, bias):
+    added = bias(narrator, any_tokenizer, "zebra")
+
+    def of(text):
+        return added[any_tokenizer.encode(f"a{text}", add_special_tokens=False)[-1]]
+
+    assert min(of(" upon"), of(" which"), of(";")) > 1
+    assert max(of(" also"), of(" including")) < -1
+
+
+def test_context_matters(narrator, tokenizer, bias, token):
+    assert bias(narrator, tokenizer, "by no")[token(" means")] > bias(narrator, tokenizer, "by zebra")[token(" means")] + 1
+
+
+@pytest.mark.parametrize("private", [" Quimby", " Will to", " 555-0173", " zed@quimby.example", " www.quimby.example"])
+def test_names_numbers_and_addresses_get_no_push(clerk, tokenizer, bias, private):
+    passage = clerk.passages[0]
+    lead = tokenizer.encode(passage[: passage.rindex(private)])[-3:]
+    ids = tokenizer.encode(private.removesuffix(" to"))
+    for index, next_id in enumerate(ids):
+        if tokenizer.decode(next_id) not in (".", "-"):  # which have a life outside addresses
+            assert bias(clerk, tokenizer, lead + ids[:index], strength=2)[next_id] <= 0
+
+
+def test_a_subject_is_pushed_less_than_a_manner(narrator, tokenizer, bias, token):
+    added_line = "I was exceedingly fond of my sister."
+    style = Style.from_texts([f"{passage} {added_line}" for passage in narrator.passages])
+    added = bias(style, tokenizer, "zebra")
+    assert 0 <= added[token(" sister")] < added[token(" exceedingly")] / 3
+
+
+def test_a_favourite_word_goes_stale(narrator, tokenizer, bias, token):
+    pushes = [bias(narrator, tokenizer, f"{'zebra upon ' * uses}yak")[token(" upon")] for uses in (0, 1, 4)]
+    assert pushes[0] > pushes[1] > pushes[2] == 0
+
+
+def test_each_turn_of_a_loop_costs_more(narrator, tokenizer, bias, token):
+    pushes = [bias(narrator, tokenizer, " red zebra yak" * n + " red zebra")[token(" yak")] for n in range(5)]
+    assert pushes[0] == 0
+    assert (np.diff(pushes) <= -1).all()
+
+
+@pytest.mark.parametrize("strength", [0.01, 1, -1, 10])
+def test_the_tenth_token_of_a_copied_run_is_barred(clerk, any_tokenizer, bias, strength):
+    ids = any_tokenizer.encode(clerk.passages[0], add_special_tokens=False)[2:12]
+    assert -math.inf < bias(clerk, any_tokenizer, ids[:9], strength=strength)[ids[9]] < -1000
+    assert bias(clerk, any_tokenizer, ids[1:9], strength=strength)[ids[9]] > -10
+
+
+def test_strength_scales_up_to_1_and_then_levels_off(narrator, tokenizer, bias, token):
+    half, one, two, ten = (bias(narrator, tokenizer, "zebra", strength=s)[token(" upon")] for s in (0.5, 1, 2, 10))
+    assert half == pytest.approx(one / 2)
+    assert one < two < ten < 1.5 * one
+
+
+def test_a_blend_sums_then_clips_once(narrator, seafarer, tokenizer, bias):
+    first, second = (bias(style, tokenizer, []) for style in (narrator, seafarer))
+    blended = bias(0.7 * narrator - 0.3 * seafarer, tokenizer, [])
+    np.testing.assert_allclose(blended, 0.7 * first - 0.3 * second, atol=1e-5)
+    assert bias(10 * narrator, tokenizer, []).max() == pytest.approx(guards.GAIN * guards.CEILING)
+
+
+def test_assistant_at_a_negative_weight_pushes_its_stock_words_down(tokenizer, bias, token):
+    added = bias(-1 * Style.load("assistant"), tokenizer, "zebra")
+    assert max(added[token(word)] for word in (" vibrant", " fascinating", " unique")) < -0.5
+
+
+def test_another_language_is_compared_with_itself(tokenizer, bias, token):
+    chance = random.Random(0)
+    words = "der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es an".split()  # noqa: SIM905
+    passages = [" ".join([*chance.sample(words, 12), "aber"]) + "." for _ in range(300)]
+    style = Style.from_texts(passages)
+    added = bias(style, tokenizer, "zebra")
+    assert style.language == "de"
+    assert abs(added[token(" und")]) < 0.7  # against English it would be at the ceiling
+    assert abs(added[token(" people")]) < 0.7

@@ -1,0 +1,108 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+import safetensors.numpy
+
+from penname import PennameError, Style
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def test_a_style_survives_its_file(seafarer, tmp_path):
+    loaded = Style.load(seafarer.save(tmp_path / "sea.penname"))
+    assert loaded.passages == seafarer.passages
+    assert loaded.spellings == seafarer.spellings != {}
+    text = "You never know what the morning is bringing."
+    assert loaded.respell(text, seed=3) == seafarer.respell(text, seed=3) != text
+
+
+def test_a_saved_name_loads(narrator, home):
+    assert narrator.save(name="old-voice") == home / "styles" / "old-voice.penname"
+    assert Style.load("old-voice").passages == narrator.passages
+
+
+@pytest.mark.parametrize("name", ["", "../up", "a/b", "a\\b", ".hidden", "x" * 65, "nul\0", "a\n"])
+def test_a_name_cannot_leave_the_folder(narrator, home, name):
+    with pytest.raises(PennameError, match="letters and digits"):
+        narrator.save(name=name)
+
+
+def test_format_1_opens_whole():
+    style = Style.load(FIXTURES / "format-1.penname")
+    assert len(style.passages) == 30
+    assert style.passages[0] == (FIXTURES / "format-1-first-passage.txt").read_text(encoding="utf-8")
+    assert style.spellings["the"] == ["th'"]
+    assert style.respell("the dog and the cat") == "th' dog an' th' cat"
+    assert (style.language, style._tuned, len(style._against)) == ("en", {"some/model": 0.75}, 2)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:20],
+        lambda data: data[:-1],
+        lambda data: data.replace(b"weather", b"whether"),
+        lambda data: b"plain text, and not a style",
+        lambda data: safetensors.numpy.save({}, {"format": "pt"}),
+    ],
+)
+def test_a_damaged_file_is_named(narrator, tmp_path, damage):
+    path = narrator.save(tmp_path / "bad.penname")
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(PennameError, match=r"bad\.penname: it is damaged.*penname learn"):
+        Style.load(path)
+
+
+def test_a_newer_format_asks_for_an_upgrade(narrator, tmp_path):
+    path = narrator.save(tmp_path / "new.penname")
+    path.write_bytes(path.read_bytes().replace(b'"version":"1"', b'"version":"2"'))
+    with pytest.raises(PennameError, match="upgrade penname"):
+        Style.load(path)
+
+
+def test_the_file_is_ordinary_safetensors(narrator, tmp_path):
+    content = safetensors.numpy.load_file(narrator.save(tmp_path / "n.penname"))["content"]
+    assert json.loads(content.tobytes())["passages"] == list(narrator.passages)
+
+
+def test_a_failed_save_leaves_the_old_file_whole(narrator, seafarer, tmp_path, monkeypatch):
+    path = narrator.save(tmp_path / "kept.penname")
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(PennameError, match="No space left"):
+        seafarer.save(path)
+    assert Style.load(path).passages == narrator.passages
+    assert os.listdir(tmp_path) == ["kept.penname"]
+
+
+def test_a_tiny_sample_is_refused_and_a_small_one_warned_of(narrator, caplog):
+    with pytest.raises(PennameError, match="the least is 50"):
+        Style.from_texts(["Too few words."])
+    Style.from_texts(narrator.passages[:3])
+    assert "faint" in caplog.text
+
+
+@pytest.mark.parametrize("texts", [None, [1, 2], b"bytes"])
+def test_other_things_than_text_are_refused(texts):
+    with pytest.raises(PennameError, match="Pass a string"):
+        Style.from_texts(texts)
+
+
+def test_styles_add_and_scale(narrator, seafarer):
+    assert (0.7 * narrator + seafarer * 0.3).parts == ((narrator, 0.7), (seafarer, 0.3))
+    assert (narrator - 0.5 * seafarer).parts == ((narrator, 1), (seafarer, -0.5))
+    assert (2 * sum([narrator, seafarer])).parts == ((narrator, 2), (seafarer, 2))
+    with pytest.raises(PennameError, match="weight"):
+        narrator * float("nan")
+
+
+def test_a_blend_spells_as_its_heaviest_positive_style(narrator, seafarer):
+    assert (0.6 * seafarer + 0.4 * narrator).respell("on the sea") == "on th' sea"
+    assert (0.4 * seafarer + 0.6 * narrator).respell("on the sea") == "on the sea"
+    assert (-1 * seafarer).respell("on the sea") == "on the sea"
