@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from penname.evaluation.words import ENOUGH_CHARACTERS, bare_words
+from penname.evaluation.words import ENOUGH_CHARACTERS, bare_words, capitalised_words
 from penname.spelling.language import spread
 
 # A loop says the same thing on end: one word 4 times, or a phrase of up to 30 words 3 times.
 _WORD_REPEATS, _PHRASE_REPEATS, _LONGEST_PHRASE = 4, 3, 30
-# Or it circles with small changes: in 40 runs of 4 words, under half are new.
-_CIRCLE_RUN, _CIRCLE_WINDOW = 4, 40
+# Or it circles with small changes: of 40 runs of 4 words in a row, under 24 are different.
+_CIRCLE_RUN, _CIRCLE_WINDOW, _CIRCLE_DIFFERENT = 4, 40, 24
 # Or it stutters inside a word, or in marks. Rules and tables, which repeat these marks, are sound.
 _STUTTER = re.compile(r"(?![-=_*#.~|\d\s])(\S{1,4}?)\1{7,}|(?:[^\w\s|*_=~#.-] ){8,}")
 _NON_WORDS, _AMONG = 4, 6
@@ -34,15 +34,16 @@ class Breakage:
             return "empty"
         if _STUTTER.search(text) or _repeats_on_end(words) or _circles(words):
             return "loop"
-        odd = [not self._is_word(word) for word in words]
+        names = capitalised_words(text)
+        odd = [not self._is_word(word, names) for word in words]
         if any(sum(odd[start : start + _AMONG]) >= _NON_WORDS for start in range(len(odd))):
             return "non-words"
         return None
 
-    def _is_word(self, word: str) -> bool:
+    def _is_word(self, word: str, names: set[str]) -> bool:
         if len(word) == 1 and word.isascii() and word.isalpha():
             return word in "aioy"  # any other lone letter is a word being spelled out
-        if word in self._own or word.isdigit() or len(word) == 1 or not self._lists:
+        if word in self._own or word in names or word.isdigit() or len(word) == 1 or not self._lists:
             return True
         least = _RAREST_SHORT if len(word) <= _SHORT else _RAREST
         return any(frequencies.get(word, 0) >= least for frequencies in self._lists)
@@ -59,4 +60,4 @@ def _repeats_on_end(words: list[str]) -> bool:
 def _circles(words: list[str]) -> bool:
     runs = list(zip(*(words[offset:] for offset in range(_CIRCLE_RUN)), strict=False))
     windows = (runs[start : start + _CIRCLE_WINDOW] for start in range(len(runs) - _CIRCLE_WINDOW + 1))
-    return any(len(set(window)) < _CIRCLE_WINDOW / 2 for window in windows)
+    return any(len(set(window)) < _CIRCLE_DIFFERENT for window in windows)

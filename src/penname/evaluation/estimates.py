@@ -24,7 +24,7 @@ def ratio(
     *,
     then: Callable[[float], float] = float,
 ) -> Estimate | None:
-    """`then(sum(above) / sum(below))`, with one pair of numbers for each text. None if `below` is not positive."""
+    """`then(sum(above) / sum(below))`, a pair for each text. None unless `sum(below)` is above 0."""
     tops, bottoms = np.asarray(above, dtype=float), np.asarray(below, dtype=float)
     if bottoms.sum() <= 0:
         return None

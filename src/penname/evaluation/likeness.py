@@ -6,6 +6,7 @@
 are measured on draws of the same length.
 """
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,12 +16,13 @@ from penname.evaluation.words import ENOUGH_CHARACTERS, words_and_marks
 from penname.spelling.language import spread
 
 COMMONEST = 100  # of each side; all the rest count as one
-_BLOCK = 100  # words and marks: about one reply. Draws and resamples take whole blocks.
 _DRAWS = 48
-_LONGEST_DRAW = 4000
-_LEAST_GAP = 0.005  # an author nearer than this to the plain model gives no scale
+_LONGEST_DRAW = 4000  # words and marks
+_BLOCK = 100  # about one reply; the bootstrap resamples whole blocks
+_LEAST_BLOCKS = 3
+_LEAST_GAP = 0.03  # between the plain model and the author; a smaller one would blow noise up
 
-Blocks = list[np.ndarray]  # each [2, length]: the ids of the words, and of the pairs that they end
+log = logging.getLogger("penname")
 
 
 class Likeness:
@@ -28,53 +30,47 @@ class Likeness:
 
     def __init__(self, own: Sequence[str], held_out: Sequence[str]) -> None:
         self._ids: dict[str, int] = {}
-        self._reference = [_Shares(row) for row in np.hstack(self._blocks(held_out))]
-        self._own = self._blocks(own)
+        self._words, self._pairs = map(_Shares, self._stream(held_out))
+        self._own = self._stream(own)
+        self._warned = False
 
     def score(self, texts: Sequence[str], plain: Sequence[str]) -> Estimate | None:
-        """0 is `plain` and 1 is the author. None if there are no words, or the author is like `plain`."""
-        pools = self._blocks(texts), self._blocks(plain), self._own
-        length = min(_LONGEST_DRAW, *(sum(block.shape[1] for block in pool) for pool in pools))
+        """0 is `plain` and 1 is the author. None if either side is empty."""
+        scored, unsteered = self._stream(texts), self._stream(plain)
+        length = min(scored.shape[1], unsteered.shape[1], self._own.shape[1] // 2, _LONGEST_DRAW)
         if not length:
             return None
-        distance, zero, one = (self._mean_distance(pool, length) for pool in pools)
-        if zero - one < _LEAST_GAP:
-            return None
-        value = (zero - distance) / (zero - one)
-        if len(pools[0]) < 2:
+        distance, zero, one = (self._mean_distance(each, length) for each in (scored, unsteered, self._own))
+        if zero - one < _LEAST_GAP and not self._warned:
+            self._warned = True
+            log.warning("Likeness is rough: at this length the author is hard to tell from the plain model.")
+        value = (zero - distance) / max(zero - one, _LEAST_GAP)
+        if scored.shape[1] < _LEAST_BLOCKS * _BLOCK:
             return Estimate(value)
-        # Repeated blocks make every resample seem farther off, so only their spread is used.
-        distances, zeros = (self._resampled(pool, length) for pool in pools[:2])
-        values = (zeros - distances + zero - distance) / np.maximum(zeros + zero - one, _LEAST_GAP)
-        return Estimate(value, percentiles(values))
+        distances, zeros = distance + self._noise(scored, length), zero + self._noise(unsteered, length)
+        return Estimate(value, percentiles((zeros - distances) / np.maximum(zeros - one, _LEAST_GAP)))
 
-    def _blocks(self, texts: Sequence[str]) -> Blocks:
+    def _stream(self, texts: Sequence[str]) -> np.ndarray:
+        """`[2, length]`: the id of each word or mark, and of the pair that it ends."""
         tokens = words_and_marks("\n".join(spread(texts, ENOUGH_CHARACTERS)))
         words = np.array([self._ids.setdefault(token, len(self._ids)) for token in tokens], dtype=np.int64)
-        both = np.stack([words, np.roll(words, 1) << 32 | words])
-        return np.array_split(both, max(1, round(len(words) / _BLOCK)), axis=1)
+        return np.stack([words, np.roll(words, 1) << 32 | words])
 
-    def _mean_distance(self, pool: Blocks, length: int) -> float:
-        chance = np.random.default_rng(0)
-        distances: list[float] = []
-        while len(distances) < _DRAWS:
-            distances += self._distances([pool[index] for index in chance.permutation(len(pool))], length)
-        return float(np.mean(distances))
+    def _distance(self, draw: np.ndarray) -> float:
+        return (self._words.distance(draw[0]) + self._pairs.distance(draw[1])) / 2
 
-    def _resampled(self, pool: Blocks, length: int) -> np.ndarray:
-        """How far the distance of each bootstrap resample lies from their mean."""
-        picks = np.random.default_rng(0).integers(len(pool), size=(RESAMPLES, len(pool)))
-        means = np.array([np.mean(self._distances([pool[i] for i in row], length, most=8)) for row in picks])
-        return means - means.mean()
+    def _mean_distance(self, stream: np.ndarray, length: int) -> float:
+        """Over evenly spaced, unbroken stretches of `length`."""
+        starts = np.unique(np.linspace(0, stream.shape[1] - length, _DRAWS).astype(int))
+        return float(np.mean([self._distance(stream[:, start : start + length]) for start in starts]))
 
-    def _distances(self, blocks: Blocks, length: int, most: int = _DRAWS) -> list[float]:
-        """The distance of each stretch of `length` in `blocks`: the mean of that of words and that of pairs."""
-        stream = np.hstack(blocks[: 2 * most * (length // _BLOCK + 1)])
-        words, pairs = self._reference
-        return [
-            (words.distance(stream[0, at : at + length]) + pairs.distance(stream[1, at : at + length])) / 2
-            for at in range(0, max(stream.shape[1] - length, 0) + 1, length)[:most]
-        ]
+    def _noise(self, stream: np.ndarray, length: int) -> np.ndarray:
+        """Bootstrap errors of `_mean_distance`. Repeats seem farther off, so only the spread is kept."""
+        size, chance = stream.shape[1], np.random.default_rng(0)
+        starts = chance.integers(size, size=(RESAMPLES, length // _BLOCK + 1, 1))
+        draws = (starts + np.arange(_BLOCK)).reshape(RESAMPLES, -1)[:, :length] % size
+        distances = np.array([self._distance(stream[:, draw]) for draw in draws])
+        return (distances - distances.mean()) / np.sqrt(min(size / length, _DRAWS))
 
 
 class _Shares:

@@ -1,6 +1,7 @@
 """Put all the scores of a set of texts together."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,16 +10,19 @@ from typing import Any
 import numpy as np
 
 from penname.evaluation import judges
+from penname.evaluation.baselines import excerpts
 from penname.evaluation.broken import Breakage
 from penname.evaluation.copying import COPIED_RUN, Copies
 from penname.evaluation.estimates import Estimate, ratio
 from penname.evaluation.likeness import Likeness
 from penname.evaluation.split import split_passages
-from penname.style import Style
+from penname.style import Style, count_words
 from penname.writing import Output
 
 NAMES = ("likeness", "topic", "fluency", "broken", "copied", "longest_copy")
-_MOST_JUDGED = 64  # texts; of more, an even spread is read for fluency, which costs a model's time
+_PIECE = re.compile(r"(?s)\S.{0,1000}\S{0,40}")  # about as much as the judge of fluency reads at once
+_MOST_PIECES = 64  # of more, it reads an even spread
+_EXCERPTS, _EXCERPT_WORDS = (6, 16), (10, 180)  # the least and the most
 
 
 @dataclass(frozen=True)
@@ -76,13 +80,14 @@ class Scorer:
 
     def __init__(self, style: Style, *, model: str | None = None, others: Sequence[str] = ()) -> None:
         self.learning, self.held_out = split_passages(style.passages)
+        self._style = style
         self.judge = judges.judge_for(model)
         self._likeness = Likeness(self.learning, self.held_out)
         self._breakage = Breakage([*style.passages, *others], style.language)
         self._copies = Copies([*style.passages, *others])
 
     def score(self, texts: Texts, plain: Texts, *, fluency: bool = True) -> Scores:
-        """`plain` is the unsteered model's answers to the same prompts. `fluency=False` skips the slow score."""
+        """`plain` is the unsteered answers to the same prompts. `fluency=False` skips the slow score."""
         faults = tuple(map(self._breakage.fault, texts.unspelled))
         runs = [self._copies.runs(text) for text in texts.written]
         estimates = {
@@ -108,9 +113,21 @@ class Scorer:
             _faults=faults,
         )
 
+    def author_fluency(self, like: Texts) -> float | None:
+        """The perplexity of the author's own text, in excerpts as long as those of `like`."""
+        found = self.fluency(Texts.given(excerpts_like(self.held_out, like.written), self._style))
+        return found.value if found else None
+
     def fluency(self, texts: Texts) -> Estimate | None:
-        read = texts.unspelled[:: max(1, math.ceil(len(texts.unspelled) / _MOST_JUDGED))]
+        pieces = [piece for text in texts.unspelled for piece in _PIECE.findall(text)]
+        read = pieces[:: max(1, math.ceil(len(pieces) / _MOST_PIECES))]
         return ratio(*judges.surprisals(read, self.judge), then=math.exp)
+
+
+def excerpts_like(passages: Sequence[str], texts: Sequence[str]) -> list[str]:
+    """Excerpts to set beside `texts`. They match in length, since a judge is most surprised by an opening."""
+    words = int(np.clip(count_words(texts) / len(texts), *_EXCERPT_WORDS))
+    return excerpts(passages, int(np.clip(count_words(texts) / words, *_EXCERPTS)), words)
 
 
 def _topic(texts: Texts, plain: Texts) -> Estimate | None:

@@ -12,7 +12,7 @@ _SLACK = 0.02  # a passage stays whole if that moves the split by less than this
 
 
 def split_passages(passages: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The first 60% of the words, and the rest. They are contiguous, so they share few scenes and subjects."""
+    """The first 60% of the words, and the rest. Each is contiguous, so they share few scenes."""
     starts = [0, *accumulate(count_words([passage]) for passage in passages)]
     if not starts[-1]:
         return tuple(passages), ()

@@ -28,6 +28,12 @@ def bare_words(text: str) -> list[str]:
     return [token.replace("'", "") for token in words_and_marks(text) if token.lstrip("'")[:1].isalnum()]
 
 
+def capitalised_words(text: str) -> set[str]:
+    """The `bare_words` that `text` writes with a capital, as it would a name or an acronym."""
+    tokens = _TOKEN.findall(text.translate(_TYPOGRAPHY))
+    return {token.lower().replace("'", "") for token in tokens if token != token.lower()}
+
+
 @lru_cache(maxsize=1)
 def commonest_habits(passages: Sequence[str]) -> list[str]:
     """The words that most set `passages` apart from the plain voice. Names are left out."""

@@ -21,7 +21,7 @@ def bar_chart(
     marks: Mapping[str, float] | None = None,
     highlight: str | None = None,
 ) -> Markup:
-    """A bar for each label, with its interval. `marks` are labelled levels; `highlight` greys the other bars."""
+    """A bar for each label, with its interval. `marks` are labelled levels; `highlight` greys the rest."""
     values = {label: value for label, value in bars.items() if _finite(value)}
     spans = {label: span for label, span in (intervals or {}).items() if span and label in values}
     marks = marks or {}

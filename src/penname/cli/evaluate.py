@@ -1,0 +1,138 @@
+"""`penname eval`."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from penname.cli import options
+from penname.errors import SettingError
+from penname.terminal import notice, say
+
+Prompts = Annotated[str | None, typer.Option(metavar="FILE", help="Your own prompts, one a line.")]
+Raw = Annotated[bool, typer.Option("--raw", help="Continue the prompts, with no chat template.")]
+Report = Annotated[
+    Path | None, typer.Option(metavar="FILE.html", dir_okay=False, help="Write a page of plots and texts.")
+]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same scores.")]
+
+
+def evaluate(
+    styles: Annotated[
+        list[str], typer.Argument(metavar="S[=WEIGHT]...", help=f"{options.STYLE_HELP} Several make a blend.")
+    ],
+    texts: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Score these texts, one a paragraph, and write none.")
+    ] = None,
+    prompts: Prompts = None,
+    count: Annotated[
+        int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 32, or all of yours]")
+    ] = None,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Add the other methods, an instruction, few-shot and LoRA.")
+    ] = False,
+    description: Annotated[
+        str | None, typer.Option(help='For that instruction: what follows "Write in the style of".')
+    ] = None,
+    lora_tokens: Annotated[
+        int, typer.Option(min=0, help="The most tokens that LoRA trains on; 0 leaves it out.")
+    ] = 30_000,
+    report: Report = None,
+    as_json: options.Json = False,
+    strength: options.Strength = None,
+    method: options.MethodName = "contrast",
+    spelling: options.Spelling = True,
+    priming: options.Priming = None,
+    seed: Seed = 0,
+    max_tokens: options.MaxTokens = 80,
+    temperature: options.Temperature = 0.8,
+    top_p: options.TopP = 0.95,
+    raw: Raw = False,
+    field: options.Field = None,
+    where: options.Where = None,
+    sender: options.Sender = None,
+    model: options.Model = None,
+    engine: options.EngineName = None,
+    device: options.Device = None,
+    remote_model: options.RemoteModel = None,
+    tokenizer: options.Tokenizer = None,
+) -> None:
+    """Score a style, or given texts against it.
+
+    \b
+    penname eval examples/narrator.txt --report narrator.html
+    penname eval austen --compare --description "Jane Austen"
+    penname eval austen --texts chapter.txt --json
+    """
+    from penname import evaluation
+    from penname.engines.base import Sampling
+    from penname.evaluation.display import evaluation_text
+    from penname.evaluation.trial import author_of
+    from penname.steering import check_strength
+    from penname.style import name_sources
+
+    # Everything that can be refused is, before the model takes seconds to load.
+    if texts is not None and (prompts or count or compare):
+        raise SettingError("With --texts nothing is written, so leave out --prompts, --count and --compare.")
+    Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p)
+    strength = None if strength is None else check_strength(strength)
+    chosen = options.choose_method(method, spelling=spelling, priming=priming)
+    check_report(report, [*styles, *(source.rpartition("=")[0] for source in styles), texts, prompts])
+    asked = read_prompts(prompts, count, default=32)
+    given = None if texts is None else _read_paragraphs(texts)
+    style = options.open_blend(styles, field=field, where=where, sender=sender)
+    assert style is not None
+    author_of(style)
+
+    writer = None if given else options.open_writer(model, engine, device, remote_model, tokenizer)
+    result = evaluation.evaluate(
+        writer, style, prompts=asked, texts=given, compare=compare, description=description,
+        lora_tokens=lora_tokens, method=chosen, strength=strength, seed=seed, max_tokens=max_tokens,
+        temperature=temperature, top_p=top_p, raw=raw, progress=True,
+    )  # fmt: skip
+    say(json.dumps(result.to_dict()) if as_json else evaluation_text(result))
+    if report:
+        result.save_report(
+            report, title=f"Evaluation of {name_sources([Path(each).name for each in styles])}"
+        )
+        notice(f"Wrote {report}.")
+
+
+def read_prompts(path: str | None, count: int | None, *, default: int) -> tuple[str, ...]:
+    """The first `count` lines of a file, or of the built-in prompts."""
+    from penname.corpus import read_text_file
+    from penname.evaluation.trial import choose_prompts
+
+    if path is None:
+        return choose_prompts(count or default)
+    lines = [line.strip() for line in read_text_file(path).split("\n") if line.strip()]
+    if not lines:
+        raise SettingError(f"Cannot use {path}: it has no prompts. Put one on each line.")
+    return choose_prompts(lines[:count])
+
+
+def check_report(report: Path | None, inputs: Iterable[str | Path | None]) -> None:
+    from penname import store
+
+    if report is None:
+        return
+    read = {os.path.realpath(each) for each in inputs if each}
+    if os.path.realpath(report) in read or store.is_style_file(report):
+        raise SettingError(
+            f"Cannot write the report over {report}, an input or a style. Choose another name."
+        )
+
+
+def _read_paragraphs(path: str) -> list[str]:
+    """Hard wraps are undone, and rules such as "* * *" are skipped."""
+    from penname.corpus import read_text_file
+
+    blocks = re.split(r"\n\s*\n", read_text_file(path))
+    paragraphs = [" ".join(block.split()) for block in blocks if not re.fullmatch(r"[\s*_=#~-]*", block)]
+    if not paragraphs:
+        raise SettingError(f"Cannot score {path}: it has no text. Put a blank line between the texts.")
+    return paragraphs

@@ -1,0 +1,95 @@
+"""`penname tune`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from penname.cli import options
+from penname.cli.evaluate import Prompts, Raw, Report, Seed, check_report, read_prompts
+from penname.errors import SettingError
+from penname.terminal import notice, say
+
+
+def tune(
+    source: Annotated[str, typer.Argument(metavar="S", help=options.STYLE_HELP)],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", dir_okay=False, help="Save the tuned style here, and leave S as it is."
+        ),
+    ] = None,
+    strengths: Annotated[str, typer.Option(help="The strengths to try.")] = "0.5,0.75,1,1.25,1.5,2",
+    least_topic: Annotated[float, typer.Option(help="The topic score that must be kept.")] = 0.85,
+    prompts: Prompts = None,
+    count: Annotated[
+        int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 16, or all of yours]")
+    ] = None,
+    report: Report = None,
+    as_json: options.Json = False,
+    seed: Seed = 0,
+    max_tokens: options.MaxTokens = 80,
+    temperature: options.Temperature = 0.8,
+    top_p: options.TopP = 0.95,
+    raw: Raw = False,
+    field: options.Field = None,
+    where: options.Where = None,
+    sender: options.Sender = None,
+    model: options.Model = None,
+    engine: options.EngineName = None,
+    device: options.Device = None,
+    remote_model: options.RemoteModel = None,
+    tokenizer: options.Tokenizer = None,
+) -> None:
+    """Pick a style's strength for a model, and store it in the style.
+
+    \b
+    penname tune austen --report tuning.html
+    penname tune examples/seafarer.txt -o seafarer.penname
+    """
+    from penname import evaluation, store
+    from penname.engines.base import Sampling
+    from penname.evaluation.display import tuning_text
+    from penname.evaluation.trial import author_of
+    from penname.evaluation.tuning import check_sweep
+
+    # Everything that can be refused is, before the model takes seconds to load.
+    Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p)
+    tried = check_sweep(_numbers(strengths), least_topic)
+    if output and output.is_file() and output.stat().st_size and not store.is_style_file(output):
+        raise SettingError(f"Cannot save the style over {output}, which is not a style. Choose another name.")
+    check_report(report, [source, prompts, output])
+    asked = read_prompts(prompts, count, default=16)
+    style = author_of(options.open_style(source, field=field, where=where, sender=sender))
+
+    writer = options.open_writer(model, engine, device, remote_model, tokenizer)
+    result = evaluation.tune(
+        writer, style, prompts=asked, strengths=tried, least_topic=least_topic, seed=seed,
+        max_tokens=max_tokens, temperature=temperature, top_p=top_p, raw=raw, progress=True,
+    )  # fmt: skip
+    say(json.dumps(result.to_dict()) if as_json else tuning_text(result))
+    if target := output or _style_file(source):
+        notice(f"Stored strength {result.strength:g} for {writer.model} in {style.save(target)}.")
+    else:
+        notice(f"{source} is not a style file of yours, so nothing was stored. Pass -o FILE to save one.")
+    if report:
+        result.save_report(report, title=f"Tuning of {Path(source).name}")
+        notice(f"Wrote {report}.")
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(each) for each in text.replace(",", " ").split()]
+    except ValueError:
+        raise SettingError(f"Cannot read the strengths {text!r:.80}. Write them like 0.5,1,1.5.") from None
+
+
+def _style_file(source: str) -> Path | None:
+    """The file that the style was opened from, if it was."""
+    from penname import store
+
+    if os.path.isfile(source) and store.is_style_file(source):
+        return Path(source)
+    return store.saved_path(source) if store.is_name(source) and store.saved_path(source).is_file() else None

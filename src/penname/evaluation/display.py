@@ -1,0 +1,80 @@
+"""Put scores into words and columns, for the terminal and for reports."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from penname.evaluation.scores import NAMES, Scores
+
+if TYPE_CHECKING:
+    from penname.evaluation.results import Evaluation, Tuning
+
+MEANINGS = {
+    "likeness": "0 is the plain model, 1 is the author",
+    "topic": "nearness to the prompt, as a share of the plain model's",
+    "fluency": "perplexity under another model; lower reads more easily",
+    "broken": "share of texts with a loop or a run of non-words",
+    "copied": "share of 8-word runs that are in the sample",
+    "longest_copy": "the longest run of words that is in the sample",
+}
+_FORMATS = {"fluency": ".1f", "longest_copy": "d"}
+_BAR = 10  # characters for a score of 1
+
+
+def cell(scores: Scores, name: str) -> tuple[str, str]:
+    """A score, and its interval if that has any width."""
+    value, form = getattr(scores, name), _FORMATS.get(name, "z.2f")
+    low, high = (format(end, form) for end in scores.intervals.get(name, (0, 0)))
+    return "-" if value is None else format(value, form), f"{low} to {high}" if low != high else ""
+
+
+def summary(settings: Mapping[str, Any], prompts: Sequence[str], author_fluency: float | None) -> str:
+    """How the scores came about."""
+    sentences = []
+    if prompts:
+        strength = f", strength {settings['strength']:g}" if "strength" in settings else ""
+        sentences.append(
+            f"{settings['model']}{strength}, {len(prompts)} prompts, "
+            f"replies of up to {settings['max_tokens']} tokens, seed {settings['seed']}."
+        )
+    if "lora_tokens" in settings:
+        sentences.append(f"LoRA saw {settings['lora_tokens']:,} tokens.")
+    if author_fluency is not None:
+        sentences.append(f"The author's own fluency is {author_fluency:.1f}, by {settings['judge']}.")
+    return " ".join(sentences)
+
+
+def verdict(tuning: "Tuning", strength: float) -> str:
+    notes = ["plain model" * (strength == 0), "chosen" * (strength == tuning.strength)]
+    return "; ".join(filter(None, [*notes, tuning.objections.get(strength)]))
+
+
+def evaluation_text(result: "Evaluation") -> str:
+    """A table with each interval under its score, and a key."""
+    lines = [["", *NAMES]]
+    for label, scores in result.rows.items():
+        values, intervals = zip(*(cell(scores, name) for name in NAMES), strict=True)
+        lines += [[label, *values], *([["", *intervals]] if any(intervals) else [])]
+    key = _columns([[name, meaning] for name, meaning in MEANINGS.items()])
+    about = summary(result.settings, result.prompts, result.author_fluency).replace(". ", ".\n")
+    return f"{_columns(lines)}\n\n{about}\nA range is a 95% bootstrap interval.\n\n{key}"
+
+
+def tuning_text(tuning: "Tuning") -> str:
+    """The trade-off as bars, a row for each strength."""
+    lines = [["strength", "likeness", "topic", "fluency", "broken", ""]]
+    worst = max(tuning.author_fluency or 1, *(scores.fluency or 1 for scores in tuning.rows.values()))
+    for strength, scores in tuning.rows.items():
+        bars = [_bar(scores, "likeness", 1), _bar(scores, "topic", 1), _bar(scores, "fluency", worst)]
+        lines.append([f"{strength:g}", *bars, cell(scores, "broken")[0], verdict(tuning, strength)])
+    about = summary(tuning.settings, tuning.prompts, tuning.author_fluency).replace(". ", ".\n")
+    return f"{_columns(lines)}\n\n{about}\nThe chosen strength is {tuning.strength:g}."
+
+
+def _bar(scores: Scores, name: str, full: float) -> str:
+    share = min(max((getattr(scores, name) or 0) / full, 0), 1)
+    return f"{cell(scores, name)[0]:>5} {'█' * round(share * _BAR)}"
+
+
+def _columns(lines: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

@@ -1,0 +1,149 @@
+"""Score a style on text that it was not learned from, beside the plain model and any baselines."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import partial
+from typing import Any
+
+from penname.engines.base import Sampling
+from penname.engines.transformers import TransformersEngine
+from penname.errors import PennameError, SettingError
+from penname.evaluation import lora
+from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
+from penname.evaluation.results import Evaluation
+from penname.evaluation.scores import Scorer, Scores, Texts, excerpts_like
+from penname.evaluation.trial import (
+    Setting,
+    Trial,
+    author_of,
+    bar,
+    choose_prompts,
+    engine_of,
+    learning_style,
+    scorer_for,
+    strings,
+)
+from penname.methods import METHODS, Contrast, Method, as_method
+from penname.steering import check_strength
+from penname.style import Blend, Style
+from penname.voice import shipped_voice
+from penname.writer import Writer
+
+MOST_CHARACTERS = 5_000_000  # of given texts
+
+log = logging.getLogger("penname")
+
+
+def evaluate(
+    writer: Writer | None,
+    style: Style | Blend,
+    *,
+    prompts: Sequence[str] | int = 32,
+    texts: Sequence[str] | None = None,
+    compare: bool = False,
+    description: str | None = None,
+    lora_tokens: int = 30_000,
+    method: Method | str | None = None,
+    strength: float | None = None,
+    seed: int = 0,
+    max_tokens: int = 80,
+    temperature: float = Sampling.temperature,
+    top_p: float = Sampling.top_p,
+    raw: bool = False,
+    progress: bool = False,
+) -> Evaluation:
+    """Learn from 60% of the sample, answer the prompts, and score the answers against the other 40%.
+
+    style: a blend is scored against its heaviest style.
+    prompts: your own, or how many of the built-in ones.
+    texts: score these and write nothing, so `writer` may be None.
+    compare: also score the other methods, a style instruction, few-shot examples and LoRA.
+    description: for that instruction, what follows "Write in the style of".
+    lora_tokens: the most tokens that LoRA trains on; 0 leaves it out.
+    progress: show bars on stderr.
+    The other options are those of `Writer.write`.
+    """
+    if texts is not None:
+        if compare:
+            raise SettingError("Cannot compare methods on given texts. Leave out either compare or texts.")
+        return _evaluate_texts(style, strings(texts, "texts"))
+    if not isinstance(lora_tokens, int) or lora_tokens < 0:
+        raise SettingError(f"Cannot use {lora_tokens!r} as lora_tokens. Pass a whole number from 0 up.")
+    sampling = Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p, seed=seed)
+    trial = Trial(engine_of(writer), choose_prompts(prompts), sampling, raw, progress)
+    method = as_method(method)
+    name = type(method).__name__.lower()
+    if strength is None:
+        tuned = style._tuned if isinstance(style, Style) and isinstance(method, Contrast) else {}
+        strength = tuned.get(trial.engine.name, 1.0)
+    strength = check_strength(strength)
+
+    scorer = scorer_for(style, trial.engine.name)
+    learned, author = learning_style(style, scorer)
+    settings = {name: Setting(learned, method, strength), "plain": Setting()}
+    if compare:
+        settings |= {other: Setting(learned, METHODS[other]()) for other in METHODS if other != name}
+        settings["instruction"] = Setting(
+            wrap=partial(instruction_prompt, style=author, description=description)
+        )
+        settings["few-shot"] = Setting(wrap=partial(few_shot_prompt, style=author))
+    answers = trial.answer(settings)
+    about = {"method": name, "strength": strength} | trial.describe()
+    if compare and lora_tokens and (trained := _answer_with_lora(trial, scorer.learning, lora_tokens)):
+        answers["lora"], about["lora_tokens"] = trained
+    rows = trial.score(scorer, answers, answers["plain"])
+    return _evaluation(rows, scorer, answers[name], about)
+
+
+def _evaluate_texts(style: Style | Blend, texts: Sequence[str]) -> Evaluation:
+    if (size := sum(map(len, texts))) > MOST_CHARACTERS:
+        raise SettingError(
+            f"Cannot score {size:,} characters: the limit is {MOST_CHARACTERS:,}. Score a part."
+        )
+    scorer, author = scorer_for(style, None), author_of(style)
+    if author.language != "en":
+        log.warning(
+            "The plain voice is English, so any text in the sample's language will score well above 0."
+        )
+    voice = shipped_voice().passages
+    given, shown = Texts.given(texts, author), tuple(excerpts_like(voice, texts))
+    rows = {
+        "texts": scorer.score(given, Texts(voice, voice)),
+        "plain": scorer.score(Texts(shown, shown), Texts(shown, shown)),
+    }
+    return _evaluation(rows, scorer, given, {})
+
+
+def _answer_with_lora(trial: Trial, passages: Sequence[str], tokens: int) -> tuple[Texts, int] | None:
+    """The answers, and how many tokens the training saw. A failure costs only this row."""
+    engine = trial.engine
+    if not isinstance(engine, TransformersEngine):
+        log.warning("LoRA is left out: it can only be trained with the transformers engine.")
+        return None
+    settings = lora.LoraSettings(tokens=tokens, chat=not trial.raw, seed=trial.sampling.seed % 2**32)
+    try:
+        with bar("Training LoRA", 1, shown=trial.progress) as advance:
+            adapter = lora.train(
+                engine.model,
+                engine.tokenizer,
+                passages,
+                settings,
+                progress=lambda _, steps: advance(1 / steps),
+            )
+    except PennameError as error:
+        log.warning(f"LoRA is left out. {error}")
+        return None
+    with lora.applied(engine.model, adapter):
+        return trial.answer({"lora": Setting()})["lora"], adapter.tokens_seen
+
+
+def _evaluation(rows: dict[str, Scores], scorer: Scorer, texts: Texts, about: dict[str, Any]) -> Evaluation:
+    first = next(iter(rows.values()))
+    return Evaluation(
+        **{each.name: getattr(first, each.name) for each in fields(first)},
+        rows=rows,
+        author_fluency=scorer.author_fluency(texts),
+        settings=about | {"judge": scorer.judge},
+        prompts=texts.prompts or (),
+    )

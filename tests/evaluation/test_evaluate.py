@@ -1,0 +1,105 @@
+"""`penname eval` and `penname.evaluate`, with a real model."""
+
+import json
+from functools import partial
+
+import pytest
+
+import penname
+from penname.evaluation import lora
+from penname.evaluation.scores import NAMES, Scorer
+from penname.evaluation.trial import learning_style
+from penname.style import parts_of
+
+
+def test_a_dialect_beats_the_plain_model_and_the_report_keeps_text_as_text(cli, examples, tmp_path):
+    prompts, report = tmp_path / "prompts.txt", tmp_path / "report.html"
+    prompts.write_text("Describe a swamp.\n\nDescribe an <b>orchard</b>.\nTell a story about a goat.\n")
+    options = ["--prompts", prompts, "--max-tokens", 20, "--no-priming", "--json", "--report", report]
+    code, out, _ = cli("eval", examples / "seafarer.txt", *options)
+    result = json.loads(out)
+    assert code == 0
+    assert all(isinstance(result[name], int | float) for name in NAMES)
+    styled, plain = result["rows"]
+    assert (plain["name"], plain["likeness"], plain["topic"]) == ("plain", 0, 1)
+    assert result["likeness"] == styled["likeness"] > 0.2
+    assert result["intervals"]["fluency"][0] < result["fluency"] < result["intervals"]["fluency"][1]
+    assert len(styled["texts"]) == 3
+    page = report.read_text()
+    assert "<svg" in page
+    assert "&lt;b&gt;orchard" in page
+    assert "<b>" not in page
+
+
+def test_compare_adds_every_baseline_and_strength_0_is_the_plain_model(writer, narrator, monkeypatch):
+    monkeypatch.setattr(lora, "LoraSettings", partial(lora.LoraSettings, length=64, early_stop=False))
+    small = penname.Style(tuple(" ".join(text.split()[:20]) for text in narrator.passages[:6]))
+    before = writer.write("Describe a pear.", seed=0, max_tokens=3).text
+    result = penname.evaluate(writer, small, prompts=1, max_tokens=4, strength=0, compare=True, lora_tokens=1)
+    assert list(result.rows) == [
+        "contrast",
+        "plain",
+        "injection",
+        "scaling",
+        "instruction",
+        "few-shot",
+        "lora",
+    ]
+    assert result.texts == result.rows["plain"].texts
+    assert (result.likeness, result.topic) == (0, pytest.approx(1))
+    assert result.settings["lora_tokens"] > 0
+    assert writer.write("Describe a pear.", seed=0, max_tokens=3).text == before
+
+
+def test_the_held_out_part_never_steers(narrator, seafarer):
+    scorer = Scorer(narrator)
+    blend, author = learning_style(0.7 * narrator - 0.2 * seafarer, scorer)
+    assert parts_of(blend) == ((author, 0.7), (seafarer, -0.2))
+    assert author.passages == scorer.learning
+    assert not set(author.passages) & set(scorer.held_out)
+
+
+def test_given_texts_need_no_writer(cli, examples, tmp_path):
+    texts = tmp_path / "texts.txt"
+    texts.write_text("A first text,\nwith a hard wrap.\n\n* * *\n\nA second one.\n")
+    code, out, _ = cli("eval", examples / "narrator.txt", "--texts", texts, "--model", "no/such-model")
+    row = out.splitlines()[1].split()
+    assert (code, row[0], row[2]) == (0, "texts", "-")
+    result = json.loads(cli("eval", examples / "narrator.txt", "--texts", texts, "--json")[1])
+    assert result["topic"] is None
+    assert result["texts"] == ["A first text, with a hard wrap.", "A second one."]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["eval", "sample.txt", "--texts", "empty.txt"], "no text"),
+        (["eval", "sample.txt", "--prompts", "empty.txt"], "no prompts"),
+        (["eval", "sample.txt", "--texts", "short.txt", "--compare"], "leave out"),
+        (["eval", "sample.txt", "--count", 49], "1 to 48"),
+        (["eval", "sample.txt", "--strength", "nan"], "strength"),
+        (["eval", "sample.txt=-1"], "weight above 0"),
+        (["eval", "short.txt"], "the least is 100"),
+        (["eval", "sample.txt", "--report", "sample.txt"], "Choose another name"),
+        (["tune", "sample.txt", "-o", "short.txt"], "not a style"),
+        (["tune", "sample.txt", "--strengths", "1,strong"], "0.5,1,1.5"),
+        (["tune", "sample.txt", "--strengths", "-1,1"], "above 0"),
+        (["tune", "sample.txt", "--least-topic", 2], "from 0 to 1"),
+    ],
+)
+def test_bad_input_is_refused_before_a_model_loads(cli, narrator, tmp_path, monkeypatch, arguments, reason):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sample.txt").write_text("\n\n".join(narrator.passages[:4]))
+    (tmp_path / "short.txt").write_text(" ".join(narrator.passages[0].split()[:70]))
+    (tmp_path / "empty.txt").write_text("\n")
+    code, out, err = cli(*arguments, "--model", "no/such-model")
+    assert (code, out) == (1, "")
+    assert reason in err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"texts": "one string"}, {"texts": []}, {"texts": ["Hello."], "compare": True}]
+)
+def test_the_library_refuses_bad_arguments(narrator, options):
+    with pytest.raises(penname.PennameError):
+        penname.evaluate(None, narrator, **options)

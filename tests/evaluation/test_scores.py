@@ -1,0 +1,212 @@
+"""Each score against its plain formula, and against the texts that should fail it."""
+
+import math
+import random
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import penname
+from penname.evaluation import judges
+from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
+from penname.evaluation.broken import Breakage
+from penname.evaluation.copying import Copies
+from penname.evaluation.estimates import ratio
+from penname.evaluation.likeness import Likeness, jensen_shannon
+from penname.evaluation.scores import Scorer, Texts
+from penname.evaluation.split import split_passages
+from penname.evaluation.words import words_and_marks
+from penname.style import count_words
+from penname.voice import shipped_voice
+
+
+def halves(style):
+    """A style of the first two thirds, and the passages that it has not seen."""
+    cut = len(style.passages) * 2 // 3
+    return penname.Style.from_texts(style.passages[:cut]), list(style.passages[cut:])
+
+
+@pytest.fixture(scope="module")
+def author(narrator):
+    return halves(narrator)
+
+
+@pytest.mark.parametrize("paragraphs", [4, 12, 45])
+@pytest.mark.parametrize("swap", [False, True])
+def test_likeness_is_near_1_for_the_author_and_low_for_another(narrator, seafarer, swap, paragraphs):
+    own, other = (seafarer, narrator) if swap else (narrator, seafarer)
+    style, unseen = halves(own)
+    scale, plain = Likeness(*split_passages(style.passages)), shipped_voice().passages
+    assert scale.score(unseen[:paragraphs], plain).value == pytest.approx(1, abs=0.3)
+    assert scale.score(other.passages[:paragraphs], plain).value < 0.4
+
+
+@pytest.mark.parametrize("paragraphs", [40, 400])
+def test_more_plain_text_scores_near_0_at_any_length(narrator, paragraphs):
+    voice = shipped_voice().passages
+    found = Likeness(*split_passages(narrator.passages)).score(voice[:paragraphs], voice[400:])
+    assert found.value == pytest.approx(0, abs=0.3)
+
+
+def test_likeness_follows_its_formula():
+    held_out, own, plain, text = "a b a b a c a b", "a b a c " * 2, "c c c b", "a a b b"
+
+    def shares(items, features):
+        counts = Counter(items)
+        common = [counts[each] / len(items) for each in features]
+        return np.array([*common, 1 - sum(common)])
+
+    def distance(words):
+        total = 0
+        for cut in (list, lambda each: list(pairwise([each[-1], *each]))):
+            ours, theirs = cut(words.split()), cut(held_out.split())
+            features = {each for side in (ours, theirs) for each in side if side.count(each) > 1}
+            total += jensen_shannon(shares(ours, features), shares(theirs, features)) / 2
+        return total
+
+    expected = (distance(plain) - distance(text)) / (distance(plain) - distance("a b a c"))
+    assert Likeness([own], [held_out]).score([text], [plain]).value == pytest.approx(expected)
+
+
+def test_jensen_shannon_by_hand():
+    assert jensen_shannon(np.array([1.0, 0]), np.array([0, 1.0])) == 1
+    divergence = (math.log2(4 / 3) + 0.5 * math.log2(2 / 3) + 0.5 * math.log2(2)) / 2
+    assert jensen_shannon(np.array([1.0, 0]), np.array([0.5, 0.5])) == pytest.approx(math.sqrt(divergence))
+
+
+def test_the_likeness_interval_holds_its_value_and_narrows_with_more_text(author):
+    style, unseen = author
+    scale = Likeness(*split_passages(style.passages))
+    few, many = (scale.score(texts, shipped_voice().passages) for texts in (unseen[:10], unseen))
+    assert few.interval[0] < few.value < few.interval[1]
+    assert np.ptp(many.interval) < np.ptp(few.interval)
+
+
+def test_a_bootstrap_interval_matches_the_binomial_one():
+    found = ratio([1] * 50 + [0] * 50, [1] * 100)
+    assert found.value == 0.5
+    assert found.interval == pytest.approx((0.4, 0.6), abs=0.025)
+    assert ratio([1], [2]).interval is None
+    assert ratio([0], [0]) is None
+
+
+def test_shuffled_words_fail_fluency_and_the_authors_own_pass(author):
+    style, unseen = author
+    openings = [text.split()[:15] for text in unseen[:4]]
+    shuffled = tuple(" ".join(random.Random(0).sample(words, len(words))) for words in openings)
+    own = penname.evaluate(None, style, texts=list(map(" ".join, openings)))
+    assert own.fluency < 2 * own.author_fluency
+    assert Scorer(style).fluency(Texts(shuffled, shuffled)).value > 5 * own.fluency
+    assert (own.topic, own.broken, own.copied) == (None, 0, 0)
+    assert own.longest_copy < 8
+
+
+def test_a_loop_fails_broken_and_pasted_text_fails_copied(author):
+    style, _ = author
+    first, last = style.passages[0].split()[:20], style.passages[-1].split()[:15]
+    pasted = [" ".join(first).upper().replace(",", ""), " ".join(last)]
+    texts = Texts.given([*pasted, "It was so very odd. " * 4], style)
+    result = Scorer(style).score(texts, texts, fluency=False)
+    assert result.broken == pytest.approx(1 / 3)
+    assert result.copied == pytest.approx((13 + 8) / (13 + 8 + 13))
+    assert result.longest_copy == 20
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("He went to th' th' th' th' market.", "loop"),
+        ("Well then. " + "I do not know what to say to you. " * 3, "loop"),
+        (" ".join(f"It was the best of all the days that we had, {n}." for n in range(9)), "loop"),
+        ("And she laughed hahahahahahahahaha at it.", "loop"),
+        ("So it ends!!!!!!!!!!!!", "loop"),
+        ("The blorf snarvel quibbex drozzle went home.", "non-words"),
+        ("The model is called D-J-i-n-e-k-t.", "non-words"),
+        (" \n", "empty"),
+        ("No, no, no, said she; it is very, very cold.", None),
+        ("Steps\n----------\n| a | b |\n|---|---|\nIt costs 1000000000 dollars.", None),
+        ("We met Zorblat Quennix Vadrey Olmsk there.", None),
+    ],
+)
+def test_faults(narrator, text, fault):
+    assert Breakage(narrator.passages, "en").fault(text) == fault
+
+
+def test_the_authors_own_spellings_are_words(narrator, seafarer):
+    dialect = "It wuz niver leetle, payin' fer nothin'."
+    assert Breakage(narrator.passages, "en").fault(dialect) == "non-words"
+    assert Breakage(seafarer.passages, "en").fault(dialect) is None
+
+
+def test_another_language_is_judged_by_its_own_words():
+    text = "Gestern wollten wir gemeinsam durch verschneite Wälder wandern."
+    assert Breakage(["Hallo"], "de").fault(text) is None
+    assert Breakage(["Hello"], "en").fault(text) == "non-words"
+
+
+WORDS = st.lists(st.sampled_from("abc"), min_size=1, max_size=25)
+
+
+@settings(derandomize=True, deadline=None)
+@given(sample=WORDS, text=WORDS)
+def test_copied_runs_match_a_plain_search(sample, text):
+    expected = [
+        max(size for size in range(end + 1) if "".join(text[end - size : end]) in "".join(sample))
+        for end in range(1, len(text) + 1)
+    ]
+    assert Copies([" ".join(sample)]).runs(", ".join(text).upper()) == expected
+
+
+def test_typography_and_case_do_not_count():
+    assert words_and_marks("“Th’ Sea”—so…") == words_and_marks('"th\' sea"--so...')
+
+
+def test_topic_tells_an_answer_from_a_digression():
+    texts = ["The moon pulls on the ocean, so the sea rises.", "My aunt bakes a lemon pudding.", ""]
+    answer, digression, empty = judges.similarities(["Explain the tides."] * 3, texts)
+    assert answer > digression + 0.3
+    assert empty == 0
+
+
+def test_surprisal_in_a_padded_batch_is_the_models_own_loss():
+    import torch
+
+    model, tokenizer = judges._load(judges.JUDGE, "AutoModelForCausalLM")
+    nats, counts = judges.surprisals(["The cat sat.", "", "A longer text makes the first one need padding."])
+    tokens = torch.tensor([[tokenizer.bos_token_id, *tokenizer.encode("The cat sat.")]])
+    assert nats[0] / counts[0] == pytest.approx(model(tokens, labels=tokens).loss.item(), rel=1e-4)
+    assert (nats[1], counts[1]) == (0, 0)
+
+
+def test_gpt2_does_not_judge_itself():
+    assert judges.judge_for("distilbert/distilgpt2") != judges.judge_for("Qwen/Qwen3-8B") == judges.JUDGE
+
+
+@settings(derandomize=True, deadline=None)
+@given(sizes=st.lists(st.integers(1, 300), min_size=1, max_size=8).filter(lambda sizes: sum(sizes) >= 100))
+def test_the_split_is_contiguous_and_60_to_40(sizes):
+    passages = [" ".join(f"p{index}w{n}" for n in range(size)) for index, size in enumerate(sizes)]
+    learning, held_out = split_passages(passages)
+    assert " ".join([*learning, *held_out]) == " ".join(passages)
+    assert count_words(learning) / sum(sizes) == pytest.approx(0.6, abs=0.021)
+
+
+def test_a_script_without_spaces_is_split_too():
+    learning, held_out = split_passages(["山" * 1000])
+    assert (learning, held_out) == (("山" * 600,), ("山" * 400,))
+
+
+def test_baseline_prompts_share_their_start_and_cut_their_examples(narrator, seafarer):
+    one_passage = penname.Style((" ".join(narrator.passages),))
+    system, user = few_shot_prompt("Describe a pear.", one_passage)
+    assert system == few_shot_prompt("Describe a plum.", one_passage)[0]
+    assert user == {"role": "user", "content": "Describe a pear."}
+    examples = [line for line in system["content"].split("\n") if len(line) > 100]
+    assert len(examples) == 2
+    assert all(text in one_passage.passages[0] and len(text.split()) <= 100 for text in examples)
+    assert instruction_prompt("Hi", narrator, "a sailor")[0]["content"] == "Write in the style of a sailor."
+    assert "th'" in instruction_prompt("Hi", seafarer)[0]["content"]
