@@ -45,7 +45,8 @@ class Lexicon:
 
     def is_standard(self, word: str) -> bool:
         """Whether `word` is surely a plain word in its own right."""
-        return len(word) > 1 and self.plain_words[word] > 0 and self.frequency(word) > 1e-6
+        uses, frequency = self.plain_words[word], self.frequency(word)
+        return len(word) > 1 and (uses > 0 and frequency > 1e-5 or uses > 1 and frequency > 1e-6)
 
     def log_chance(self, word: str, count: int, expected: float) -> float:
         """How likely a text is to use `word` `count` times, if the average one would `expected` times."""

@@ -40,7 +40,7 @@ _CLITICS = ("s", "d", "ll", "ve", "re", "m")
 _UNKNOWN_TARGET_COST = 1.5  # the frequency list is full of names
 _FAR = 9.5  # edits that cost more leave little of a word
 _LEAST_FAR_USES = 8
-_FAR_FIT = 4.0
+_FAR_FIT = 3.0
 
 Uses = dict[str, Counter[str]]  # plain word → how often it was written in each other way
 
@@ -97,7 +97,9 @@ class PairFinder:
         if candidates:
             fits = self.neighbours.fits([c.written for c in candidates], [c.plain for c in candidates])
             for candidate, fit in zip(candidates, fits.tolist(), strict=True):
-                candidate.fit = fit
+                fit = candidate.fit = max(
+                    fit, -1 - self.sample.counts[candidate.written] / 3
+                )  # few uses say little
                 candidate.cost = self._cost(candidate) if candidate.counts + fit > 0 else inf
         self.found = self._choose(candidates)
         vocabulary = {self.found[word].plain if word in self.found else word for word in self.sample.lower}
@@ -158,7 +160,9 @@ class PairFinder:
         written_keys, plain_keys = (sound_keys([row[side] for row in kept]) for side in (0, 1))
         for (written, plain, counts), key, plain_key in zip(kept, written_keys, plain_keys, strict=True):
             edits = find_edits(plain, written)
-            alike = key == plain_key and written.count("'") <= plain.count("'")
+            alike = (
+                key == plain_key and len(written) <= len(plain) + 2 and written.count("'") <= plain.count("'")
+            )
             self._candidates[written, plain] = Candidate(written, plain, edits, alike, *counts)
 
     def _count_evidence(self, written: str, plain: str, others: int = 0) -> tuple[float, float]:
@@ -194,8 +198,6 @@ class PairFinder:
             sounds_alike=candidate.sounds_alike,
             novelty=self.novelty + (lexicon.frequency(plain) < COMMON),
         )
-        if self._hopeful and self._is_recognisable(candidate):
-            cost = min(cost, _HOPEFUL_COST + 0.1 * cost)
         if self._is_short_form(candidate):
             return min(cost, _SHORT_FORM_COST + self.novelty / 3)
         if cost > _HABIT and lexicon.frequency(written) > _REAL_WORD and not self._took_its_place(candidate):
@@ -230,7 +232,7 @@ class PairFinder:
 
     def _choose(self, candidates: list[Candidate]) -> dict[str, Candidate]:
         """Take the best first. Once a missing word is accounted for, it is no evidence for other spellings."""
-        queue = [(-c.rank, n, 0, c) for n, c in enumerate(candidates) if c.score > _MARGIN - _LEAD]
+        queue = [(-c.rank, n, 0, c) for n, c in enumerate(candidates) if self._passes(c, _MARGIN - _LEAD)]
         heapq.heapify(queue)
         found: dict[str, Candidate] = {}
         taken: Counter[str] = Counter()
@@ -245,7 +247,7 @@ class PairFinder:
             elif written in found:
                 if candidate.rank + _LEAD > found[written].rank and found[written].score < _SURE / 2:
                     unclear.add(written)
-            elif candidate.score > _MARGIN and self._fills_a_gap(candidate, others):
+            elif self._passes(candidate, _MARGIN) and self._fills_a_gap(candidate, others):
                 found[written] = candidate
                 taken[plain] += self.sample.counts[written]
         return {
@@ -254,6 +256,11 @@ class PairFinder:
             if written not in unclear
             and (candidate.plain not in found or self.lexicon.is_standard(candidate.plain))
         }
+
+    def _passes(self, candidate: Candidate, margin: float) -> bool:
+        if self._hopeful and _HOPEFUL_COST < candidate.cost < inf and self._is_recognisable(candidate):
+            return candidate.counts + candidate.fit - _HOPEFUL_COST > margin
+        return candidate.score > margin
 
     def _fills_a_gap(self, candidate: Candidate, others: int) -> bool:
         """A mistake about a common word would show in every text, so doubtful spellings must earn their place."""

@@ -53,10 +53,13 @@ class Respeller:
         self._opening = True  # the next word starts a sentence
         self._after_name = self._after_dash = self._in_quote = self._begun = False
         self._previous = "\n"
-        self._glued = bool(before) and not BREAK.match(before[-1])  # the first chunk may end a word or URL
+        self._glued = False  # the first chunk goes on with a word or an address that `before` began
         if self._active and before:
             self._read(before[-_CONTEXT:])
             self._after_dash = False
+            self._glued = before[-1].isalnum() or (
+                not before[-1].isspace() and bool(TECHNICAL.search(self._previous))
+            )
 
     def feed(self, text: str) -> list[Piece]:
         if self._active and not self._begun and text.strip():
@@ -91,11 +94,12 @@ class Respeller:
             self._pieces.append((plain, written))
 
     def _chunk(self, space: str, chunk: str) -> None:
-        glued = self._glued and self._begun and not space and chunk[0] not in '"“”'
-        self._glued = self._glued and not self._begun
+        glued, self._glued = self._glued and not space, False
         after_dash, self._after_dash = self._after_dash, False
         code = self._code.is_code(space, chunk)
-        if code or glued or not chunk or chunk.isspace():
+        if not chunk or (chunk.isspace() and chunk != "\n"):
+            self._emit(space + chunk, space + chunk)
+        elif code or glued or chunk == "\n":
             self._emit(space + chunk, space + chunk)
             self._opening = chunk in ("\n", "``") or chunk.endswith((".", "!", "?"))
             self._after_name = False
