@@ -61,6 +61,15 @@ build_mlx() {
     install "$1" "mlx-lm>=0.32" "mlx[cpu]>=0.32; sys_platform == 'linux'"
 }
 
+# vLLM has no CPU build, and its wheel asks for gigabytes of CUDA. Its loader and sampler need only these.
+build_vllm() {
+    "$python" -m venv "$1"
+    install "$1" torch==2.13.0 "transformers<5.26" "fastapi<0.137" hypothesis triton msgspec cachetools psutil \
+        py-cpuinfo blake3 cbor2 cloudpickle pyzmq requests aiohttp pillow pybase64 openai uvloop orjson ijson \
+        einops partial-json-parser jsonschema oss-harmony
+    "$1/bin/python" -m pip install --quiet --no-compile --no-deps vllm==0.35.0
+}
+
 check() {
     local engine=$1 env=$folder/$1 tests=("tests/engines/test_$1.py") started=$SECONDS
     shift

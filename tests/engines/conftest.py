@@ -1,3 +1,24 @@
 import pytest
 
 pytest.register_assert_rewrite("engines.contract")
+
+
+@pytest.fixture
+def api(monkeypatch):
+    """A mock endpoint, with no key in the environment and no pause between retries."""
+    from engines.mock_api import MockApi
+
+    monkeypatch.delenv("PENNAME_API_KEY", raising=False)
+    monkeypatch.setattr("penname.engines.endpoint.BACK_OFF", 0)
+    with MockApi() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def connect(api, tokenizer, monkeypatch):
+    """`penname.load` on the mock, with the tokenizer that is already loaded."""
+    import penname
+
+    monkeypatch.setattr("penname.engines.remote.load_tokenizer", lambda name: tokenizer)
+    return lambda url=api.url, **options: penname.load(url, **options)

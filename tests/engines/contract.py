@@ -1,4 +1,4 @@
-"""What every engine must do. An engine's test file subclasses these, and supplies the fixtures that they name."""
+"""What every engine must do. Its test file subclasses these, and supplies the fixtures that they name."""
 
 import importlib
 import os
@@ -9,12 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from penname import Contrast
+from penname import Scaling, Style
 from penname.engines.base import Job, Sampling
 from penname.ngrams import Vocabulary
 from penname.steering import steer
 
 OPENING = "The wind rose in the night, and"
+# A chat whose answer, and the end of it, even the test model is sure of.
+CHAT = [
+    {"role": role, "content": content}
+    for role, content in [("system", "Say yes."), *[("user", "Well?"), ("assistant", "Yes")] * 3][:-1]
+]
 
 
 def missing(engine, reason):
@@ -105,10 +110,19 @@ class WriterContract:
     def written(cls, writer, seafarer, options):
         return writer.write(OPENING, seafarer, **options)
 
+    @pytest.fixture(scope="class")
+    @classmethod
+    def herring(cls):
+        return Style.from_texts(["The" + " mackerel and the herring," * 40 + " herring" * 200])
+
     def test_a_chat_is_answered_and_ends_by_itself(self, writer):
-        out = writer.write("What is the capital of France?", temperature=0, max_tokens=12)
-        assert (out.text, out.finish_reason) == ("The capital of France is Paris.", "stop")
-        assert (out.prompt_tokens, out.completion_tokens) == (37, 8)
+        out = writer.write(CHAT, temperature=0, max_tokens=4)
+        assert (out.text, out.finish_reason, out.completion_tokens) == ("Yes", "stop", 2)
+        assert out.prompt_tokens == len(writer._engine.encode(CHAT))
+
+    def test_a_strong_push_lands_on_its_token(self, writer, herring):
+        out = writer.write("I saw a", herring, method=Scaling((50,)), temperature=0, max_tokens=2, raw=True)
+        assert out.text == " herring herring"
 
     def test_the_token_limit_is_reported(self, written):
         assert (written.finish_reason, written.completion_tokens) == ("length", 8)
@@ -129,10 +143,9 @@ class WriterContract:
         out = writer.write(OPENING, seafarer, stop=stop, **options)
         assert (out.text, out.finish_reason) == (written.text.split(stop)[0], "stop")
 
-    def test_strength_0_is_the_plain_model_and_1_is_not(self, writer, seafarer, options):
-        plain = writer.write(OPENING, **options).text
-        assert writer.write(OPENING, seafarer, strength=0, **options).text == plain
-        assert writer.write(OPENING, seafarer, method=Contrast(spelling=False), **options).text != plain
+    def test_strength_0_is_the_plain_model(self, writer, seafarer, options):
+        off = writer.write(OPENING, seafarer, strength=0, **options)
+        assert off.text == writer.write(OPENING, **options).text
 
     def test_each_of_many_prompts_gets_its_own_answer(self, writer):
         outs = writer.write_many(["1, 2, 3, 4,", "a, b, c, d,"], temperature=0, max_tokens=2, raw=True)
@@ -152,24 +165,15 @@ class WriterContract:
 class LocalWriterContract(WriterContract):
     """What an engine does besides, when the logits are in this process."""
 
-    def test_the_first_token_is_the_likeliest_after_the_bias(self, writer, narrator):
-        engine, opening = writer._engine, "1, 2, 3, 4"
-        steering = steer(narrator, engine.vocabulary, strength=-10, method="injection")
-        job = Job(opening, engine.encode(opening), Sampling(max_tokens=1, temperature=0), steering, True)
-        (step,) = engine.generate([job])
-        bias = steering.bias(job.prompt_tokens)
-        assert engine.vocabulary.text([step.preferred]) == ","
-        assert bias[step.token] > bias[step.preferred]
+    def test_explain_names_what_the_model_preferred(self, writer, herring):
+        options = {"method": Scaling((50,)), "temperature": 0, "max_tokens": 1, "raw": True}
+        (span,) = writer.write("1, 2, 3, 4", herring, explain=True, **options).spans
+        assert (span.text, span.preferred, span.order) == (" herring", ",", 1)
 
     def test_min_tokens_bars_the_end(self, writer):
         engine = writer._engine
-        prompt = "<|im_start|>user\nWhat is the capital of France?<|im_end|>\n<|im_start|>assistant\n"
-        prompt += "The capital of France is Paris."
-        jobs = [
-            Job(prompt, engine.encode(prompt), Sampling(max_tokens=2, min_tokens=least, temperature=0))
-            for least in (0, 2)
-        ]
-        assert {step.job: step.finish for step in engine.generate(jobs)} == {0: "stop", 1: "length"}
+        job = Job(CHAT, engine.encode(CHAT), Sampling(max_tokens=2, min_tokens=2, temperature=0))
+        assert [step.finish for step in engine.generate([job])] == [None, "length"]
 
     def test_two_streams_can_take_turns(self, writer):
         options = {"temperature": 0, "max_tokens": 4, "raw": True}

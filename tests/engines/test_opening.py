@@ -1,0 +1,47 @@
+import sys
+
+import pytest
+from engines import contract
+
+import penname
+from penname import PennameError
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        ("", {}, "name is empty"),
+        ("some/model", {"engine": "onnx"}, "no engine 'onnx'"),
+        ("some/model", {"engine": "vllm"}, "pass its URL"),
+        ("some/model", {"engine": "llamacpp"}, r"opens a \.gguf file"),
+        ("some/model", {"engine": "openai"}, r"opens an http\(s\) URL"),
+        ("model.gguf", {"engine": "mlx"}, "opens a Hub id or a folder"),
+        ("model.gguf", {"tokenizer": "other"}, "tokenizer .* for a URL only"),
+        ("some/model", {"model": "other"}, "for a URL only"),
+        ("some/model", {"api_key": "key"}, "for a URL only"),
+        ("no-such.gguf", {}, "No such file"),
+        (__file__, {}, "not a GGUF file"),
+        ("http://", {"device": "cpu"}, "device for a URL"),
+        ("http://", {}, "Pass a URL like"),
+        ("ftp://host.invalid/v1", {}, "Pass a URL like"),
+        ("http://host.invalid:port/v1", {}, "Pass a URL like"),
+    ],
+)
+def test_what_does_not_fit_is_refused(source, options, message):
+    with pytest.raises(PennameError, match=message):
+        penname.load(source, **options)
+
+
+def test_a_missing_engine_names_its_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "llama_cpp", None)
+    monkeypatch.setitem(sys.modules, "mlx.core", None)
+    (tmp_path / "model.GGUF").write_bytes(b"GGUF")
+    with pytest.raises(PennameError, match=r"\[llamacpp\]"):
+        penname.load(tmp_path / "model.GGUF")
+    with pytest.raises(PennameError, match=r"\[mlx\]"):
+        penname.load("mlx-community/some-model")
+
+
+def test_these_engines_import_no_torch_even_where_it_is_installed():
+    modules = contract.modules_loaded_by("from penname.engines import llamacpp, mlx, remote")
+    assert "penname.engines.mlx" in modules and not {"torch", "transformers"} & modules
