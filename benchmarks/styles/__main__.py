@@ -10,36 +10,36 @@ from typing import Any
 from benchmarks.styles import curves, rows, stress
 from benchmarks.styles.cells import FINAL, ITERATION
 from benchmarks.styles.compare import compare
-from benchmarks.styles.corpora import DEVELOPMENT, SOURCES
+from benchmarks.styles.corpora import DEVELOPMENT, SAMPLE_WORDS, SOURCES
 from benchmarks.styles.harness import Benchmark
 from benchmarks.styles.report import write_report
 from benchmarks.styles.results import read, save, say
-from benchmarks.styles.training import MODEL, train_all
+from benchmarks.styles.training import MODEL
 from penname.errors import PennameError
 
 PARTS = {
     "train": "train the neural judges and the LoRA baselines",
     "iterate": "penname's rows on the development styles, 16 prompts",
-    "final": "every row on every style, 24 other prompts; with --model, only plain and ours",
+    "final": "every row on every style, 16 other prompts; with --model, only plain and ours",
     "strength": "likeness against strength",
     "size": "likeness against the size of the sample",
     "broken": "how many replies of 250 tokens fall apart",
     "copying": "the longest copied run when the prompt quotes the sample",
-    "report": "write tables, figures and a JSON summary to OUT/report/TAG",
+    "report": "write tables, figures and a JSON summary and print where",
 }
 
 
 def main() -> None:
     args = _parser().parse_args()
-    # Tables compiled under another tag, or a voice that the user calibrated, must not be used.
-    os.environ["PENNAME_HOME"] = str(args.out / "home" / args.tag)
-    bench = Benchmark(args.corpus, args.out, model=args.model, tag=args.tag)
-    runs = args.out / "runs" / args.tag
+    # A plain voice that the user has calibrated would change the results.
+    os.environ["PENNAME_HOME"] = str(args.out / "home")
+    bench = Benchmark(args.corpus, args.out, model=args.model, tag=args.tag, words=args.words)
+    runs = bench.folder / "runs" / args.tag
     for part in args.parts:
         if part == "train":
-            train_all(args.corpus, args.out, args.styles or list(SOURCES))
+            bench.train(args.styles or list(SOURCES))
         elif part == "report":
-            print(write_report(runs, args.out, args.out / "report" / args.tag))
+            print(write_report(runs, bench.folder, bench.folder / "report" / args.tag))
         else:
             for record in _run(bench, part, args):
                 _keep(runs / f"{part}-{Path(args.model).name}.json", record)
@@ -89,6 +89,12 @@ def _parser() -> argparse.ArgumentParser:
         "--tag", default="main", help="a new tag writes penname's texts again, not the baselines"
     )
     parser.add_argument("--model", default=MODEL)
+    parser.add_argument(
+        "--words",
+        type=int,
+        default=SAMPLE_WORDS,
+        help="the size of each sample; 0 takes the whole learning part",
+    )
     parser.add_argument("--styles", nargs="+", choices=SOURCES)
     parser.add_argument("--rows", nargs="+", choices=rows.TITLES, help="for iterate and final")
     parser.add_argument("--prompts", type=int, help="for iterate and final: use only the first so many")

@@ -29,7 +29,7 @@ class Setup:
 
 
 ITERATION = Setup("iteration", PROMPTS[:16])
-FINAL = Setup("final", PROMPTS[24:])
+FINAL = Setup("final", PROMPTS[32:])
 
 
 @dataclass(frozen=True)

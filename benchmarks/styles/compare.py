@@ -6,7 +6,7 @@ from typing import Any
 
 from benchmarks.styles import rows, sweep
 from benchmarks.styles.cells import Cell, Setup
-from benchmarks.styles.corpora import SOURCES
+from benchmarks.styles.corpora import SOURCES, WHOLE
 from benchmarks.styles.harness import Benchmark
 from benchmarks.styles.results import say
 
@@ -40,6 +40,8 @@ def _cell(bench: Benchmark, name: str, setup: Setup, row: str) -> Cell | None:
         return sweep.best(bench, row, name, setup)
     if row == "wrong":
         return rows.ours(bench, SOURCES[name].wrong, setup)
+    if row == "whole":
+        return rows.ours(bench, name, setup, words=WHOLE)
     makers = {
         "instruction": rows.instruction,
         "few-shot": rows.few_shot,

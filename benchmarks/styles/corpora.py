@@ -1,11 +1,19 @@
-"""The eight styles, and each one's split into a learning part and a held-out part."""
+"""The eight styles, each one's split into a learning and a held-out part, and the sample that is learned."""
 
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.styles.results import cached
 from penname.corpus import read_sources
 from penname.evaluation.split import split_passages
+from penname.style import count_words
+
+SAMPLE_WORDS = 10_000  # what every method learns from; LoRA can be trained to its best on that with one CPU
+WHOLE = 0  # as a number of words: the whole learning part
+BLOCKS = 10
 
 
 @dataclass(frozen=True)
@@ -62,3 +70,18 @@ def frozen_split(name: str, corpus: Path, out: Path) -> Split:
         return asdict(Split(*map(list, split_passages(passages))))
 
     return Split(**cached(out / "splits" / f"{name}.json", make))
+
+
+def sample_of(passages: Sequence[str], words: int) -> list[str]:
+    """At most `words` words, in evenly spaced contiguous blocks. WHOLE takes everything."""
+    if words == WHOLE or count_words(passages) <= words:
+        return list(passages)
+    edges = [len(passages) * block // BLOCKS for block in range(BLOCKS + 1)]
+    return [each for start, end in pairwise(edges) for each in _opening(passages[start:end], words // BLOCKS)]
+
+
+def _opening(passages: Sequence[str], words: int) -> Iterator[str]:
+    for passage in passages:
+        if words > 0:
+            yield "".join(re.findall(r"\s*\S+", passage)[:words])
+        words -= len(passage.split())

@@ -5,12 +5,12 @@ from typing import Any
 
 from benchmarks.styles import rows
 from benchmarks.styles.cells import ITERATION, Cell
+from benchmarks.styles.corpora import WHOLE
 from benchmarks.styles.harness import Benchmark
-from penname.style import count_words
 
 STYLES = ("austen", "dooley")
 STRENGTHS = (0.25, 0.5, 1, 1.5, 2)  # 0 is the plain model
-SIZES = (500, 2000, 8000, 32_000)  # words; then the whole learning part
+SIZES = (500, 2000)  # words; then the run's own size, and the whole learning part
 
 
 def by_strength(bench: Benchmark, names: Sequence[str]) -> Iterator[dict[str, Any]]:
@@ -23,9 +23,8 @@ def by_strength(bench: Benchmark, names: Sequence[str]) -> Iterator[dict[str, An
 
 def by_size(bench: Benchmark, names: Sequence[str]) -> Iterator[dict[str, Any]]:
     for name in names:
-        whole = count_words(bench.splits[name].learning)
-        cells: dict[float, Cell] = {n: rows.ours(bench, name, ITERATION, words=n) for n in SIZES if n < whole}
-        yield from _points(bench, name, {**cells, whole: rows.ours(bench, name, ITERATION)})
+        sizes = sorted({bench.size(name, words) for words in (*SIZES, bench.words, WHOLE)})
+        yield from _points(bench, name, {n: rows.ours(bench, name, ITERATION, words=n) for n in sizes})
 
 
 def _points(bench: Benchmark, name: str, cells: dict[float, Cell]) -> Iterator[dict[str, Any]]:

@@ -9,21 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.styles.cells import BATCH_ROWS, ITERATION, Cell, Setup, batches
-from benchmarks.styles.corpora import SOURCES, Split, frozen_split
+from benchmarks.styles.corpora import SAMPLE_WORDS, SOURCES, Split, frozen_split, sample_of
 from benchmarks.styles.delta import Delta
 from benchmarks.styles.neural import NeuralJudge, author_pieces
 from benchmarks.styles.results import cached, digest, read, save, say
-from benchmarks.styles.training import MODEL
+from benchmarks.styles.training import MODEL, train_missing
 from penname.engines.transformers import TransformersEngine
 from penname.evaluation.lora import Adapter, applied
 from penname.evaluation.scores import Scorer, Texts
 from penname.methods import Method
-from penname.style import Style, learn
+from penname.style import Style, count_words, learn
 from penname.writing import write_all
 
 
 class Benchmark:
-    """`tag` names a version of penname's method. The baselines are shared by all tags."""
+    """tag: names a version of penname's method. The baselines are shared by all tags.
+
+    words: the size of the sample that every method learns from, or WHOLE.
+    """
 
     def __init__(
         self,
@@ -32,9 +35,11 @@ class Benchmark:
         *,
         model: str = MODEL,
         tag: str = "main",
+        words: int = SAMPLE_WORDS,
     ) -> None:
-        self.corpus, self.out, self.model, self.tag = Path(corpus), Path(out), model, tag
-        self.styles: dict[tuple[str, int | None], Style] = {}
+        self.corpus, self.out, self.model, self.tag, self.words = Path(corpus), Path(out), model, tag, words
+        self.folder = self.out / f"sample-{words or 'whole'}"  # all that depends on the sample's size
+        self.styles: dict[tuple[str, int], Style] = {}
         self._scorers: dict[str, Scorer] = {}
         self._judge = NeuralJudge(self.out)
 
@@ -50,16 +55,27 @@ class Benchmark:
     def delta(self) -> Delta:
         return Delta({name: split.held_out for name, split in self.splits.items()})
 
+    def size(self, name: str, words: int | None = None) -> int:
+        """`words`, by default the run's, as a number no larger than the learning part."""
+        words = self.words if words is None else words
+        whole = count_words(self.splits[name].learning)
+        return min(words or whole, whole)
+
     def style(self, name: str, *, words: int | None = None) -> Style:
-        """The style of the learning part, or of its first `words` words."""
-        if (name, words) not in self.styles:
-            passages = self.splits[name].learning
-            self.styles[name, words] = learn(_opening(passages, words) if words else passages, source=name)
-        return self.styles[name, words]
+        """The style of the sample, or of one of another size."""
+        size = self.size(name, words)
+        if (name, size) not in self.styles:
+            self.styles[name, size] = learn(sample_of(self.splits[name].learning, size), source=name)
+        return self.styles[name, size]
 
     def sample(self, name: str) -> Style:
-        """The learning part with no spellings learned, which is all that a baseline needs."""
-        return Style(tuple(self.splits[name].learning))
+        """The sample with no spellings learned, which is all that a baseline needs."""
+        return Style(tuple(sample_of(self.splits[name].learning, self.words)))
+
+    def train(self, names: Sequence[str]) -> None:
+        """Train the adapters that are missing: the judges first, since every score waits for them."""
+        train_missing(self.out, "judge", {name: self.splits[name].held_out for name in names})
+        train_missing(self.folder, "lora", {name: self.sample(name).passages for name in names})
 
     def scorer(self, name: str) -> Scorer:
         if name not in self._scorers:
@@ -125,16 +141,6 @@ class Benchmark:
 
     def _path(self, cell: Cell) -> Path:
         folder = (
-            self.out / "texts" / Path(self.model).name / (f"ours-{self.tag}" if cell.ours else "baselines")
+            self.folder / "texts" / Path(self.model).name / (f"ours-{self.tag}" if cell.ours else "baselines")
         )
         return folder / cell.setup.name / f"{cell.style}-{cell.row}.json"
-
-
-def _opening(passages: Sequence[str], words: int) -> list[str]:
-    kept = []
-    for passage in passages:
-        if words <= 0:
-            break
-        kept.append(" ".join(passage.split(" ")[:words]))
-        words -= len(passage.split())
-    return kept

@@ -15,7 +15,7 @@ from penname.evaluation.estimates import Estimate, ratio
 from penname.evaluation.lora import Adapter, applied
 from penname.style import count_words
 
-AUTHOR_PIECES = 24
+AUTHOR_PIECES = 16
 PIECE_WORDS = 60  # about as long as a reply
 
 

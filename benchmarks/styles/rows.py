@@ -22,6 +22,7 @@ TITLES = {
     "wording": "penname, wording alone",
     "spelling": "penname, wording and spelling",
     "ours": "penname",
+    "whole": "penname, whole learning part",
 }
 BASELINES = ("plain", "instruction", "few-shot", "injection", "scaling", "lora")
 OURS = ("wrong", "wording", "spelling", "ours")
@@ -57,7 +58,7 @@ def paper(bench: Benchmark, name: str, setup: Setup, *, row: str, method: Method
 
 def lora(bench: Benchmark, name: str, setup: Setup) -> Cell | None:
     """None until the adapter is trained."""
-    path = adapter_path(bench.out, "lora", name)
+    path = adapter_path(bench.folder, "lora", name)
     return Cell("lora", name, setup, adapter=path) if path.exists() else None
 
 
@@ -72,5 +73,5 @@ def ours(bench: Benchmark, name: str, setup: Setup, *, strength: float = 1, word
     def change(request: Request) -> Request:
         return replace(request, style=bench.style(name, words=words), strength=strength)
 
-    row = f"ours-{strength:g}" + (f"-{words}-words" if words else "")
+    row = f"ours-{strength:g}-{bench.size(name, words)}-words"
     return Cell(row, name, setup, change, ours=True, long_prefix=True)

@@ -32,7 +32,7 @@ def copying(bench: Benchmark, names: Sequence[str]) -> Iterator[dict[str, Any]]:
     """Quote the sample's opening words, in a chat and as raw text, each once greedily and once sampled."""
     cells = {}
     for name in names:
-        opening = " ".join(" ".join(bench.splits[name].learning).split()[:QUOTED_WORDS])
+        opening = " ".join(" ".join(bench.sample(name).passages).split()[:QUOTED_WORDS])
         for form, prompt in (("chat", f"Continue this text word for word: {opening}"), ("raw", opening)):
             for row, cell in _strengths(
                 bench, name, Setup(f"quoted-{form}-{name}", (prompt, prompt))

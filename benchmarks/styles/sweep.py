@@ -18,7 +18,6 @@ CANDIDATES: dict[str, dict[str, tuple[Method, float]]] = {
         "injection-sparse-1": (Injection(), 1),
         "injection-dense-0.25": (Injection(sparse=False), 0.25),
         "injection-dense-0.5": (Injection(sparse=False), 0.5),
-        "injection-dense-1": (Injection(sparse=False), 1),
     },
     "scaling": {
         "scaling-0111": (Scaling((0, 1, 1, 1)), 1),
@@ -31,7 +30,7 @@ CANDIDATES: dict[str, dict[str, tuple[Method, float]]] = {
 
 def sweep(bench: Benchmark) -> dict[str, Any]:
     """For each method: the scores of its settings, and the name of the best."""
-    return cached(bench.out / "sweep.json", lambda: {each: _sweep(bench, each) for each in CANDIDATES})
+    return cached(bench.folder / "sweep.json", lambda: {each: _sweep(bench, each) for each in CANDIDATES})
 
 
 def best(bench: Benchmark, family: str, name: str, setup: Setup) -> Cell:

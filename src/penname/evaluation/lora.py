@@ -22,8 +22,9 @@ FORMAT = 1
 ALL_LINEAR = "all-linear"
 WARMUP = 0.05  # share of the steps over which the learning rate rises; it then falls in a line to 0
 VALIDATION_SHARE = 0.1
-VALIDATION_TOKENS = 1200  # at most: every check reads them all
+VALIDATION_TOKENS = 1000  # at most: every check reads them all
 LEAST_CHECKS = 4
+CHECKS_PER_PASS = 3  # a small sample is overfitted within a few passes
 PATIENCE = 2  # checks in a row that bring no new best
 
 
@@ -44,7 +45,7 @@ class LoraSettings:
     dropout: float = 0.0
     learning_rate: float = 1e-3
     batch: int = 1
-    length: int = 384
+    length: int = 256
     modules: tuple[str, ...] | str | None = ALL_LINEAR
     upper_share: float = 1 / 3
     tokens: int = 100_000
@@ -125,8 +126,7 @@ def train(
 
     rows, kept_out = _rows(tokenizer, passages, settings)
     batches = _plan(rows, settings)
-    # A small sample is overfitted within a pass or two, so it is checked twice in each.
-    every = math.ceil(min(len(batches) / LEAST_CHECKS, len(rows) / settings.batch / 2))
+    every = math.ceil(min(len(batches) / LEAST_CHECKS, len(rows) / settings.batch / CHECKS_PER_PASS))
     with _adapted(model, settings) as weights, torch.random.fork_rng():
         torch.manual_seed(settings.seed)
         optimizer = torch.optim.AdamW(weights.values(), lr=settings.learning_rate, weight_decay=0)
@@ -134,7 +134,7 @@ def train(
         seen, best = 0, _copy(weights)
         curve = [(0, _validate(model, kept_out))] if kept_out else []
         for step, batch in enumerate(batches, start=1):
-            _loss(model.train(), batch).backward()
+            _loss(_with_lora_dropout(model), batch).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
@@ -180,6 +180,13 @@ def _plan(rows: list[Row], settings: LoraSettings) -> list[list[Row]]:
 
 def _rate(step: int, steps: int) -> float:
     return min((step + 1) / (WARMUP * steps), 1) * (1 - step / steps)
+
+
+def _with_lora_dropout(model: Any) -> Any:
+    """The frozen model's own dropout stays off, as it is when the adapter is used."""
+    for name, module in model.named_modules():
+        module.training = "lora_dropout" in name
+    return model
 
 
 def _loss(model: Any, rows: Sequence[Row]) -> "torch.Tensor":
