@@ -124,7 +124,7 @@ def changes(spelling: Spelling, passages: Sequence[str]) -> Iterator[tuple[str, 
 def score(dialect: Dialect, sample: Sequence[str], own: Spelling, held_out: Sequence[str]) -> Counter[str]:
     """How many words were changed, were changed rightly, and were due to change.
 
-    `own` is the spelling of the sample before the dialect. Words that it changes, such as "honor", don't count.
+    `own` is the sample's spelling before the dialect ("honour"). Words that it changes don't count.
     """
     chance, names = random.Random(0), find_names([*sample, *held_out])
     spelling = learn([dialect.write(passage, names, chance) for passage in sample])

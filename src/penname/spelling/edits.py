@@ -46,7 +46,7 @@ _SOUNDS = [
 
 
 class Edit(NamedTuple):
-    """`old` becomes `new` at `start` in the plain word, between `left` and `right` ("^" and "$" at the ends)."""
+    """`old` becomes `new` at `start`, between the letters `left` and `right` ("^" and "$" at the ends)."""
 
     start: int
     left: str
@@ -83,7 +83,7 @@ def span_edit(plain: str, written: str) -> Edit:
 
 
 def _split(old: str, new: str) -> list[tuple[str, str]]:
-    """ "the" to "da" is two changes, one of consonants and one of vowels."""
+    """From "the" to "da" is two changes, one of consonants and one of vowels."""
     if _VOWEL_SOUND.fullmatch(old) and _VOWEL_SOUND.fullmatch(new):
         return [(old, new)]
     olds, news = _RUN.findall(old), _RUN.findall(new)

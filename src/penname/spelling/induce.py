@@ -125,7 +125,7 @@ def _chances(made: int, total: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _cover(tested: list[Evidence], uses: Mapping[str, Counter[str]]) -> list[Evidence]:
-    """Take the rule that explains the most words still unexplained, the narrowest of equals, and repeat."""
+    """Take the rule that explains the most words, the narrowest of equals, and repeat with the rest."""
     chosen: list[Evidence] = []
     unexplained = {hit for evidence in tested for hit in evidence.hits}
 

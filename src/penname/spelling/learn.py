@@ -10,7 +10,7 @@ _READ = 100_000  # characters, which is plenty for typography
 
 
 def learn_spelling(passages: Sequence[str], *, language: str, plain: Sequence[str]) -> Spelling:
-    """Learn typography and, for English, spellings. `plain` is ordinary English, to show how words are used."""
+    """Learn typography and, for English, spellings. `plain` is ordinary English, to show words in use."""
     typography = learn_typography(spread(passages, _READ))
     if language != "en":
         return Spelling(typography=typography)

@@ -46,7 +46,7 @@ class Lexicon:
     def is_standard(self, word: str) -> bool:
         """Whether `word` is surely a plain word in its own right."""
         uses, frequency = self.plain_words[word], self.frequency(word)
-        return len(word) > 1 and (uses > 0 and frequency > 1e-5 or uses > 1 and frequency > 1e-6)
+        return len(word) > 1 and uses > 0 and frequency > (1e-5 if uses == 1 else 1e-6)
 
     def log_chance(self, word: str, count: int, expected: float) -> float:
         """How likely a text is to use `word` `count` times, if the average one would `expected` times."""

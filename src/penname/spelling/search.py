@@ -35,7 +35,7 @@ def search_english(passages: Sequence[str], plain: Sequence[str], typography: Ty
         return assemble(finder, habits, _lone_habits(finder), [], typography)
 
     finder, habits = _prepare(spread(passages, _LONG_LOOK), reference, lexicon, most=_LONG_LOOK_WORDS)
-    finder.widen([evidence.rule for evidence in hints])
+    finder.candidates.widen([evidence.rule for evidence in hints])
     finder.refine(_ROUNDS)
     uses = finder.uses()
     add_second_readings(finder, uses)

@@ -21,7 +21,7 @@ def add_second_readings(finder: PairFinder, uses: Uses) -> None:
     counts = finder.sample.counts
     hosts = [word for word, count in counts.items() if count >= _LEAST_EXPECTED and word[0] not in "<.,"]
     for plain in finder.lexicon.targets[:_WORDS]:
-        expected = finder.expected(plain)
+        expected = finder.candidates.expected(plain)
         seen = counts[plain] * (plain not in finder.found) + uses.get(plain, Counter()).total()
         if expected < _LEAST_EXPECTED or seen > _GONE * expected:
             continue
@@ -49,6 +49,6 @@ def _weigh(finder: PairFinder, plain: str, host: str, seen: int) -> tuple[float,
     count = round(share * finder.sample.counts[host])
     if first == plain or cost > _MOST_COST or count <= 2 * seen or gain < _LEAST_GAIN * count:
         return 0.0, host, 0
-    chance, expected = finder.lexicon.log_chance, finder.expected(plain)
+    chance, expected = finder.lexicon.log_chance, finder.candidates.expected(plain)
     missing = chance(plain, seen + count, expected) - chance(plain, seen, expected)
     return gain + missing - cost, host, count
