@@ -1,0 +1,81 @@
+"""Write a study's texts in full batches, storing each as it ends."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from penname import writing
+from penname.engines.base import Engine
+from penname.errors import SettingError
+from penname.studies.folder import Journal, Record
+from penname.terminal import progress
+
+BATCH_SIZE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """One text to write. `labels` say which condition and prompt it belongs to, and go into its record."""
+
+    labels: Record
+    request: writing.Request
+
+    @property
+    def id(self) -> str:
+        return record_id(self.labels)
+
+
+def record_id(labels: Record) -> str:
+    return "/".join("-" if value is None else str(value) for value in labels.values())
+
+
+def write_texts(
+    engine: Engine,
+    tasks: Sequence[Task],
+    journal: Journal,
+    *,
+    label: str,
+    batch_size: int,
+    details: Callable[[writing.Output], Record],
+) -> None:
+    """Write each task, and add its labels, its text and its `details` to the journal."""
+    check_room(engine, tasks)
+    with progress(label, sum(task.request.sampling.max_tokens for task in tasks)) as advance:
+        for batch in batches(tasks, batch_size):
+            replies = [writing.prepare(engine, task.request) for task in batch]
+            for index, _ in writing.run(engine, replies):
+                task, output = batch[index], replies[index].output
+                advance(1)
+                if output:
+                    journal.add({"id": task.id, **task.labels, "text": output.text, **details(output)})
+                    advance(task.request.sampling.max_tokens - output.completion_tokens)
+
+
+def batches(tasks: Sequence[Task], size: int) -> list[list[Task]]:
+    """A batch with one prompt reads it once, so a prompt with half a batch of tasks gets its own batches."""
+    groups = _by_prompt(tasks)
+    pooled = [task for group in groups if len(group) < size / 2 for task in group]
+    found = []
+    for group in [*(group for group in groups if len(group) >= size / 2), pooled]:
+        count = -(-len(group) // size)
+        found += [group[len(group) * n // count : len(group) * (n + 1) // count] for n in range(count)]
+    return found
+
+
+def check_room(engine: Engine, tasks: Sequence[Task]) -> None:
+    """The writer would cut a text short to fit the model, which would bend the comparison."""
+    for task, *_ in _by_prompt(tasks):
+        request = writing.Request(prompt=task.request.prompt, raw=task.request.raw)
+        needed = len(writing.prepare(engine, request).job.prompt_tokens) + task.request.sampling.max_tokens
+        if needed > engine.context_length:
+            raise SettingError(
+                f"A prompt and its text need {needed:,} tokens, and the limit of {engine.name} is "
+                f"{engine.context_length:,}. Lower --max-tokens, or shorten the prompts."
+            )
+
+
+def _by_prompt(tasks: Sequence[Task]) -> list[list[Task]]:
+    groups: dict[str, list[Task]] = {}
+    for task in tasks:
+        groups.setdefault(json.dumps(task.request.prompt), []).append(task)
+    return list(groups.values())

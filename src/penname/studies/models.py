@@ -1,0 +1,45 @@
+"""Load a study's models when they are first needed, and read their logits."""
+
+import inspect
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from penname.engines.pretrained import load_tokenizer
+from penname.engines.transformers import TransformersEngine
+from penname.errors import ModelError
+
+if TYPE_CHECKING:
+    import torch
+
+
+class Models:
+    """Holds one model at a time, so that a study needs the memory of its largest only."""
+
+    def __init__(self, device: str | None) -> None:
+        self._device = device
+        self._engine: TransformersEngine | None = None
+
+    def __getitem__(self, name: str) -> TransformersEngine:
+        if self._engine is None or self._engine.name != name:
+            self._engine = None
+            self._engine = TransformersEngine.load(name, device=self._device)
+        return self._engine
+
+
+def check_models(names: Iterable[str]) -> None:
+    """Find a wrong name now, and not hours into the study."""
+    for name in names:
+        if "://" in name or name.lower().endswith(".gguf"):
+            raise ModelError(f"Cannot study {name}: a study needs transformers. Pass a Hub id or a folder.")
+        load_tokenizer(name)
+
+
+def log_probabilities(engine: TransformersEngine, rows: Sequence[Sequence[int]], last: int) -> "torch.Tensor":
+    """The float32 `[rows, last, vocab]` predictions after each of the `last` tokens of equally long rows."""
+    import torch
+
+    model = engine.model
+    only = {"logits_to_keep": last} if "logits_to_keep" in inspect.signature(model.forward).parameters else {}
+    with torch.no_grad():
+        logits = model(input_ids=torch.tensor(rows, device=model.device), use_cache=False, **only).logits
+    return logits[:, -last:].float().log_softmax(dim=-1)

@@ -1,0 +1,1 @@
+"""Messner and Lippincott, "Transferring Extreme Subword Style Using Ngram Model-Based Logit Scaling"."""

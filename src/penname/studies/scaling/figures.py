@@ -1,0 +1,52 @@
+"""The scaling study's figures, with a panel for each target."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+from penname.studies import drawing
+from penname.studies.drawing import BLUE, GREEN, GREY, ORANGE, PINK, VIOLET
+from penname.studies.folder import Record
+from penname.studies.scaling.plan import TUPLES
+from penname.studies.tables import distinct, where
+
+
+@drawing.look()
+def selection(rows: Sequence[Record], way: str) -> bytes:
+    """The paper's Figure 1, from the rows of one model and decoding."""
+    targets = distinct(rows, "target")
+    figure, panels = drawing.panels(len(targets), height=3.4)
+    height = f"log10_rppl_{way}"
+    for axes, target in zip(panels, targets, strict=True):
+        own = [row for row in where(rows, {"target": target}) if row["gppl"]]
+        picked = [row for row in own if row[f"pick_{way}"]]
+        for group, colour, label in (own, BLUE, "a tuple"), (picked, ORANGE, "picked: nearest the corner"):
+            axes.plot([r["gap"] for r in group], [r[height] for r in group], "o", color=colour, label=label)
+        axes.set(title=target, xlabel="abs(PPL − gPPL)", ylabel="log10 rPPL")
+        axes.margins(0.12)
+        drawing.label_points(
+            axes,
+            {row["factors"]: (row["gap"], row[height]) for row in [*picked, *own]},
+            {row["factors"]: ORANGE if row in picked else "#555" for row in own},
+        )
+    return drawing.png(figure)
+
+
+@drawing.look()
+def generations(rows: Sequence[Record], controls: Sequence[Record]) -> bytes:
+    """Its Tables 2, 3 and 7 to 9 at a glance: each gPPL, under the target's own perplexity."""
+    targets = distinct(rows, "target")
+    setups = list(dict.fromkeys((row["model"], row["decoding"]) for row in rows))
+    figure, panels = drawing.panels(len(targets), height=3.2)
+    for axes, target in zip(panels, targets, strict=True):
+        own = where(rows, {"target": target})
+        axes.axhline(own[0]["ppl"], color="black", linewidth=1, linestyle="--", label="the target's PPL")
+        for (model, decoding), colour in zip(setups, cycle([BLUE, ORANGE, GREEN, PINK, VIOLET])):
+            if line := where(own, {"model": model, "decoding": decoding}):
+                label = f"{model.rstrip('/').rpartition('/')[2]}, {decoding}"
+                axes.plot([row["gppl"] for row in line], "o", color=colour, label=label)
+        asked = [row["gppl"] for row in where(controls, {"target": target})]
+        axes.plot([len(TUPLES)] * len(asked), asked, "x", color=GREY, markersize=5, label="control prompts")
+        axes.set_xticks(range(len(TUPLES) + 1), [*TUPLES, "control"], rotation=90)
+        axes.set(title=target, ylabel="gPPL")
+        drawing.logarithmic(axes, "y")
+    return drawing.png(figure)

@@ -1,0 +1,173 @@
+"""Do what is left of the scaling study: write the texts, then judge them and the targets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from penname.engines.pretrained import load_tokenizer
+from penname.engines.transformers import TransformersEngine
+from penname.errors import SettingError
+from penname.evaluation.split import split_passages
+from penname.methods import Scaling, tables_for
+from penname.ngrams import Vocabulary
+from penname.studies.corpora import Corpus
+from penname.studies.folder import Folder, Record, claim
+from penname.studies.generating import Task, record_id, write_texts
+from penname.studies.models import Models, check_models, log_probabilities
+from penname.studies.scaling import plan
+from penname.studies.scaling.metrics import ScaledJudge, predictions
+from penname.studies.scaling.plan import TUPLES, Settings
+from penname.style import Style
+from penname.terminal import progress
+from penname.writing import Output
+
+STRETCH = 240  # tokens of a target that are judged, and stored, at a time
+FORCING = 100  # nats: no model's preference outweighs a push this large
+_ORDERS = len(TUPLES[0])
+
+
+def run(
+    path: Path,
+    settings: Settings,
+    targets: Sequence[Corpus],
+    baseline: Corpus | None,
+    *,
+    device: str | None,
+    batch_size: int,
+) -> list[Record]:
+    """Finish the study in the folder `path`, write its report there, and return the best tuples."""
+    tasks = plan.tasks(settings, targets)
+    stored = {
+        **asdict(settings),
+        "corpora": {corpus.name: corpus.identity() for corpus in targets},
+        "baseline": baseline and baseline.identity(),
+    }
+    with claim(path, "scaling", stored) as folder:
+        models = Models(device)
+        if not folder.texts:
+            check_models([*settings.models, settings.judge])
+            _check_window(models[settings.judge], settings.window)
+        for name in settings.models:
+            if left := [t for t in tasks if t.labels["model"] == name and t.id not in folder.texts]:
+                label = f"Step 1 of 3, writing with {name}"
+                write_texts(
+                    models[name], left, folder.texts, label=label, batch_size=batch_size, details=_details
+                )
+        judging = _Judging(models, settings, folder)
+        judging.generations(tasks)
+        judging.corpora(targets, baseline)
+        from penname.studies.scaling.report import write_report
+
+        return write_report(folder)
+
+
+def _check_window(judge: TransformersEngine, window: int) -> None:
+    if window > judge.context_length:
+        raise SettingError(
+            f"Cannot use a window of {window:,}: the limit of {judge.name} is {judge.context_length:,}. "
+            "Lower --window."
+        )
+
+
+def _details(output: Output) -> Record:
+    """`pieces` are the text's tokens, each with the order that scaled it, or 0."""
+    return {
+        "pieces": [(span.text, span.order) for span in output.spans],
+        "forced": sum(span.push > FORCING for span in output.spans),
+    }
+
+
+class _Judging:
+    def __init__(self, models: Models, settings: Settings, folder: Folder) -> None:
+        self._models, self._settings, self._folder = models, settings, folder
+        self._vocabulary = Vocabulary.of(load_tokenizer(settings.judge))
+
+    def generations(self, tasks: Sequence[Task]) -> None:
+        """gPPL: each condition's texts are joined, and read as one."""
+        conditions: dict[str, tuple[Record, list[str]]] = {}
+        for task in tasks:
+            labels = {"kind": "written"} | {k: v for k, v in task.labels.items() if k != "prompt"}
+            texts = conditions.setdefault(record_id(labels), (labels, []))[1]
+            texts.append(self._folder.texts[task.id]["text"])
+        left = {key: value for key, value in conditions.items() if key not in self._folder.scores}
+        blocks = cache(self._blocks)  # tuples that differ only in a rarely used order often write alike
+        with progress("Step 2 of 3, judging the texts", len(left)) as advance:
+            for key, (labels, texts) in left.items():
+                self._folder.scores.add({"id": key, **labels, **blocks("\n\n".join(texts))})
+                advance(1)
+
+    def corpora(self, targets: Sequence[Corpus], baseline: Corpus | None) -> None:
+        """PPL and rPPL, a stretch at a time. The baseline has the target None, and no rPPL."""
+        named = [(corpus.name, corpus) for corpus in targets] + [(None, each) for each in [baseline] if each]
+        left = [(name, corpus, list(self._stretches(name, corpus))) for name, corpus in named]
+        with progress("Step 3 of 3, judging the targets", sum(len(each[2]) for each in left)) as advance:
+            for name, corpus, stretches in left:
+                scaled = self._scaled_judges(corpus) if name and stretches else {}
+                for record, tokens in stretches:
+                    ways = {way: each for way, each in scaled.items() if way == "paper" or record["held_out"]}
+                    self._folder.scores.add(
+                        record | self._stretch(tokens, record["start"], record["stop"], ways)
+                    )
+                    advance(1)
+
+    def _blocks(self, text: str) -> Record:
+        """The surprisal of each window's worth of tokens, from which an interval can be drawn."""
+        tokens = self._encode(text)
+        nats = [-float(log_p[tokens[at]]) for at, log_p in self._predictions(tokens, 0, len(tokens))]
+        size = self._settings.window
+        blocks = [nats[at : at + size] for at in range(0, len(nats), size)]
+        return {"nats": list(map(sum, blocks)), "tokens": list(map(len, blocks))}
+
+    def _stretches(self, name: str | None, corpus: Corpus) -> Iterator[tuple[Record, list[int]]]:
+        """Those still to judge. Under a limit they are spread evenly over the text."""
+        tokens = self._encode("\n\n".join(corpus.style.passages))
+        cut = len(self._encode("\n\n".join(split_passages(corpus.style.passages)[0])))
+        share = min((self._settings.target_tokens or len(tokens)) / len(tokens), 1)
+        for begin, end in (0, cut), (cut, len(tokens)):
+            starts = range(begin, end, STRETCH)
+            count = len(starts) if share == 1 else max(round(share * (end - begin) / STRETCH), 1)
+            for start in (starts[len(starts) * (2 * n + 1) // (2 * count)] for n in range(count)):
+                labels = {"kind": "target" if name else "baseline", "target": name, "start": start}
+                place = {"stop": min(start + STRETCH, end), "of": len(tokens), "held_out": start >= cut}
+                if record_id(labels) not in self._folder.scores:
+                    yield {"id": record_id(labels), **labels, **place}, tokens
+
+    def _scaled_judges(self, corpus: Corpus) -> dict[str, ScaledJudge]:
+        """The paper's way counts the very text that is judged; the held-out way counts the part before it."""
+        styles = {"paper": corpus.style, "held_out": Style(split_passages(corpus.style.passages)[0])}
+        unit, tuples = Scaling((1,) * _ORDERS), list(map(plan.factors, TUPLES))
+        return {
+            way: ScaledJudge(tables_for(style, unit, self._vocabulary), tuples)
+            for way, style in styles.items()
+        }
+
+    def _stretch(self, tokens: list[int], start: int, stop: int, ways: dict[str, ScaledJudge]) -> Record:
+        plain = []
+        scaled: dict[str, list[np.ndarray]] = {way: [] for way in ways}
+        for at, log_p in self._predictions(tokens, start, stop):
+            plain.append(-float(log_p[tokens[at]]))
+            for way, judge in ways.items():
+                scaled[way].append(judge.surprisals(log_p, tokens[max(at - _ORDERS, 0) : at], tokens[at]))
+
+        def by_tuple(values: np.ndarray) -> Record:
+            return dict(zip(TUPLES, values.sum(axis=0).tolist(), strict=True))
+
+        return {
+            "nats": sum(plain),
+            "tokens": len(plain),
+            "scaled_nats": {way: by_tuple(np.array(rows)) for way, rows in scaled.items()},
+            "ruled_out": {way: by_tuple(np.array(rows) > FORCING) for way, rows in scaled.items()},
+        }
+
+    def _encode(self, text: str) -> list[int]:
+        return self._vocabulary.encode([text])[0]
+
+    def _predictions(self, tokens: list[int], start: int, stop: int) -> Iterator[tuple[int, np.ndarray]]:
+        def judge(rows: list[Sequence[int]], last: int) -> np.ndarray:
+            return log_probabilities(self._models[self._settings.judge], rows, last).cpu().numpy()
+
+        window, stride = self._settings.window, self._settings.stride
+        return predictions(judge, tokens, start, stop, window=window, stride=stride)
