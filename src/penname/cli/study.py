@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from penname.studies.corpora import Corpus
 
 QUICK_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+_BASELINE = "baseline"  # its NAME in --field and --where
 _MODEL_DEFAULT = "[default: $PENNAME_MODEL, or SmolLM2-360M-Instruct; the 135M with --quick]"
 
 app = typer.Typer(rich_markup_mode=None, help="Run the experiments of the two papers that penname builds on.")
@@ -134,7 +135,10 @@ def scaling(
     field: Fields = None,
     where: Wheres = None,
     baseline: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="Standard English, to set beside the targets.")
+        str | None,
+        typer.Option(
+            metavar="SOURCE", help="Standard English, to set beside the targets. Its NAME is baseline."
+        ),
     ] = None,
     prompts: Prompts = None,
     max_prompts: MaxPrompts = None,
@@ -195,8 +199,11 @@ def scaling(
             target_tokens=target_tokens, compare_on=compare_on,
         ),
     )  # fmt: skip
-    targets = _corpora(corpus, "seafarer" if quick else None, field, where, about)
-    standard = read_corpora([baseline])[0] if baseline else None
+    fields, wheres = _apart(field), _apart(where)
+    targets = _corpora(corpus, "seafarer" if quick else None, fields[0], wheres[0], about)
+    standard = None
+    if baseline:
+        [standard] = read_corpora([f"{_BASELINE}={baseline}"], fields=fields[1], wheres=wheres[1])
     folder = _folder(out, "scaling", quick)
     _show(run.run(folder, settings, targets, standard, device=device, batch_size=batch_size), folder, as_json)
 
@@ -204,6 +211,12 @@ def scaling(
 def _given(**values: Any) -> dict[str, Any]:
     """The options that the user set. They outrank --quick, which outranks the paper's numbers."""
     return {name: tuple(v) if isinstance(v, list) else v for name, v in values.items() if v not in (None, [])}
+
+
+def _apart(values: list[str] | None) -> tuple[list[str], list[str]]:
+    """The fields or filters for the targets, and those for the baseline."""
+    own = [value for value in values or () if value.startswith(f"{_BASELINE}:")]
+    return [value for value in values or () if value not in own], own
 
 
 def _default_model(quick: bool) -> str:
@@ -252,5 +265,5 @@ def _show(rows: Sequence[dict[str, Any]], folder: Path, as_json: bool) -> None:
     from penname.studies.tables import as_text
 
     report = folder / REPORT
-    say(json.dumps({"report": str(report), "best": rows}) if as_json else as_text(rows))
+    say(json.dumps({"report": str(report), "results": rows}) if as_json else as_text(rows))
     notice(f"The report is {report}; the tables, figures and texts are beside it.")

@@ -1,6 +1,7 @@
 """The named texts that a study steers toward, and what its prompts may say about each."""
 
 import hashlib
+import logging
 import os
 import random
 import tomllib
@@ -13,6 +14,8 @@ from penname import store
 from penname.corpus import read_sources, read_text_file
 from penname.errors import SettingError, first_line
 from penname.style import Style, count_words, learn
+
+log = logging.getLogger("penname")
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,11 @@ def read_corpora(
     seed: int = 0,
 ) -> list[Corpus]:
     """Read `[NAME=]SOURCE`s; those with one name are one corpus. `NAME:` limits a field or a filter to it."""
-    named: dict[str, list[str]] = {}
-    for name, source in map(_split_name, sources):
-        named.setdefault(name, []).append(source)
+    named = _by_name(sources)
     corpora = []
     for name, paths in named.items():
+        if about is not None and name not in about:
+            log.warning(f"The --about file has no table [{name}], so prompts call that corpus by its name.")
         field = _meant_for(name, fields, named)
         passages = _passages(paths, field[-1] if field else None, _meant_for(name, wheres, named))
         style = learn(subsample(passages, max_passages, seed), source=name, spelling=False)
@@ -91,11 +94,16 @@ def chosen(option: str, names: Sequence[str], corpora: Sequence[Corpus]) -> list
     return [corpus for corpus in corpora if not names or corpus.name in names]
 
 
-def _split_name(given: str) -> tuple[str, str]:
-    name, _, source = given.partition("=")
-    if name and source and "/" not in name and not os.path.exists(given):
-        return name, source
-    return Path(os.path.abspath(given)).stem or "corpus", given
+def _by_name(sources: Sequence[str]) -> dict[str, list[str]]:
+    named: dict[str, list[str]] = {}
+    for given in sources:
+        name, _, source = given.partition("=")
+        if not name or not source or "/" in name or os.path.exists(given):
+            name, source = Path(os.path.abspath(given)).stem or "corpus", given
+            if name in named:
+                raise SettingError(f"Two corpora would be called {name}. Name each, as in NAME={given}.")
+        named.setdefault(name, []).append(source)
+    return named
 
 
 def _meant_for(name: str, values: Sequence[str], names: Mapping[str, object]) -> list[str]:

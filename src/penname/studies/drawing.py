@@ -31,6 +31,7 @@ _LOOK: Any = {
     "legend.frameon": False,
 }
 _LABEL_WIDTH, _LABEL_HEIGHT = 0.12, 0.05  # as shares of a panel
+_LEGEND_MARK, _LEGEND_CHARACTER = 0.6, 0.068  # inches
 
 
 @contextmanager
@@ -55,7 +56,7 @@ def logarithmic(axes: Any, which: str) -> None:
     low, high = axis.get_view_interval()
     steps = (1,) if high / low > 300 else (1, 2, 5) if high / low > 6 else (1, 1.5, 2, 3, 4, 5, 6, 8)
     axis.set_major_locator(LogLocator(subs=steps))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     axis.set_minor_formatter(NullFormatter())
 
 
@@ -91,7 +92,8 @@ def png(figure: Figure) -> bytes:
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     if entries:
-        columns = min(len(entries), int(figure.get_figwidth() / 2))
+        width = _LEGEND_MARK + _LEGEND_CHARACTER * max(map(len, entries))
+        columns = max(min(len(entries), int(figure.get_figwidth() / width)), 1)
         figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=100, metadata={"Software": None})

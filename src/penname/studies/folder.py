@@ -13,6 +13,7 @@ from penname.files import write_atomic
 
 FORMAT = 1
 SETTINGS, TEXTS, SCORES, REPORT = "study.json", "texts.jsonl", "scores.jsonl", "report.html"
+_RESULTS = (TEXTS, SCORES, REPORT, "summary.csv", "texts.csv", "lora-*.safetensors")
 
 Record = dict[str, Any]
 
@@ -70,9 +71,9 @@ def claim(path: Path, study: str, settings: Mapping[str, Any]) -> Iterator[Folde
 
 
 def _settle(path: Path, study: str, settings: Record) -> None:
-    used = [name for name in (TEXTS, SCORES, REPORT) if (path / name).exists()]
+    used = [each.name for pattern in _RESULTS for each in path.glob(pattern)]
     if not (path / SETTINGS).exists():
-        if used := used + [each.name for each in path.glob("*.csv") if each.stem in ("summary", "texts")]:
+        if used:
             raise SettingError(f"{path} holds a {used[0]} that is no study's. Pass another --out.")
     else:
         old_study, old = _read_settings(path / SETTINGS)

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from penname.engines.transformers import TransformersEngine
-from penname.errors import require
+from penname.errors import SettingError, require
 from penname.evaluation import lora
+from penname.evaluation.lora_rows import pack
 from penname.methods import Injection
 from penname.steering import steer
 from penname.studies.corpora import Corpus
@@ -37,8 +38,6 @@ def run(
         models = Models(device)
         if not folder.texts:
             check_models(filter(None, [settings.model, settings.judge]))
-            if settings.lora_steps:
-                require("peft", extra="study")
         if left := [task for task in tasks if task.id not in folder.texts]:
             _write(models[settings.model], left, settings, corpora, folder, batch_size)
         if left := [task for task in tasks if task.id not in folder.scores]:
@@ -63,12 +62,30 @@ def _write(
 
     check_room(engine, tasks)
     tuned = [task for task in tasks if task.labels["method"] == LORA]
+    adapted = {task.labels["corpus"] for task in tuned}
+    _check_lora(engine, [corpus for corpus in corpora if corpus.name in adapted], settings.lora_length)
     write([task for task in tasks if task.labels["method"] != LORA], "Step 1 of 3, writing")
     for number, corpus in enumerate(corpora, start=1):
         if own := [task for task in tuned if task.labels["corpus"] == corpus.name]:
             adapter = _adapter(engine, corpus, settings, folder.path / f"lora-{number}.safetensors")
             with lora.applied(engine.model, adapter):
                 write(own, "Step 2 of 3, writing with LoRA")
+
+
+def _check_lora(engine: TransformersEngine, corpora: Sequence[Corpus], length: int) -> None:
+    """Refuse now what training would refuse after the sweep, when the settings can no longer change."""
+    for corpus in corpora:
+        require("peft", extra="study")
+        if not pack(engine.tokenizer, corpus.style.passages[:length], length=length, chat=False):
+            raise SettingError(
+                f"Cannot train LoRA on {corpus.name}: it does not fill a row of {length:,} tokens. "
+                "Lower --lora-length, or pass --lora-steps 0."
+            )
+        if length > engine.context_length:
+            raise SettingError(
+                f"Cannot train LoRA on rows of {length:,} tokens: the limit of {engine.name} is "
+                f"{engine.context_length:,}. Lower --lora-length."
+            )
 
 
 def _details(output: Output) -> Record:
