@@ -65,18 +65,17 @@ def _is_general(evidence: Evidence, common: set[str]) -> bool:
 
 
 def _patterns(plain: str, edit: Edit) -> Iterator[tuple[str, str]]:
-    """Every rule that would make this edit, from the widest to the narrowest."""
+    """Every rule that would make this edit, as (old, new)."""
     end = edit.start + len(edit.old)
-    for left, right in product(
-        range(min(_CONTEXT, edit.start) + 1), range(min(_CONTEXT, len(plain) - end) + 1)
-    ):
-        before, after = plain[edit.start - left : edit.start], plain[end : end + right]
-        if before or edit.old or after:
-            for opening, closing in product(
-                ("*", "" if left == edit.start else "-"), ("*", "" if end + right == len(plain) else "-")
-            ):
-                if opening or closing:
-                    yield tuple(f"{opening}{before}{core}{after}{closing}" for core in (edit.old, edit.new))  # type: ignore[misc]
+    befores = {plain[max(0, edit.start - size) : edit.start] for size in range(_CONTEXT + 1)}
+    afters = {plain[end : end + size] for size in range(_CONTEXT + 1)}
+    for before, after in product(befores, afters):
+        openings = ("*", "" if len(before) == edit.start else "-")
+        closings = ("*", "" if end + len(after) == len(plain) else "-")
+        for opening, closing in product(openings, closings):
+            if (opening or closing) and (before or edit.old or after):
+                left, right = opening + before, after + closing
+                yield left + edit.old + right, left + edit.new + right
 
 
 def _test(rule: Rule, words: list[str], uses: Mapping[str, Counter[str]]) -> Evidence | None:
@@ -117,7 +116,7 @@ def _fit(words: list[tuple[int, int]]) -> tuple[float, float, list[bool]]:
 
 @lru_cache(maxsize=2_000)
 def _chances(made: int, total: int) -> tuple[np.ndarray, np.ndarray]:
-    """At each reach and rate: one word's log-likelihood, and whether it is more likely exempt than unlucky."""
+    """At each reach and rate: one word's log-likelihood, and whether it is exempt rather than unlucky."""
     scale, rate = min(1, _MOST_USES / total), np.minimum(_RATE, 0.99)
     reached = _REACH * rate ** (made * scale) * (1 - rate) ** ((total - made) * scale)
     exempt = (1.002 - _REACH) * (made == 0)

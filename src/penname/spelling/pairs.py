@@ -18,7 +18,7 @@ from penname.spelling.sample import Sample
 
 # Evidence.
 _MARGIN = 2.5  # what a pair needs
-_LOW_MARGIN = 1.0  # for a word that sounds like one that is gone, and has taken its place
+_LOW_MARGIN = 1.0  # for a word that sounds like the plain one, in the first round or if it took its place
 _LEAD = 1.0  # over the next best reading
 _SURE = 12.0  # before the cost of novelty: this author does respell words
 _CLEAR_FIT = 2.0
@@ -124,7 +124,7 @@ class PairFinder:
         return gone and counts[candidate.written] >= max(3, expected / 4)
 
     def _choose(self, candidates: list[Candidate]) -> dict[str, Candidate]:
-        """Take the best first. Once a missing word is accounted for, it is no evidence for other spellings."""
+        """Take the best first. A missing word, once accounted for, is no evidence for other spellings."""
         queue = [(-c.rank, n, 0, c) for n, c in enumerate(candidates) if self._surplus(c) > -_LEAD]
         heapq.heapify(queue)
         found: dict[str, Candidate] = {}
@@ -153,7 +153,8 @@ class PairFinder:
         cost = candidate.cost
         if self._hopeful and cost < inf and candidate.is_recognisable:
             cost = min(cost, _HOPEFUL_COST)
-        margin = _LOW_MARGIN if candidate.sounds_alike and self._took_its_place(candidate) else _MARGIN
+        likely = candidate.sounds_alike and (self._hopeful or self._took_its_place(candidate))
+        margin = _LOW_MARGIN if likely else _MARGIN
         return candidate.counts + candidate.fit - cost - margin
 
     def _fills_a_gap(self, candidate: Candidate, others: int) -> bool:
