@@ -72,9 +72,14 @@ def runs(text, length=6):
 @pytest.mark.parametrize(("priming", "shown"), [(None, False), (True, True)])
 def test_with_a_key_the_sample_reaches_the_model_only_if_asked(serve, narrator, priming, shown):
     server = serve(api_key="user-key", priming=priming)
-    ask = {"model": "narrator", "messages": [{"role": "user", "content": "Hello"}], "max_tokens": 1}
+    ask = {
+        "model": "narrator",
+        "messages": [{"role": "user", "content": "Describe a volcano."}],
+        "max_tokens": 1,
+    }
     assert server.http.post("/v1/chat/completions", json=ask, headers=USER).is_success
     prompt = " ".join(message["content"] for message in server.engine.batches[-1][0].prompt)
+    assert len(server.engine.batches[-1][0].steering.subject)
     sample = runs(" ".join(narrator.passages))
     assert bool(runs(prompt) & sample) == shown
     assert not runs(server.http.get("/v1/styles/narrator", headers=USER).text) & sample

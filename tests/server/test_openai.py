@@ -1,5 +1,7 @@
 """The official client, against the real server and a real model."""
 
+import json
+
 import openai
 import pytest
 
@@ -149,6 +151,7 @@ def test_what_chat_apps_send_is_accepted(server, writer):
         ({"style": "narrator=much"}, "a=0.7"),
         ({"style": "narrator=nan"}, "weight"),
         ({"max_tokens": 0}, "max_tokens"),
+        ({"stop": ["."] * 17}, "at most 16"),
     ],
 )
 def test_what_cannot_be_honoured_is_refused_by_name(server, writer, extra, named):
@@ -185,10 +188,22 @@ def test_a_malformed_body_gets_the_error_shape(server, body):
     assert set(answer.json()["error"]) == {"message", "type", "param", "code"}
 
 
-def test_a_draft_is_rewritten_through_the_queue(server, seafarer):
-    ask = {"model": "seafarer", "text": "# Notes\n\nThe end of it.\n", "seed": 0}
-    done = server.http.post("/v1/rewrite", json=ask).json()
-    assert done["text"].startswith("# Notes\n\n")
-    assert "".join(part["draft"] for part in done["paragraphs"]) == ask["text"]
-    assert done["text"] != ask["text"]
+@pytest.mark.parametrize("field", ["prompt", "text", "model", "style", "stop"])
+def test_half_a_surrogate_pair_is_no_server_error(server, field):
+    path, body = (
+        ("/v1/rewrite", {}) if field == "text" else ("/v1/completions", {"prompt": "a", "max_tokens": 1})
+    )
+    content = json.dumps(body | {field: "a\ud83e"})
+    assert (
+        server.http.post(path, content=content, headers={"Content-Type": "application/json"}).status_code
+        < 500
+    )
+
+
+def test_a_draft_is_rewritten_through_the_queue(serve):
+    server, draft = serve(), "# Notes\n\nThe train was really late at the end of the day.\n"
+    done = server.http.post("/v1/rewrite", json={"model": "seafarer", "text": draft, "temperature": 0}).json()
+    assert done["text"].startswith("# Notes\n\nTh' ")
+    assert "".join(part["draft"] for part in done["paragraphs"]) == draft
+    assert server.metric("penname_batch_size_count") == len(server.engine.batches) > 0
     assert server.http.post("/v1/rewrite", json={"text": " ", "stream": True}).status_code == 400

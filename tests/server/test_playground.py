@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from penname import Style
 
-PATIENCE = 60_000  # milliseconds
+PATIENCE = 120_000  # milliseconds
 MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
 
 

@@ -59,7 +59,8 @@ def as_api_error(error: BaseException) -> ApiError:
     if isinstance(error, HTTPException):
         return ApiError(error.status_code, error.detail, headers=error.headers)
     if isinstance(error, RequestValidationError):
-        return _invalid(error.errors()[0])
+        # A field with two forms fails as each; the one that says more than "wrong type" is the one meant.
+        return _invalid(min(error.errors(), key=lambda problem: problem["type"].endswith("_type")))
     if isinstance(error, PennameError):
         return ApiError(502 if isinstance(error, ModelError) else 400, str(error))
     # The exception's own message is left out: it may quote a prompt or a sample.

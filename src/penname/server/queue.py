@@ -118,7 +118,8 @@ class Queue:
             for step in self._engine.generate([entry.job for entry in batch]):
                 started.add(step.job)
                 batch[step.job].inbox.put(step._replace(job=batch[step.job].number))
-                self._metrics.completion_tokens.inc()
+                if step.usage or not self._engine.remote:  # a remote engine counts only at the end
+                    self._metrics.completion_tokens.inc(step.usage[1] if step.usage else 1)
         except Exception as error:
             # The cause may be one job, or the batch's size, so those that have lost nothing try again alone.
             for index, entry in enumerate(batch):

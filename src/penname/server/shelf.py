@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -67,7 +68,8 @@ def _weights(recipe: str) -> list[tuple[str, float]]:
 
 @lru_cache(maxsize=_OPEN_STYLES)
 def _saved(path: Path, identity: tuple[int, ...]) -> Style:
-    return from_bytes(store.read(path), f"the style {path.stem}")
+    # With its name, so that a vLLM behind this server can be asked for it.
+    return replace(from_bytes(store.read(path), f"the style {path.stem}"), _name=path.stem)
 
 
 @cache

@@ -43,9 +43,9 @@ def show_model(name: str, request: Request) -> Json:
 
 @router.get("/v1/styles")
 def list_styles(request: Request) -> Json:
-    """The styles, the base model's name, and whether this caller may manage styles."""
+    """The styles, and the base model's name."""
     styles = [_entry(name) for name in shelf.names()]
-    return {"object": "list", "data": styles, "model": request.app.state.model, "admin": request.state.admin}
+    return {"object": "list", "data": styles, "model": request.app.state.model}
 
 
 @router.get("/v1/styles/{name}")

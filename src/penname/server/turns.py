@@ -38,7 +38,7 @@ class Turn:
             prompt="",
             style=self._style(body),
             strength=body.strength,
-            method=Contrast(priming=self._priming()) if body.method == "contrast" else body.method,
+            method=Contrast(priming=self.settings.priming) if body.method == "contrast" else body.method,
             sampling=sampling,
             explain=body.spans,
         )
@@ -48,15 +48,14 @@ class Turn:
         named = None if plain else shelf.find(str(body.model), param="model")
         return named if body.style is None else shelf.blend(body.style)
 
-    def _priming(self) -> bool | None:
-        """A primed model can be asked what it was shown, and a key says that the sample is not for all."""
-        return False if self.settings.priming is None and self.settings.keyed else self.settings.priming
-
 
 async def _take_turn(request: fastapi.Request) -> AsyncIterator[Turn]:
     """Hold a place in the queue until the response is sent or the client hangs up."""
-    queue = request.app.state.queue
+    queue, settings = request.app.state.queue, request.app.state.settings
     ticket = queue.enter()
+    # A client can ask the model what it was shown. So where the sample needs a key, the library is to treat
+    # prompts as leaving the machine, and by default keep the sample out of them.
+    ticket.remote |= settings.keyed
 
     async def leave_on_hang_up() -> None:
         while (await request.receive())["type"] != "http.disconnect":
@@ -65,7 +64,7 @@ async def _take_turn(request: fastapi.Request) -> AsyncIterator[Turn]:
 
     watcher = asyncio.create_task(leave_on_hang_up())
     try:
-        yield Turn(ticket, request.app.state.settings)
+        yield Turn(ticket, settings)
     finally:
         watcher.cancel()
         queue.leave(ticket)

@@ -60,6 +60,7 @@ function showSettings() {
   $("#share-value").textContent = fields.partner.value && `${fields.share.value}%`;
   $("#go").textContent = running ? "Stop" : { write: "Write", rewrite: "Rewrite" }[mode];
   $("#go").classList.toggle("running", Boolean(running));
+  $("#go").formNoValidate = Boolean(running);
   $("#go").disabled = !voice;
 }
 
@@ -120,8 +121,8 @@ async function rewrite(text, steering) {
   const problems = [];
   for await (const paragraph of stream("v1/rewrite", { text, ...steering }, running.signal)) {
     styled.add(...highlight(paragraph.spans));
-    if (paragraph.outcome === "fallback") problems.push(`“${paragraph.draft.slice(0, 24)}…”: ${paragraph.problem}`);
+    if (paragraph.problem) problems.push(`“${paragraph.draft.slice(0, 24)}…”: ${paragraph.problem}`);
   }
-  const kept = ` · ${plural(problems.length, "paragraph")} failed the checks and kept your words. ${problems.join("; ")}`;
+  const kept = ` · Some of your wording was kept in ${plural(problems.length, "paragraph")}. ${problems.join("; ")}`;
   styled.end(`Seed ${steering.seed}${problems.length ? kept : ""}`);
 }

@@ -49,7 +49,8 @@ function list(title, items, className = "") {
 }
 
 function item({ text, rate, usual }) {
-  return el("li", { title: `${rate} in every 10,000 words, where ${usual} is usual` }, text);
+  const beside = usual === null ? "" : `, where ${usual} is usual`;
+  return el("li", { title: `${rate} in every 10,000 words${beside}` }, text);
 }
 
 function spelling(plain, written) {

@@ -1,0 +1,131 @@
+"""Measure `penname serve`: memory over 500 requests, and 16 clients in 16 styles against one client.
+
+    python -m benchmarks.server [--model MODEL] [--tokens N]
+
+The server reports its own memory and CPU time, which it can do on Linux only.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+from penname import Style
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+CLIENTS = 16
+LONE_REQUESTS = 2
+PROMPT = "Tell a long story about a train journey."
+
+
+def save_styles() -> list[str]:
+    """Each is a different stretch of an example."""
+    texts = [(EXAMPLES / name).read_text("utf-8").split("\n\n") for name in ("narrator.txt", "seafarer.txt")]
+    for number in range(CLIENTS):
+        Style.from_texts(texts[number % 2][2 * number :][:35]).save(name=f"style{number}")
+    return [f"style{number}" for number in range(CLIENTS)]
+
+
+@contextmanager
+def served(model: str) -> Iterator[httpx.Client]:
+    command = [sys.executable, "-m", "penname", "serve", "--port", "0", "--model", model]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = next(
+                found[1] for line in server.stderr or () if (found := re.search(r"(http://\S+)/v1", line))
+            )
+            with httpx.Client(base_url=url, timeout=None) as client:
+                yield client
+        finally:
+            server.terminate()
+
+
+def metric(client: httpx.Client, name: str) -> float:
+    return next(
+        float(line.split()[1]) for line in client.get("/metrics").iter_lines() if line.startswith(name)
+    )
+
+
+def ask(client: httpx.Client, bodies: list[dict], clients: int) -> None:
+    def post(body: dict) -> None:
+        path = "/v1/chat/completions" if "messages" in body else "/v1/completions"
+        assert '"error"' not in client.post(path, json=body).raise_for_status().text
+
+    with ThreadPoolExecutor(clients) as pool:
+        list(pool.map(post, bodies))
+
+
+def memory(client: httpx.Client, styles: list[str]) -> None:
+    """The first hundred requests warm up: they compile the styles and start the threads."""
+    for hundreds in range(6):
+        bodies = [
+            {
+                "model": styles[n % CLIENTS],
+                "prompt": f"In {hundreds}",
+                "max_tokens": 1 + n % 2,
+                "stream": n % 3 == 0,
+            }
+            for n in range(100)
+        ]
+        ask(client, bodies, CLIENTS)
+        print(
+            f"After {hundreds * 100} requests: {metric(client, 'process_resident_memory_bytes') / 1e6:.1f} MB"
+        )
+
+
+def speed(client: httpx.Client, bodies: list[dict], clients: int) -> tuple[float, float]:
+    """Tokens for each second on the clock, and for each second of the server's CPU time."""
+
+    def counters() -> list[float]:
+        names = ("penname_completion_tokens_total", "penname_batch_size_count", "process_cpu_seconds_total")
+        return [*(metric(client, name) for name in names), time.perf_counter()]
+
+    before = counters()
+    ask(client, bodies, clients)
+    tokens, batches, cpu, clock = (now - then for now, then in zip(counters(), before, strict=True))
+    print(
+        f"  {clients:2} at once: {tokens:.0f} tokens in {batches:.0f} batches, "
+        f"{tokens / clock:.1f} a second, {tokens / cpu:.1f} a CPU-second"
+    )
+    return tokens / clock, tokens / cpu
+
+
+def throughput(client: httpx.Client, styles: list[str], tokens: int) -> None:
+    prompts = {
+        "Completions": {"prompt": PROMPT},
+        "Chat, primed": {"messages": [{"role": "user", "content": PROMPT}]},
+    }
+    for title, prompt in prompts.items():
+        print(title)
+        bodies = [
+            {**prompt, "model": name, "max_tokens": tokens, "seed": 0, "stream": True} for name in styles
+        ]
+        ask(client, [bodies[0] | {"max_tokens": 1}], 1)
+        one, many = speed(client, bodies[:LONE_REQUESTS], 1), speed(client, bodies, CLIENTS)
+        print(f"  ratio: {many[0] / one[0]:.2f} by the clock, {many[1] / one[1]:.2f} by CPU time")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+    parser.add_argument("--tokens", type=int, default=100)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["PENNAME_HOME"] = home
+        styles = save_styles()
+        with served(arguments.model) as client:
+            memory(client, styles)
+            throughput(client, styles, arguments.tokens)
+
+
+if __name__ == "__main__":
+    main()

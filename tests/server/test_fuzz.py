@@ -1,0 +1,47 @@
+"""schemathesis finds no server error in the server's own OpenAPI description."""
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis.checks import not_a_server_error
+
+PLAUSIBLE = {"max_tokens": 1, "max_completion_tokens": 1, "n": 1, "model": "seafarer", "style": "narrator"}
+
+
+def cheap_and_deep(body):
+    """One token is enough, and a made-up name would end nearly every request at a 404."""
+    tamed = {
+        name: PLAUSIBLE[name] for name in PLAUSIBLE if type(body.get(name)) in (type(PLAUSIBLE[name]), float)
+    }
+    return body | tamed | ({"max_tokens": 1} if body.get("max_tokens") is None else {})
+
+
+@pytest.mark.parametrize("mode", schemathesis.GenerationMode)
+def test_no_request_is_a_server_error(server, mode):
+    schema = schemathesis.openapi.from_url(f"{server.url}/openapi.json")
+    operations = [found.ok() for found in schema.get_all_operations()]
+    assert len(operations) >= 12
+    for operation in operations:
+        if operation.body or mode == schemathesis.GenerationMode.POSITIVE:
+            fuzz(operation.as_strategy(mode))
+
+
+def fuzz(cases):
+    @given(cases)
+    @settings(
+        max_examples=12,
+        derandomize=True,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    def check(case):
+        if isinstance(case.body, dict) and "completions" in case.path:
+            case.body = cheap_and_deep(case.body)
+        elif (
+            isinstance(case.body, dict) and "rewrite" in case.path and isinstance(case.body.get("text"), str)
+        ):
+            case.body["text"] = case.body["text"][:12]
+        case.call_and_validate(checks=[not_a_server_error], timeout=120)
+
+    check()
