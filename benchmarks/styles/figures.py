@@ -34,13 +34,14 @@ def draw_curve(records: Records, path: Path, *, label: str, scale: str) -> None:
     """Likeness with its 95% band, a line for each style."""
     figure = Figure(figsize=(6, 3.8), layout="constrained")
     axes = figure.subplots()
-    for name in dict.fromkeys(each["style"] for each in records):
-        points = [each for each in records if each["style"] == name and "likeness" in each["intervals"]]
+    measured = [each for each in records if each["likeness"] is not None]
+    for name in dict.fromkeys(each["style"] for each in measured):
+        points = [each for each in measured if each["style"] == name]
         xs = [each["row"] for each in points]
         axes.plot(xs, [each["likeness"] for each in points], "o-", label=SOURCES[name].title)
-        low, high = ([each["intervals"]["likeness"][end] for each in points] for end in (0, 1))
-        axes.fill_between(xs, low, high, alpha=0.15)
-    axes.set(xlabel=label, ylabel=f"Likeness: {SCALE}", xscale=scale)
+        bands = [each["intervals"].get("likeness", [each["likeness"]] * 2) for each in points]
+        axes.fill_between(xs, *zip(*bands, strict=True), alpha=0.15)
+    axes.set(xlabel=label, ylabel=f"Likeness: {SCALE}", xscale=scale if measured else "linear")
     axes.grid(alpha=0.3)
     axes.legend()
     figure.savefig(path, dpi=130)
