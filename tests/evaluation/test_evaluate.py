@@ -62,7 +62,8 @@ def test_the_held_out_part_never_steers(narrator, seafarer):
 def test_given_texts_need_no_writer(cli, examples, tmp_path):
     texts = tmp_path / "texts.txt"
     texts.write_text("A first text,\nwith a hard wrap.\n\n* * *\n\nA second one.\n")
-    code, out, _ = cli("eval", examples / "narrator.txt", "--texts", texts, "--model", "no/such-model")
+    code, out, err = cli("eval", examples / "narrator.txt", "--texts", texts, "--model", "no/such-model")
+    assert "Only 10 words" in err
     row = out.splitlines()[1].split()
     assert (code, row[0], row[2]) == (0, "texts", "-")
     result = json.loads(cli("eval", examples / "narrator.txt", "--texts", texts, "--json")[1])

@@ -33,7 +33,7 @@ def summary(settings: Mapping[str, Any], prompts: Sequence[str], author_fluency:
     if prompts:
         strength = f", strength {settings['strength']:g}" if "strength" in settings else ""
         sentences.append(
-            f"{settings['model']}{strength}, {len(prompts)} prompts, "
+            f"{settings['model']}{strength}, {len(prompts)} prompt{'s' * (len(prompts) > 1)}, "
             f"replies of up to {settings['max_tokens']} tokens, seed {settings['seed']}."
         )
     if "lora_tokens" in settings:

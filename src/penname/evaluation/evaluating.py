@@ -26,11 +26,12 @@ from penname.evaluation.trial import (
 )
 from penname.methods import METHODS, Contrast, Method, as_method
 from penname.steering import check_strength
-from penname.style import Blend, Style
+from penname.style import Blend, Style, count_words
 from penname.voice import shipped_voice
 from penname.writer import Writer
 
 MOST_CHARACTERS = 5_000_000  # of given texts
+STEADY_WORDS = 1000  # on fewer, likeness cannot tell similar authors apart
 
 log = logging.getLogger("penname")
 
@@ -139,6 +140,8 @@ def _answer_with_lora(trial: Trial, passages: Sequence[str], tokens: int) -> tup
 
 
 def _evaluation(rows: dict[str, Scores], scorer: Scorer, texts: Texts, about: dict[str, Any]) -> Evaluation:
+    if (words := count_words(texts.written)) < STEADY_WORDS:
+        log.warning(f"Only {words} words were scored, so the scores are rough. {STEADY_WORDS:,} work well.")
     first = next(iter(rows.values()))
     return Evaluation(
         **{each.name: getattr(first, each.name) for each in fields(first)},
