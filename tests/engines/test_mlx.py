@@ -45,8 +45,9 @@ def steered(wrapped):
 
 
 @pytest.fixture
-def prompt(wrapped, seafarer):
-    return wrapped.encode(max(seafarer.passages, key=len))[:12]
+def prompt(wrapped, generate):
+    """It uses up the style's favourite words, so that hiding it changes the text."""
+    return wrapped.encode(f" {generate('It was').strip()}")
 
 
 @pytest.fixture

@@ -77,7 +77,7 @@ class MlxEngine:
         self._device = device
         self.name = name
         self.vocabulary = Vocabulary.of(tokenizer)
-        self.chat = tokenizer.has_chat_template
+        self.chat = bool(tokenizer.chat_template)
         self.context_length = config.get("text_config", config).get("max_position_embeddings") or 2048
 
     @classmethod
@@ -98,7 +98,7 @@ class MlxEngine:
         return cls(model, tokenizer, config, name=name, device=where)
 
     def encode(self, prompt: Prompt) -> list[int]:
-        return encode_prompt(self._tokenizer, prompt)
+        return encode_prompt(self._tokenizer._tokenizer, prompt)  # mlx-lm's wrapper cannot be called
 
     def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
         return write_in_turn(jobs, self._reader, self.vocabulary, self._tokenizer.eos_token_ids)
