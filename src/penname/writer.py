@@ -4,7 +4,7 @@ import os
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 
-from penname import writing
+from penname import rewriting, writing
 from penname.engines.base import Engine, Sampling
 from penname.engines.opening import open_engine
 from penname.errors import SettingError
@@ -140,6 +140,28 @@ class Writer:
         )
         reply = writing.prepare(self._engine, request)
         return (text for _, text in writing.run(self._engine, [reply]) if text)
+
+    def rewrite(
+        self,
+        draft: str,
+        style: Style | Blend | None,
+        *,
+        strength: float | None = None,
+        method: Method | str | None = None,
+        seed: int | None = None,
+        max_tokens: int = rewriting.MAX_TOKENS,
+        temperature: float = rewriting.TEMPERATURE,
+        top_p: float = Sampling.top_p,
+        top_k: int = Sampling.top_k,
+    ) -> rewriting.Rewrite:
+        """Put a text or Markdown draft of any length into a style, keeping its structure, names and numbers.
+
+        Where no rewording passes the checks, the draft is only respelled, and `paragraphs` says why.
+        The options are those of `write`; `max_tokens` is for each sentence.
+        """
+        sampling = _sampling(seed, max_tokens, temperature, top_p, top_k)
+        request = Request(prompt=draft, style=style, strength=strength, method=method, sampling=sampling)
+        return rewriting.Rewrite.of(rewriting.rewrite(self._engine, request))
 
     def __repr__(self) -> str:
         return f"<Writer for {self.model}>"

@@ -7,7 +7,6 @@ from penname.errors import SettingError
 from penname.profile.distance import distance
 from penname.profile.lengths import Lengths, lengths
 from penname.profile.marks import Mark, avoided, favoured, punctuation
-
 from penname.profile.tally import Tally, tally_language, tally_text
 from penname.spelling import Spelling
 from penname.style import Style, count_words
@@ -18,7 +17,7 @@ __all__ = ["Lengths", "Mark", "Profile", "profile"]
 
 @dataclass(frozen=True)
 class Profile:
-    """A style set beside its comparison. Word frequencies have no phrases, punctuation or sentences."""
+    """A style set beside its comparison."""
 
     word_count: int
     passage_count: int
@@ -85,7 +84,7 @@ def _comparison(style: Style, against: Style | None, plain: Tally) -> tuple[str,
         return "the text that it was learned against", tally_text(others or style._against, style._spelling)
     if style._against is None:
         return "a model's plain voice", plain
-    return "general word frequencies", tally_language("en") if style.language == "en" else plain
+    return "general word frequencies", tally_language(style.language)
 
 
 def _typography(spelling: Spelling) -> list[str]:

@@ -15,13 +15,13 @@ _READ = 800_000  # characters, taken evenly from a longer sample; more would cha
 _PHRASE_LENGTHS = (2, 3, 4)
 _LISTED_SIZE = 1e7  # a frequency list counts as a text of this many words
 _LISTED_WORDS = 50_000
-_LISTED_PLAIN = 200  # further down, a list holds names and news, which no one "avoids"
+_LISTED_PLAIN = 120  # further down, a list holds names and news, which no one "avoids"
 _HIDDEN = "\1"  # stands for each character of a name, a number or an address
 
 # Chinese and Japanese are counted by the character. Python's \w leaves out the vowel signs of Indic scripts.
 _UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"
 _LETTERS = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0971-\u0dff])+"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTERS}(?:'{_LETTERS})*")
+_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTERS}(?:['-]{_LETTERS})*")
 _CLAUSE_END = re.compile(rf"[{_HIDDEN}\n,;:.!?\"()\[\]—…，。]|--")
 _MARKS = {
     "comma": "[,，、]",
@@ -45,7 +45,8 @@ class Counts:
     size: float = 0
     every: Counter[str] = field(default_factory=Counter)
     public: Counter[str] = field(default_factory=Counter)  # outside names, numbers and addresses
-    shown: dict[str, str] = field(default_factory=dict)  # as written, where that is not the key
+    shown: dict[str, str] = field(default_factory=dict)  # each word as it is written
+    listed: bool = False  # from a frequency list, which has no hyphenated words
 
 
 @dataclass
@@ -105,7 +106,8 @@ def tally_language(language: str) -> Tally:
     for entry in wordfreq.top_n_list(language, _LISTED_WORDS):
         for word in _WORD.findall(entry):
             every[word] += round(frequencies[entry] * _LISTED_SIZE)
-    words = Counts(_LISTED_SIZE, every, Counter(dict(every.most_common(_LISTED_PLAIN))))
+    plain = Counter({word: uses for word, uses in every.most_common(_LISTED_PLAIN) if len(word.encode()) > 1})
+    words = Counts(_LISTED_SIZE, every, plain, listed=True)
     return Tally(words, written=words)
 
 

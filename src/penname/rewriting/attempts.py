@@ -1,36 +1,116 @@
-"""Write each paragraph, check it, try again, and fall back to the spelling stage."""
+"""Reword sentences in one batch, and keep the tries that pass the checks."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from penname import writing
 from penname.engines.base import Engine
-from penname.errors import SettingError
-from penname.rewriting.checks import Checker
-from penname.rewriting.prompt import messages
-from penname.rewriting.result import Paragraph
-from penname.rewriting.structure import Block, split_draft
-from penname.style import leading
-from penname.writing import Request, Span
+from penname.rewriting import editing, figures, prompt
+from penname.rewriting.checks import ECHO, Checker
+from penname.rewriting.words import Lexicon
+from penname.style import Style
+from penname.writing import Output, Request, Span
 
-TEMPERATURE = 0.5
+_ROUNDS = 3
+_CHEAP_ROWS = (
+    12  # a batch this large takes little longer than one row, so a few pieces get several tries each
+)
+_MOST_TRIES = 4  # for one piece in one round
+_COOLING = 0.7  # after a try that strayed, strength is multiplied by this
+_WARMING = 1.5  # after one that only repeated the draft, temperature is, up to 1
+_ALL_SAID = 0.85  # of the draft's length; a shorter start of a try cannot have said it all
+_CLAUSE_END = re.compile(r"[;,:.!]\s|\s?(?:—|--)")
 
 
-def rewrite(engine: Engine, request: Request) -> Iterator[Paragraph]:
-    """Rewrite `request.prompt`. The parts come in order, and their texts join to the whole result."""
-    if not isinstance(request.prompt, str) or not request.prompt.strip():
-        raise SettingError("The draft is empty, or is not text. Pass the text to rewrite.")
-    return (_one(engine, request, block) for block in split_draft(request.prompt))
+@dataclass(eq=False)
+class Piece:
+    """A sentence, or a few short ones, and how rewording them is going."""
+
+    draft: str
+    paragraph: str
+    request: Request  # the settings for its next try
+    rounds_left: int = _ROUNDS
+    attempts: int = 0
+    spans: list[Span] | None = None  # of the rewording that passed
+    problem: str | None = None  # with the last try
 
 
-def _one(engine: Engine, request: Request, block: Block) -> Paragraph:
-    if not block.prose:
-        return Paragraph(block.text, "kept", [Span(block.text)])
-    lead = leading(request.style)
-    sampling = replace(request.sampling, max_tokens=len(block.prose) // 2 + 16)
-    [out] = writing.write_all(engine, [replace(request, prompt=messages(block.prose), sampling=sampling)])
-    if problem := Checker.of(lead).problem(block.prose, out._trace.plain_text):
-        return Paragraph(
-            block.text, "fallback", [Span(lead.respell(block.text) if lead else block.text)], 1, problem
+class Reworder:
+    def __init__(self, engine: Engine, lead: Style | None) -> None:
+        self._engine = engine
+        self._opening = prompt.opening(lead)
+        self._lexicon = Lexicon.of(lead)
+        self._checker = Checker(self._lexicon)
+
+    def attempt(self, pieces: Sequence[Piece]) -> None:
+        """One round for each piece. It ends with `spans`, or with a `problem` and settings for another."""
+        tries = min(max(_CHEAP_ROWS // len(pieces), 1), _MOST_TRIES)
+        if not pieces[0].request.sampling.temperature:
+            tries = 1
+        requests = [self._ask(piece, piece.attempts + number) for piece in pieces for number in range(tries)]
+        outputs = writing.write_all(self._engine, requests)
+        for index, piece in enumerate(pieces):
+            self._choose(piece, outputs[index * tries : (index + 1) * tries])
+
+    def _ask(self, piece: Piece, attempt: int) -> Request:
+        sampling = piece.request.sampling
+        [tokens] = self._engine.vocabulary.encode([piece.draft])
+        longest = len(tokens) * 3 // 2 + 8  # more would fail the checks anyway
+        return replace(
+            piece.request,
+            prompt=[*self._opening, prompt.ask(piece.draft)],
+            sampling=replace(
+                sampling, max_tokens=min(sampling.max_tokens, longest), seed=sampling.seed + attempt
+            ),
+            stop="\n",
+            # A style pushes down the words that its author never needed, and these carry the draft's content.
+            keep=[*self._lexicon.sure_names(piece.draft), *self._lexicon.content_words(piece.draft)],
         )
-    return Paragraph(block.text, "rewritten", out.spans, 1)
+
+    def _choose(self, piece: Piece, outputs: list[Output]) -> None:
+        """Of the tries that pass, take the one that the style pushed for most."""
+        tries = [self._checked(piece, output) for output in outputs]
+        piece.attempts += len(tries)
+        if passed := [spans for spans, problem in tries if not problem]:
+            piece.spans = max(passed, key=lambda spans: sum(span.push for span in spans) / len(spans))
+            piece.problem, piece.rounds_left = None, 0
+            return
+        piece.problem = tries[-1][1]
+        piece.rounds_left -= 1
+        request, heat = piece.request, piece.request.sampling.temperature
+        if piece.problem == ECHO:
+            warmer = replace(request.sampling, temperature=max(heat, min(heat * _WARMING, 1)))
+            piece.request = replace(request, sampling=warmer)
+        else:
+            piece.request = replace(request, strength=(request.strength or 0) * _COOLING)
+
+    def _checked(self, piece: Piece, output: Output) -> tuple[list[Span], str | None]:
+        spans = editing.stripped(output.spans)
+        spans = editing.edited(spans, figures.spelled_out(piece.draft, editing.written(spans)))
+        spans = editing.edited(spans, _bare_ending(piece.draft, editing.written(spans)))
+        if cut := self._afterthought(piece.draft, editing.written(spans)):
+            spans = editing.edited(spans, [cut])
+        elif output.finish_reason != "stop":
+            return spans, "it was cut short at the token limit"
+        return spans, self._checker.problem(piece.draft, editing.written(spans), piece.paragraph)
+
+    def _afterthought(self, draft: str, text: str) -> editing.Edit | None:
+        """Steered toward long sentences, a model may say all of the draft and then go on. Cut that off."""
+        due = self._lexicon.content(draft) & self._lexicon.content(text)
+        last = self._lexicon.content(" ".join(self._lexicon.content_words(draft)[-1:]))
+        if not last or not last <= due or draft[-1] not in ".!":
+            return None
+        for end in _CLAUSE_END.finditer(text):
+            said, rest = text[: end.start()], text[end.end() :]
+            whole = due <= self._lexicon.content(said) and len(said) > _ALL_SAID * len(draft)
+            if whole and len(rest.split()) > 3 and not figures.numbers(rest):
+                return end.start(), len(text), draft[-1]
+        return None
+
+
+def _bare_ending(draft: str, text: str) -> list[editing.Edit]:
+    """A list item or a line of verse may end without a full stop, and a model adds one."""
+    if text.endswith(".") and (draft[-1].isalnum() or draft[-1] in ",;:"):
+        return [(len(text) - 1, len(text), "" if draft[-1].isalnum() else draft[-1])]
+    return []

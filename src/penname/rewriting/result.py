@@ -9,7 +9,7 @@ from penname.writing import Span
 
 @dataclass(frozen=True)
 class Paragraph:
-    """A stretch of a draft, and what became of it. A long paragraph is several, by groups of sentences.
+    """A stretch of a draft, and what became of it.
 
     outcome: "rewritten"; "fallback" if no attempt passed the checks, so that it was only respelled;
         "short" if it was too short to reword, and was only respelled; "kept" for headings, code and spacing.
@@ -18,8 +18,8 @@ class Paragraph:
     draft: str
     outcome: str
     spans: list[Span] = field(repr=False)
-    attempts: int = 0
-    problem: str | None = None  # for a fallback: what was wrong with the last attempt
+    attempts: int = 0  # the most that any of its sentences took
+    problem: str | None = None  # why the draft's wording was kept, in all of it or in some sentences
 
     @property
     def text(self) -> str:

@@ -6,9 +6,6 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
-from penname.sentences import split_sentences
-
-_MOST_CHARACTERS = 450  # about 80 words; past that, small models start to summarise
 _WRAP_WIDTHS = range(40, 121)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _MARGIN = re.compile(r"(?:\s|>|(?:[-*+•]|\d{1,3}[.)]|\[[ xX]\]|\[\^\w+\]:)(?=[ \t]))*")
@@ -39,7 +36,7 @@ def split_draft(draft: str) -> list[Block]:
         first, last = lines[run[0]], lines[run[-1]]
         start, end = starts[run[0]] + _margin(first), starts[run[-1]] + len(last.rstrip())
         blocks.append(Block(draft[done:start]))
-        blocks += _sentence_groups(draft[start:end], [lines[number] for number in run])
+        blocks.append(_paragraph(draft[start:end], [lines[number] for number in run]))
         done = end
     return [block for block in [*blocks, Block(draft[done:])] if block.text]
 
@@ -104,8 +101,8 @@ def _broken_on_purpose(lines: list[str]) -> bool:
 def _runs_on(line: str, following: str, width: int) -> bool:
     """Whether `line` ended only because it was full."""
     margin = _margin(following)
-    opens_item = (
-        following[:margin].strip(" \t>") or margin > _margin(line) and not line[: _margin(line)].strip()
+    opens_item = following[:margin].strip(" \t>") or (
+        margin > _margin(line) and not line[: _margin(line)].strip()
     )
     if opens_item or line.rstrip("\r\n").endswith(("  ", "\\")):
         return False
@@ -113,21 +110,9 @@ def _runs_on(line: str, following: str, width: int) -> bool:
     return text[0].islower() or len(line.rstrip()) + 1 + len(text.split()[0]) > 0.85 * width
 
 
-def _sentence_groups(text: str, lines: list[str]) -> Iterator[Block]:
-    """A paragraph as one block, or a long one as several of about the same size."""
-    width, newline = 0, ""
-    if len(lines) > 1:
-        width = max(len(line.rstrip()) for line in lines)
-        newline = lines[0][len(lines[0].rstrip("\r\n")) :] + lines[1][: _margin(lines[1])]
-    size = len(text) / -(-len(text) // _MOST_CHARACTERS)
-    groups = [""]
-    for sentence in split_sentences(text):
-        if groups[-1].count('"') % 2 == 0 or len(groups[-1]) > _MOST_CHARACTERS:
-            if groups[-1] and len(groups[-1]) + len(sentence) / 2 > size:
-                groups.append("")
-        groups[-1] += sentence
-    column = _margin(lines[0])
-    for group in groups:
-        body = group.rstrip()
-        yield Block(body, re.sub(r"[ \t]*[\r\n][\s>]*", " ", body), width, newline, column)
-        yield Block(group[len(body) :])
+def _paragraph(text: str, lines: list[str]) -> Block:
+    prose = re.sub(r"[ \t]*[\r\n][\s>]*", " ", text)
+    if len(lines) == 1:
+        return Block(text, prose)
+    newline = lines[0][len(lines[0].rstrip("\r\n")) :] + lines[1][: _margin(lines[1])]
+    return Block(text, prose, max(len(line.rstrip()) for line in lines), newline, _margin(lines[0]))

@@ -21,7 +21,7 @@ _PRIMING_TOKENS = 250
 def continuation(engine: Engine, request: Request, manuscript: str, *, tail_tokens: int) -> Request:
     """A request for what follows `manuscript`, from as much of its end as fits, up to `tail_tokens`.
 
-    `request.prompt` may be empty. Otherwise it says what should happen next, or, if raw, gives the next words.
+    `request.prompt` may be empty, or say what should happen next, or, if raw, give the next words.
     """
     text = _plain(manuscript.rstrip()[-_READ:], request)
     if not text:

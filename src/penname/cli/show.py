@@ -1,0 +1,53 @@
+"""`penname show`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from penname.cli import options
+from penname.errors import SettingError
+from penname.terminal import notice, say
+
+
+def show(
+    style: Annotated[str, typer.Argument(metavar="S", help=options.STYLE_HELP)],
+    against: Annotated[str | None, typer.Option(metavar="OTHER", help="Contrast it with this style.")] = None,
+    as_json: options.Json = False,
+    report: Annotated[
+        Path | None,
+        typer.Option("--report", "--html", metavar="FILE", help="Also write an HTML page with plots."),
+    ] = None,
+    field: options.Field = None,
+    where: options.Where = None,
+    sender: options.Sender = None,
+) -> None:
+    """Show what marks a style: its words, phrases, punctuation, spellings and sentences.
+
+    \b
+    penname show examples/seafarer.txt
+    penname show austen --against mine --report austen.html
+    """
+    from dataclasses import replace
+
+    from penname.files import write_atomic
+    from penname.profile import profile
+    from penname.profile.report import as_html, as_text
+
+    for source in filter(None, (style, against)):
+        if report and report.exists() and os.path.exists(source) and report.samefile(source):
+            raise SettingError(f"Cannot write {report}: it is the style being shown. Name another file.")
+    own = options.open_style(style, field=field, where=where, sender=sender)
+    if against is None:
+        found = profile(own)
+    else:
+        found = replace(profile(own, options.open_style(against, field=field)), compared_with=against)
+    if as_json:
+        print(json.dumps(found.to_dict()))
+    else:
+        say(as_text(found, style))
+    if report:
+        write_atomic(report, as_html(found, style))
+        notice(f"Wrote {report}.")
