@@ -129,7 +129,7 @@ class Candidates:
             for written, row in zip(batch, distances, strict=True):
                 near = np.flatnonzero(row <= min(4, max(2, len(written) // 2)))
                 order = np.argsort(rarity[near] + 3.0 * row[near], kind="stable")
-                common = near[near < _GRAMMAR_WORDS] if self._sample.counts[written] > 2 else []
+                common = near[near < _GRAMMAR_WORDS] if self._sample.counts[written] > 2 else near[:0]
                 yield from ((written, targets[n]) for n in (*near[order[:_NEAREST]], *common))
 
     def _allowed(self, written: str, plain: str) -> bool:
