@@ -33,14 +33,17 @@ def token(tokenizer):
 
 def test_a_word_is_pushed_by_the_log_ratio_of_its_counts(tokenizer, bias, token):
     def text(uses):  # the same length whatever `uses` is, and with no clumps
-        return [f"we walked {'slowly' if n % (200 // uses) == 0 else 'home'} and {'so on ' * 20}." for n in range(200)]
+        return [
+            f"we walked {'slowly' if n % (200 // uses) == 0 else 'home'} and {'so on ' * 20}."
+            for n in range(200)
+        ]
 
     added = bias(Style.from_texts(text(20), against=text(4)), tokenizer, [])
     # The shared passages are taken out of the comparison, which leaves the same counts in a shorter text.
     assert added[token(" slowly")] > 0
     apart = [passage.replace("walked", "drove") for passage in text(4)]
     added = bias(Style.from_texts(text(20), against=apart), tokenizer, [])
-    assert added[token(" slowly")] == pytest.approx(guards.GAIN * math.log(21 / 5), abs=0.02)
+    assert added[token(" slowly")] == pytest.approx(guards.GAIN * math.log(20.5 / 4.5), abs=0.02)
     assert added[token(" drove")] < 0
     assert added[token(" elephant")] == 0
 
@@ -56,10 +59,15 @@ def test_the_authors_habits_rise_and_the_assistants_fall(narrator, any_tokenizer
 
 
 def test_context_matters(narrator, tokenizer, bias, token):
-    assert bias(narrator, tokenizer, "by no")[token(" means")] > bias(narrator, tokenizer, "by zebra")[token(" means")] + 1
+    assert (
+        bias(narrator, tokenizer, "by no")[token(" means")]
+        > bias(narrator, tokenizer, "by zebra")[token(" means")] + 1
+    )
 
 
-@pytest.mark.parametrize("private", [" Quimby", " Will to", " 555-0173", " zed@quimby.example", " www.quimby.example"])
+@pytest.mark.parametrize(
+    "private", [" Quimby", " Will to", " 555-0173", " zed@quimby.example", " www.quimby.example"]
+)
 def test_names_numbers_and_addresses_get_no_push(clerk, tokenizer, bias, private):
     passage = clerk.passages[0]
     lead = tokenizer.encode(passage[: passage.rindex(private)])[-3:]
@@ -95,7 +103,9 @@ def test_the_tenth_token_of_a_copied_run_is_barred(clerk, any_tokenizer, bias, s
 
 
 def test_strength_scales_up_to_1_and_then_levels_off(narrator, tokenizer, bias, token):
-    half, one, two, ten = (bias(narrator, tokenizer, "zebra", strength=s)[token(" upon")] for s in (0.5, 1, 2, 10))
+    half, one, two, ten = (
+        bias(narrator, tokenizer, "zebra", strength=s)[token(" upon")] for s in (0.5, 1, 2, 10)
+    )
     assert half == pytest.approx(one / 2)
     assert one < two < ten < 1.5 * one
 
@@ -114,7 +124,9 @@ def test_assistant_at_a_negative_weight_pushes_its_stock_words_down(tokenizer, b
 
 def test_another_language_is_compared_with_itself(tokenizer, bias, token):
     chance = random.Random(0)
-    words = "der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es an".split()  # noqa: SIM905
+    words = (
+        "der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es an".split()
+    )  # noqa: SIM905
     passages = [" ".join([*chance.sample(words, 12), "aber"]) + "." for _ in range(300)]
     style = Style.from_texts(passages)
     added = bias(style, tokenizer, "zebra")

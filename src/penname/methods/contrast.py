@@ -14,8 +14,13 @@ from penname.ngrams import BREAK, COPY_RUN, Counts, Guards, Rows, Tables, Vocabu
 from penname.ngrams.rows import ranges
 from penname.style import Style
 
-WEIGHTS = (0.6, 0.4)  # of bigrams and trigrams; unigrams have 1
+WEIGHTS = (0.8, 0.5)  # of bigrams and trigrams; unigrams have 1
+PRIOR = 0.5  # added to both unigram counts, so that a word which neither text has stays at 0
+LARGEST = 25_000  # tokens; longer texts are scaled down to this, so that strength 1 suits any sample
+LOWEST, HIGHEST = -4, 3  # nats; the limits of one order's contrast
+LEAST_DOWN = 0.6  # the share of a downward contrast that even a subject word keeps
 ROW_WIDTH = 128  # entries kept for a context
+SLIGHT = 0.05  # nats; smaller entries are dropped
 NOTABLE = 0.5  # a token that never came is scored if it was expected this often
 BACKOFF = 3.0  # Witten-Bell: each distinct follower of a context lends this many counts to the order below
 
@@ -43,30 +48,30 @@ class Contrast:
             usual = streams.listed_counts(style.language, own, vocabulary)
         else:
             usual = count(plain, 1).dense(vocabulary.size)
-        size = min(own.sum(), usual.sum())
+        size = min(own.sum(), usual.sum(), LARGEST)
         rates, usual_rates = own / max(own.sum(), 1), usual / max(usual.sum(), 1)
-        dense = np.log((rates * size + 1) / (usual_rates * size + 1))
+        unigrams = np.log((rates * size + PRIOR) / (usual_rates * size + PRIOR))
 
+        # A token is tempered as far as it is a subject of the text that uses it more.
         up = style_shares(sample, vocabulary)
-        down = up if plain is None else style_shares(plain, vocabulary)
+        down = np.maximum(up if plain is None else style_shares(plain, vocabulary), LEAST_DOWN)
+        down = np.where(unigrams > 0, up, down)
 
-        def tempered(d: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-            return d.clip(-4, 3) * np.where(d > 0, up[tokens], np.where(dense[tokens] > 0, up[tokens], down[tokens]))
+        def tempered(d: np.ndarray, tokens: np.ndarray | slice) -> np.ndarray:
+            return (d.clip(LOWEST, HIGHEST) * np.where(d > 0, up[tokens], down[tokens])).astype(np.float32)
 
         orders: list[Rows] = []
         if plain is not None:
-            model = _PlainModel((usual + 1 / vocabulary.size) / (usual.sum() + 1), dense)
+            model = _PlainModel((usual + 1 / vocabulary.size) / (usual.sum() + 1), unigrams)
             for order, weight in enumerate(WEIGHTS, start=2):
                 rows = model.contrast(sample, count(sample, order), count(plain, order), rates)
                 values = weight * tempered(rows.values, rows.tokens)
-                orders.append(rows.select(np.abs(values) > 0.05, values))
+                orders.append(rows.select(np.abs(values) > SLIGHT, values))
 
-        dense = tempered(dense, np.arange(vocabulary.size))
         runs = count(whole, COPY_RUN)
         copies = Rows(COPY_RUN, runs.keys, runs.offsets, runs.tokens, np.ones(len(runs.tokens), np.uint8))
-        return Tables(
-            dense.astype(np.float32), tuple(orders), guards=Guards(rates.astype(np.float32), copies)
-        )
+        guards = Guards(rates.astype(np.float32), copies)
+        return Tables(tempered(unigrams, slice(None)), tuple(orders), guards=guards)
 
 
 class _PlainModel:

@@ -10,15 +10,20 @@ from penname.ngrams import BREAK, Vocabulary
 NEAR = 64  # tokens; a subject word that has come once tends to come again within this many
 CLUMPED = 0.25  # a word that does so this much more often than chance counts wholly as subject
 NOUNLIKE = 0.25  # as does one that ends a noun phrase this often
+DOUBT = 0.7  # how far the doubtful words below count as subject
 KEPT = 0.2  # the share of its contrast that a subject word keeps
 
 # English words that open a noun phrase, and others of the closed classes, which follow one.
-_OPENERS = "the a an his her my your their our its thy this these those every any some of in for with from on by"
+_OPENERS = (
+    "the a an his her my your their our its thy this these those every any some of in for with from on by"
+)
 _CLOSED = """and or but to at as that which who when while if than is was are were be been has had have will would
     can could may might should shall must do does did not i he she it we you they him them me us so into upon am
     thou thee ye hath doth no nor such very all what"""
 # Who a text is about, and whether they talk, is subject too.
-CAST = {"he", "she", "him", "her", "his", "herself", "himself", "said", "cried", "replied", '"'}
+CAST = {"he", "she", "him", "her", "his", "herself", "himself", "said", "cried", "replied", '"', "'"}
+# Pushed, these turn a sentence into its opposite.
+_NEGATIONS = {"no", "not", "never", "nothing", "cannot", "nor", "none", "neither"}
 
 
 def style_shares(stream: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
@@ -44,7 +49,7 @@ def style_shares(stream: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
     clumped = (share(places[:-1][again]) - chance).clip(min=0) / np.maximum(1 - chance, 0.3)
 
     subject = np.maximum(clumped / CLUMPED, nounlike / NOUNLIKE).clip(max=1) * kinds.open_class
-    subject[kinds.cast] = 1
+    subject = np.maximum(subject, DOUBT * kinds.doubtful)
     return (whole * (1 - (1 - KEPT) * subject))[:-1]
 
 
@@ -56,7 +61,7 @@ class _Kinds:
     ends_in_letter: np.ndarray
     opener: np.ndarray
     open_class: np.ndarray
-    cast: np.ndarray
+    doubtful: np.ndarray
 
 
 @lru_cache(maxsize=4)
@@ -69,4 +74,6 @@ def _kinds(vocabulary: Vocabulary) -> _Kinds:
     words = [text.strip().lower() for text in texts]
     opener = np.array([word in openers for word in words])
     open_class = ends & ~opener & np.array([word.isalpha() and word not in closed for word in words])
-    return _Kinds(starts, ends, opener, open_class, np.array([word in CAST for word in words]))
+    # With no space before it, a word opens a paragraph, and a reply that opens with "But" has lost its way.
+    doubtful = starts | np.array([word in CAST or word in _NEGATIONS for word in words])
+    return _Kinds(starts, ends, opener, open_class, doubtful)

@@ -6,18 +6,23 @@ from typing import Any
 FLOOR, CEILING = -4.0, 3.0  # nats: no token is pushed further, before the gain
 GAIN = 1.1  # at strength 1
 HEADROOM = 0.2  # how much more than that any strength can give
-FRESHNESS = 1.5
+FRESHNESS = 2.5  # nats off a push for each factor of e by which a token is ahead of the author's rate
 REPEAT = 1.0  # nats for each earlier run that a token would repeat
 REPEAT_RUNS = (3, 4)
-SUBJECT = 2.5  # nats for a word of the prompt's subject that the text has not used yet
+SUBJECT = 5.0  # nats for a word of the prompt's subject that the text has not used yet
 PATIENCE = 24  # tokens over which that builds up; all at once, the reply parrots the prompt
 BARRED = 1e4  # finite, also in float16
 
 
-def gain(strength: float) -> float:
-    """What the tables are multiplied by. Past strength 1 it levels off, since more only garbles the text."""
+def level(strength: float) -> float:
+    """The strength in effect. Past 1 it levels off, since more only garbles the text."""
     size = abs(strength)
-    return math.copysign(GAIN * (size if size <= 1 else 1 + HEADROOM * math.tanh(size - 1)), strength)
+    return math.copysign(size if size <= 1 else 1 + HEADROOM * math.tanh(size - 1), strength)
+
+
+def gain(strength: float) -> float:
+    """What the tables are multiplied by."""
+    return GAIN * level(strength)
 
 
 def push(raw: Any, gain: Any) -> Any:

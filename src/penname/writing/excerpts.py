@@ -16,6 +16,7 @@ SHORTEST, LONGEST = 35, 70  # words
 _MOST_CHARACTERS = 300_000  # of a large sample, evenly spread, are searched
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|[^\w\s]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"'])\s+|(?<=:)\n")
+_TALK = {"?", "!", ".", "you", "your", "my", "not"}
 _CHOSEN: "weakref.WeakKeyDictionary[Style, list[str]]" = weakref.WeakKeyDictionary()
 
 
@@ -79,10 +80,11 @@ def _marks(passages: list[str]) -> dict[str, float]:
 
 
 def _score(run: str, marks: dict[str, float]) -> float:
-    """Each mark counts once, so variety wins. A scene between characters would draw the reply into it."""
+    """Many different marks and long sentences win. A scene, or talk to someone, would draw the reply into it."""
     words = _WORD.findall(run.lower())
-    talk = sum(word in CAST or word == "?" for word in words)
-    return (sum(marks.get(word, 0) for word in dict.fromkeys(words) if word not in CAST) - talk) / (len(words) + 20)
+    marked = sum(marks.get(word, 0) for word in dict.fromkeys(words) if word not in CAST)
+    talk = sum(0.5 if word in CAST else word in _TALK for word in words)
+    return (marked / 2 - talk) / (len(words) + 80) + len(words) / 1000
 
 
 @cache

@@ -1,15 +1,32 @@
-"""Show the model two short passages of the sample."""
+"""Show the model two short passages of the sample, as something that it wrote earlier in the chat.
+
+A model carries on in the voice of its own last reply far more readily than in one quoted in its instructions.
+"""
 
 from penname.engines.base import Message
 from penname.style import Style
 from penname.writing.excerpts import excerpts
+from penname.writing.subject import subject_words
+
+# A primed model is part of the way there, so the same bias would overshoot into phrases that say nothing.
+PRIMED_SHARE = 0.75
+
+_INSTRUCTION = (
+    "You are a writer. Keep to one voice, write in flowing prose, and stay on the subject asked for."
+)
 
 
-def prime(messages: list[Message], style: Style) -> list[Message]:
-    passages = "\n\n".join(excerpts(style)[:2])
+def prime(messages: list[Message], style: Style) -> list[Message] | None:
+    """The chat with the passages put in. A system message is added to. None if the sample has none to show."""
+    passages = excerpts(style)[:2]
     if not passages:
-        return messages
-    note = f"This is how you write:\n\n{passages}\n\nAnswer in this voice, in flowing prose, and keep to the user's subject."
-    if messages[0]["role"] == "system":
-        return [{"role": "system", "content": f"{messages[0]['content']}\n\n{note}"}, *messages[1:]]
-    return [{"role": "system", "content": note}, *messages]
+        return None
+    # A request that fits the passages shows that replies keep to their requests.
+    subjects = [word for passage in passages for word in subject_words(passage)[:1]]
+    own = [message["content"] for message in messages[:1] if message["role"] == "system"]
+    return [
+        {"role": "system", "content": "\n\n".join([*own, _INSTRUCTION])},
+        {"role": "user", "content": f"Write about {' and about '.join(subjects) or 'anything'}."},
+        {"role": "assistant", "content": "\n\n".join(passages)},
+        *messages[len(own) :],
+    ]

@@ -7,11 +7,11 @@ from penname.engines.base import Engine, Job, Message, Prompt, Sampling
 from penname.errors import SettingError
 from penname.methods import Contrast, Method, as_method
 from penname.spelling import Spelling
-from penname.steering import check_strength, steer
+from penname.steering import check_strength, guards, steer
 from penname.style import Blend, Style, leading
-from penname.writing.priming import prime
+from penname.writing.priming import PRIMED_SHARE, prime
 from penname.writing.reply import Reply
-from penname.writing.subject import subject_tokens
+from penname.writing.subject import asks_for_prose, opening_tokens, protected_tokens
 
 _LONGEST_TOKEN = 100  # characters; a prompt past this many for each token of context is refused untokenized
 
@@ -37,25 +37,29 @@ def prepare(engine: Engine, request: Request) -> Reply:
     stops = _stops(request.stop)
 
     # Spelling and priming are Contrast's, and come from the style that is pushed toward hardest.
-    spelling, subject = Spelling(), []
-    candidates = [prompt]  # the first that leaves room for the reply is used
+    spelling, subject, primed = Spelling(), [], None
     lead = leading(request.style, strength)
     if isinstance(method, Contrast) and lead:
         if method.spelling:
             spelling = lead._spelling
-            candidates = [prompt := _in_plain_spelling(prompt, spelling)]
-        primed = not engine.remote if method.priming is None else method.priming
-        if primed and not isinstance(prompt, str):
-            candidates.insert(0, prime(prompt, lead))
-        if request.keep is not None or (method.priming is not False and not isinstance(prompt, str)):
-            subject = subject_tokens(prompt, engine.vocabulary, request.keep)
+            prompt = _in_plain_spelling(prompt, spelling)
+        if request.keep is not None:
+            subject = opening_tokens(request.keep, engine.vocabulary)
+        elif method.priming is not False and not isinstance(prompt, str):
+            subject = protected_tokens(prompt, engine.vocabulary)
+        wanted = not engine.remote if method.priming is None else method.priming
+        if wanted and not isinstance(prompt, str) and asks_for_prose(prompt):
+            primed = prime(prompt, lead)
 
-    prompt, tokens = _fit(engine, candidates, request.sampling.max_tokens)
+    rate = min(abs(strength), 1)
+    prompt, tokens = _fit(engine, [primed, prompt] if primed else [prompt], request.sampling.max_tokens)
+    if prompt is primed:
+        strength = PRIMED_SHARE * guards.level(strength)
     room = engine.context_length - len(tokens)
     sampling = replace(request.sampling, max_tokens=min(request.sampling.max_tokens, room))
     steering = steer(request.style, engine.vocabulary, strength=strength, method=method, subject=subject)
     before = prompt if isinstance(prompt, str) else ""
-    respeller = spelling.respeller(seed=int(sampling.seed), rate=min(abs(strength), 1), before=before)
+    respeller = spelling.respeller(seed=int(sampling.seed), rate=rate, before=before)
     return Reply(
         Job(prompt, tokens, sampling, steering, request.explain), engine.vocabulary, respeller, stops
     )
@@ -122,6 +126,7 @@ def _in_plain_spelling(prompt: Prompt, spelling: Spelling) -> Prompt:
 
 
 def _fit(engine: Engine, candidates: list[Prompt], max_tokens: int) -> tuple[Prompt, list[int]]:
+    """The first candidate that leaves room for the reply, and its tokens."""
     limit = engine.context_length
     for prompt in candidates:
         size = len(prompt) if isinstance(prompt, str) else sum(len(each["content"]) for each in prompt)
