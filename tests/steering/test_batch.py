@@ -112,12 +112,13 @@ def test_slots_can_change_between_steps(slack, changes):
 
 def test_settings_that_nobody_uses_any_more_do_not_pile_up(monkeypatch):
     monkeypatch.setattr(bank, "_SLACK", 0)
+    small = Style(("abc",))
     batch, sizes = Batch([None]), []
-    for step in range(60):
-        batch.set(0, steering(strength=1 + step / 100, weights=(1, 0, 0) if step else (0, 0, 1)))
+    for step in range(1, 60):
+        batch.set(0, steer(small, VOCABULARY, strength=step / 100))
         batch.apply(padded([[1], [2]]), noise(2))
-        sizes.append(len(batch._layout.bank._shelves))
-    assert (sizes[0], sizes[-1]) == (1, 1)
+        sizes.append(len(batch._layout.bank.vectors))
+    assert max(sizes) < 20 and sizes[1] == sizes[0] + 1
 
 
 def test_a_real_style_bars_copying_and_matches_on_its_own_text(narrator, seafarer, tokenizer):

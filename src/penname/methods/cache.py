@@ -24,7 +24,7 @@ from penname.voice import plain_voice
 if TYPE_CHECKING:
     from penname.methods import Method
 
-_MEMORY_MB = 512  # unless PENNAME_CACHE_MB says otherwise
+_MEMORY_MB = 256  # unless PENNAME_CACHE_MB says otherwise
 _DISK_BYTES = 4 << 30
 _MAP_FROM = 4 << 20  # smaller files are read, since each mapping holds a file descriptor
 _DTYPES = {"I64": np.int64, "I32": np.int32, "F32": np.float32, "U8": np.uint8}
@@ -35,8 +35,19 @@ _lock = threading.Lock()
 
 
 def tables_for(style: Style, method: "Method", vocabulary: Vocabulary) -> Tables:
-    key = [_code_digest(), style._digest, repr(method), vocabulary.fingerprint, plain_voice().digest]
-    path = cache_folder() / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:40]}.safetensors"
+    tables = cached_tables(style._digest, method, vocabulary)
+    if tables is None:
+        path = _path(style._digest, method, vocabulary)
+        tables = method._compile(style, vocabulary)
+        with contextlib.suppress(PennameError, OSError):  # a cache that cannot be written only costs time
+            _write(path, tables)
+        _remember(path, tables)
+    return tables
+
+
+def cached_tables(digest: str, method: "Method", vocabulary: Vocabulary) -> Tables | None:
+    """The tables of the style with this digest, if they can be had without compiling."""
+    path = _path(digest, method, vocabulary)
     with _lock:
         if path in _recent:
             _recent.move_to_end(path)
@@ -44,11 +55,14 @@ def tables_for(style: Style, method: "Method", vocabulary: Vocabulary) -> Tables
     try:
         tables = _open(path)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):  # missing or damaged
-        tables = method._compile(style, vocabulary)
-        with contextlib.suppress(PennameError, OSError):  # a cache that cannot be written only costs time
-            _write(path, tables)
+        return None
     _remember(path, tables)
     return tables
+
+
+def _path(digest: str, method: "Method", vocabulary: Vocabulary) -> Path:
+    key = [_code_digest(), digest, repr(method), vocabulary.fingerprint, plain_voice().digest]
+    return cache_folder() / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:40]}.safetensors"
 
 
 def _remember(path: Path, tables: Tables) -> None:

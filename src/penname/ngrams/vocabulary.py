@@ -43,7 +43,7 @@ class Vocabulary:
                 "Pass the result of AutoTokenizer.from_pretrained()."
             )
         if tokenizer not in _SEEN or _SEEN[tokenizer].size != len(tokenizer):
-            _SEEN[tokenizer] = _from_backend(backend, len(tokenizer), tokenizer.all_special_ids)
+            _SEEN[tokenizer] = from_backend(backend, len(tokenizer), tokenizer.all_special_ids)
         return _SEEN[tokenizer]
 
     @cached_property
@@ -74,7 +74,7 @@ class Vocabulary:
         return self.pieces[token] if 0 <= token < self.size else b""
 
 
-def _from_backend(original: Any, size: int, special: Iterable[int]) -> Vocabulary:
+def from_backend(original: Any, size: int, special: Iterable[int]) -> Vocabulary:
     # A private copy: transformers leaves its last call's padding and truncation set on the original.
     description = original.to_str()
     backend = type(original).from_str(description)

@@ -21,7 +21,8 @@ NOTHING = 0  # the number of the empty segment, and of the vector that changes n
 
 
 def upload(array: np.ndarray, device: torch.device) -> torch.Tensor:
-    return torch.from_numpy(array).to(device, non_blocking=True)
+    # CUDA has taken its copy when the call returns. MPS would read the array later, when it may be gone.
+    return torch.from_numpy(array).to(device, non_blocking=device.type == "cuda")
 
 
 class _Pile:
@@ -36,7 +37,7 @@ class _Pile:
         if end > len(self._room):
             self._room = self.tensor.new_empty(2 * end, *self.tensor.shape[1:])
             self._room[:start] = self.tensor
-        self._room[start:end].copy_(torch.from_numpy(array), non_blocking=True)
+        self._room[start:end] = upload(array, self._room.device)
         self.tensor = self._room[:end]
         return start
 

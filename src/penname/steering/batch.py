@@ -30,7 +30,7 @@ class Batch:
         *,
         in_place: bool = True,
     ) -> torch.Tensor:
-        """Add each row's bias to `logits` `[rows, vocab]`, and return the sum, in their dtype and on their device.
+        """Add each row's bias to `logits` `[rows, vocab]`, and return the sum in their dtype.
 
         `history` is `[rows, length]`, padded on the left with -1 or a special token. `slots` `[rows]` says
         which steering each row takes; without it, all take the first. That is, for each row:

@@ -39,8 +39,13 @@ def steer(
     if not strength or not parts:
         return None
     tables = tuple((tables_for(each, method, vocabulary), weight) for each, weight in parts)
-    tokens = np.unique([t for t in subject if 0 <= t < vocabulary.size and not vocabulary.special[t]])
-    return Steering(vocabulary, tables, strength, tokens.astype(np.int64), parts, method)
+    return Steering(vocabulary, tables, strength, subject_ids(subject, vocabulary), parts, method)
+
+
+def subject_ids(tokens: Sequence[int], vocabulary: Vocabulary) -> np.ndarray:
+    """Each ordinary token among these, once."""
+    ordinary = [t for t in tokens if 0 <= t < vocabulary.size and not vocabulary.special[t]]
+    return np.unique(ordinary).astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)

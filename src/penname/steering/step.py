@@ -46,14 +46,14 @@ def add_bias(layout: Layout, history: Tensor, logits: Tensor, slots: Tensor, *, 
 
 
 def _recent(tokens: Tensor, stops: Tensor) -> Tensor:
-    """`[rows, HISTORY]`: the tokens after the last special one or id outside the vocabulary, and -1 before."""
+    """`[rows, HISTORY]`: the tokens after the last special one or id outside the vocabulary, else -1."""
     tokens = pad(tokens[:, -HISTORY:].long(), (max(HISTORY - tokens.shape[1], 0), 0), value=-1)
     stopped = stops[tokens.clamp(-1, len(stops) - 1)]
     return tokens.masked_fill(stopped.flip(1).cumsum(1).flip(1) > 0, -1)
 
 
 def _ngrams(layout: Layout, rows: Settings, history: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The tokens (or -1) and weighted values `[rows, parts, places]` that follow, and each part's dense weight."""
+    """The next tokens (or -1) and weighted values `[rows, parts, places]`, and each part's dense weight."""
     # No table knows a context that holds a -1, so a short history needs no care.
     hashes = (history[:, None, -layout.multipliers.shape[1] :] * layout.multipliers).sum(2)
     starts, lengths = layout.bank.find(rows.segments, hashes[:, None])
@@ -121,7 +121,7 @@ def _guard(
 
 
 def _repeats(history: Tensor) -> Tensor:
-    """For each token of the history, how many of the REPEAT_RUNS that end in it would recur if it came next."""
+    """For each token of the history, how many REPEAT_RUNS that end in it would recur if it came next."""
     longest = max(guards.REPEAT_RUNS)
     earlier = pad(history, (longest, 0), value=-1)
     last = history[:, -longest:].masked_fill(history[:, -longest:] < 0, -2)  # padding matches nothing
