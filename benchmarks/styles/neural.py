@@ -54,7 +54,7 @@ class NeuralJudge:
         path = self._out / "surprisals" / f"{name or 'gpt2'}.json"
         known = read(path) or {}
         if new := [text for text in dict.fromkeys(texts) if digest(text) not in known]:
-            model, _ = judges._load(JUDGE_MODEL, "AutoModelForCausalLM")
+            model, _ = judges.load_judge(JUDGE_MODEL)
             adapter = name and Adapter.load(adapter_path(self._out, "judge", name))
             with applied(model, adapter) if adapter else nullcontext():
                 found = np.transpose(judges.surprisals(new, JUDGE_MODEL)).tolist()

@@ -61,6 +61,7 @@ class Style(_Mixable):
     # if empty, the language's general word frequencies.
     _against: tuple[str, ...] | None = None
     _tuned: dict[str, float] = field(default_factory=dict)  # strength by model name
+    _corrections: str = ""  # the user's, which `_spelling` includes
     _name: str | None = None  # the saved name that it was loaded by
 
     @classmethod
@@ -230,18 +231,22 @@ def learn(
     if spelling is not False:
         plain = shipped_voice().passages if language == "en" else ()
         learned = learn_spelling(passages, language=language, plain=plain)
+    corrections = ""
     if not isinstance(spelling, bool):
-        learned = learned.corrected(read_text_file(spelling), source=os.fspath(spelling))
+        corrections = read_text_file(spelling)
+        learned = learned.corrected(corrections, source=os.fspath(spelling))
     if against is None and language != "en":
         against = ()
-    return Style(tuple(passages), learned, language, None if against is None else tuple(against))
+    others = None if against is None else tuple(against)
+    return Style(tuple(passages), learned, language, others, _corrections=corrections)
 
 
 def with_passages(style: Style, passages: Sequence[str]) -> Style:
     """The style of a part of the sample, as for an evaluation: spellings are learned again from that part."""
     spelled = style._spelling.to_dict() != Spelling().to_dict()
     part = learn(passages, source="that part of the sample", spelling=spelled)
-    return replace(part, language=style.language, _against=style._against, _tuned=dict(style._tuned))
+    spelling = part._spelling.corrected(style._corrections, source="the style's corrections")
+    return replace(style, passages=part.passages, _spelling=spelling, _tuned=dict(style._tuned), _name=None)
 
 
 def to_bytes(style: Style) -> bytes:
@@ -252,6 +257,7 @@ def to_bytes(style: Style) -> bytes:
             "language": style.language,
             "against": style._against,
             "tuned": style._tuned,
+            "corrections": style._corrections,
         }
     )
 
@@ -268,6 +274,7 @@ def from_bytes(data: bytes, source: str) -> Style:
             str(content["language"]),
             None if against is None else tuple(against),
             {model: float(strength) for model, strength in content["tuned"].items()},
+            str(content["corrections"]),
         )
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise store.damaged(source) from error

@@ -76,12 +76,12 @@ def test_masks_special_tokens_extra_width_and_dtype_are_kept(any_tokenizer, narr
     size = len(any_tokenizer)
     ids = torch.tensor([any_tokenizer.encode(narrator.passages[0], add_special_tokens=False)[1:14]])
     scores = torch.randn(1, size + 64, generator=torch.Generator().manual_seed(0)).to(dtype)
-    scores[0, 200:400] = -torch.inf
+    scores[0, 20_000:20_200] = -torch.inf
     steered = logits_processor(narrator, any_tokenizer, method=method, strength=10)(ids, scores.clone())
 
     assert steered.dtype == dtype
     assert torch.equal(steered.isfinite(), scores.isfinite())
-    assert (steered[0, 200:400] == -torch.inf).all()
+    assert (steered[0, 20_000:20_200] == -torch.inf).all()
     untouched = [*any_tokenizer.all_special_ids, *range(size, size + 64)]
     assert torch.equal(steered[0, untouched], scores[0, untouched])
     assert not torch.equal(steered, scores)

@@ -175,7 +175,7 @@ def test_topic_tells_an_answer_from_a_digression():
 def test_surprisal_in_a_padded_batch_is_the_models_own_loss():
     import torch
 
-    model, tokenizer = judges._load(judges.JUDGE, "AutoModelForCausalLM")
+    model, tokenizer = judges.load_judge(judges.JUDGE)
     nats, counts = judges.surprisals(["The cat sat.", "", "A longer text makes the first one need padding."])
     tokens = torch.tensor([[tokenizer.bos_token_id, *tokenizer.encode("The cat sat.")]])
     assert nats[0] / counts[0] == pytest.approx(model(tokens, labels=tokens).loss.item(), rel=1e-4)

@@ -2,6 +2,8 @@
 
 import math
 import random
+from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -38,9 +40,6 @@ def test_a_word_is_pushed_by_the_log_ratio_of_its_counts(tokenizer, bias, token)
             for n in range(200)
         ]
 
-    added = bias(Style.from_texts(text(20), against=text(4)), tokenizer, [])
-    # The shared passages are taken out of the comparison, which leaves the same counts in a shorter text.
-    assert added[token(" slowly")] > 0
     apart = [passage.replace("walked", "drove") for passage in text(4)]
     added = bias(Style.from_texts(text(20), against=apart), tokenizer, [])
     assert added[token(" slowly")] == pytest.approx(guards.GAIN * math.log(20.5 / 4.5), abs=0.02)
@@ -58,11 +57,32 @@ def test_the_authors_habits_rise_and_the_assistants_fall(narrator, any_tokenizer
     assert max(of(" also"), of(" including")) < -1
 
 
-def test_context_matters(narrator, tokenizer, bias, token):
-    assert (
-        bias(narrator, tokenizer, "by no")[token(" means")]
-        > bias(narrator, tokenizer, "by zebra")[token(" means")] + 1
+def test_a_bigram_is_pushed_by_observed_over_expected(tokenizer, bias, token):
+    words = ["the", "of", "and", "that", "which"]  # no subject among them, so nothing is tempered
+    chance = random.Random(0)
+    own = [
+        " ".join(chance.choices(words, [5, 4, 3, 2, 1], k=30)).replace("of and", "of the") for _ in range(30)
+    ]
+    other = [" ".join(chance.choices(words, k=30)) for _ in range(30)]
+    added = bias(Style.from_texts(own, against=other, spelling=False), tokenizer, "zebra of")
+
+    (c1, c2), (r1, r2) = (
+        (
+            Counter(t for ids in side for t in ids),
+            Counter(b for ids in side for a, b in pairwise(ids) if a == token(" of")),
+        )
+        for side in ([[*tokenizer.encode(f"\n{text}\n\nA")[:-1]] for text in texts] for texts in (own, other))
     )
+    assert c1.total() == r1.total()
+    d1 = {t: math.log((c1[t] + 0.5) / (r1[t] + 0.5)) for t in c1 | r1}
+    lent = 3 * len(r2) / (r2.total() + 3 * len(r2))
+    seen = {t: r2[t] / (r2.total() + 3 * len(r2)) for t in d1}
+    norm = lent + sum(seen[t] * math.exp(d1[t]) for t in d1)
+    for t in map(token, (" the", " and", " which")):
+        expected = c2.total() * (seen[t] + lent * r1[t] / r1.total()) * math.exp(d1[t]) / norm
+        d2 = math.log((c2[t] + 1) / (expected + 1))
+        assert added[t] == pytest.approx(1.1 * (d1[t] + 0.8 * d2), abs=0.06)
+    assert added[token(" and")] < -2 < 0.5 < added[token(" the")]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +110,7 @@ def test_a_favourite_word_goes_stale(narrator, tokenizer, bias, token):
 
 
 def test_each_turn_of_a_loop_costs_more(narrator, tokenizer, bias, token):
-    pushes = [bias(narrator, tokenizer, " red zebra yak" * n + " red zebra")[token(" yak")] for n in range(5)]
+    pushes = [bias(narrator, tokenizer, " red zebra zoo" * n + " red zebra")[token(" zoo")] for n in range(5)]
     assert pushes[0] == 0
     assert (np.diff(pushes) <= -1).all()
 

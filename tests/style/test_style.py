@@ -106,3 +106,12 @@ def test_a_blend_spells_as_its_heaviest_positive_style(narrator, seafarer):
     assert (0.6 * seafarer + 0.4 * narrator).respell("on the sea") == "on th' sea"
     assert (0.4 * seafarer + 0.6 * narrator).respell("on the sea") == "on the sea"
     assert (-1 * seafarer).respell("on the sea") == "on the sea"
+
+
+def test_corrections_are_kept_for_an_evaluation(examples, tmp_path):
+    from penname.style import with_passages
+
+    (tmp_path / "fix.txt").write_text("boat -> bo't\n")
+    style = Style.from_files(examples / "seafarer.txt", spelling=tmp_path / "fix.txt")
+    loaded = Style.load(style.save(tmp_path / "sea.penname"))
+    assert with_passages(loaded, loaded.passages[:40]).respell("the boat") == "th' bo't"

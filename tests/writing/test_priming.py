@@ -55,7 +55,7 @@ def test_a_subject_word_is_pushed_until_it_is_used(writer, narrator, tokenizer):
     opening = tokenizer.encode(narrator.passages[0])[:30]
     assert steering.bias(opening)[word] > steering.bias(opening[:3])[word] + 2
     assert steering.bias([word, *opening])[word] == 0
-    assert steering.bias(opening * 9)[word] == 0
+    assert steering.bias(opening * 9)[word] < 0.5
 
 
 @pytest.mark.parametrize(

@@ -42,13 +42,13 @@ def test_strength_zero_turns_every_stage_off(writer, seafarer):
 def test_a_short_request_ends_about_as_soon_as_unsteered(writer, narrator, seafarer):
     def median_length(style):
         requests = [
-            writing.Request(prompt="Say hello", style=style, sampling=Sampling(seed=seed, max_tokens=80))
+            writing.Request(prompt="Say hello", style=style, sampling=Sampling(seed=seed, max_tokens=50))
             for seed in range(9)
         ]
         return sorted(out.completion_tokens for out in writing.write_all(writer._engine, requests))[4]
 
     plain = median_length(None)
-    assert max(median_length(narrator), median_length(seafarer)) <= 1.5 * plain + 5 < 80
+    assert max(median_length(narrator), median_length(seafarer)) <= 1.5 * plain + 5 < 50
 
 
 def test_a_base_model_continues_text(narrator):

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from penname.engines.pretrained import load_tokenizer, loading
+from penname.meaning import similarity
 
-EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 JUDGE = "openai-community/gpt2"
 SECOND_JUDGE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
-_WINDOW = 256  # tokens read at once; the embedder was trained on no more
-_BATCH = 16  # texts to embed
+_WINDOW = 256  # tokens read at once
 _BATCH_TOKENS = 512  # to judge; each has logits for the whole vocabulary
 _PADDING = -100
 
@@ -25,13 +24,12 @@ def judge_for(model: str | None) -> str:
 
 def similarities(prompts: Sequence[str], texts: Sequence[str]) -> np.ndarray:
     """The cosine between each prompt and its text; 0 for an empty text."""
-    cosines = (_embed(prompts) * _embed(texts)).sum(axis=1)
-    return np.where([bool(text.strip()) for text in texts], cosines, 0)
+    return np.where([bool(text.strip()) for text in texts], similarity(prompts, texts), 0)
 
 
 def surprisals(texts: Sequence[str], judge: str = JUDGE) -> tuple[np.ndarray, np.ndarray]:
     """For each text, the sum of its tokens' negative log-probabilities in nats, and how many they are."""
-    model, tokenizer = _load(judge, "AutoModelForCausalLM")
+    model, tokenizer = load_judge(judge)
     encoded = [tokenizer.encode(text.strip(), add_special_tokens=False, verbose=False) for text in texts]
     windows = [
         (index, [tokenizer.bos_token_id, *tokens[start : start + _WINDOW]])
@@ -62,28 +60,13 @@ def _nats(model: Any, rows: Sequence[list[int]]) -> np.ndarray:
     return losses.view(len(rows), -1).sum(dim=1).numpy()
 
 
-def _embed(texts: Sequence[str]) -> np.ndarray:
-    """Unit vectors: the mean of each text's token states."""
-    import torch
-
-    model, tokenizer = _load(EMBEDDER, "AutoModel")
-    vectors = []
-    for start in range(0, len(texts), _BATCH):
-        batch = list(texts[start : start + _BATCH])
-        inputs = tokenizer(batch, padding=True, truncation=True, max_length=_WINDOW, return_tensors="pt")
-        with torch.inference_mode():
-            states = model(**inputs).last_hidden_state * inputs["attention_mask"][..., None]
-        vectors.append(torch.nn.functional.normalize(states.sum(dim=1)).numpy())
-    return np.concatenate(vectors)
-
-
-@lru_cache(maxsize=2)
-def _load(name: str, kind: str) -> tuple[Any, Any]:
+@lru_cache(maxsize=1)
+def load_judge(name: str) -> tuple[Any, Any]:
     import torch
     import transformers
 
     with loading(name):
-        model = getattr(transformers, kind).from_pretrained(
+        model = transformers.AutoModelForCausalLM.from_pretrained(
             name, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
         )
     return model.eval(), load_tokenizer(name)

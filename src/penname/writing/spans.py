@@ -72,17 +72,18 @@ def _token_spans(trace: Trace) -> Iterator[Span]:
         if step.token is not None:
             if steering and step.token < trace.vocabulary.size:
                 push = float(steering.bias(history)[step.token])
-                span = Span(plain, push, _order(steering, history, step.token) if push else 0)
+                span = Span(plain, push, _order(steering, history, step.token, push))
             if step.preferred not in (None, step.token):
                 span = replace(span, preferred=trace.vocabulary.text([step.preferred or 0]))
             history.append(step.token)
         yield span
 
 
-def _order(steering: Steering, history: list[int], token: int) -> int:
+def _order(steering: Steering, history: list[int], token: int, push: float) -> int:
     shares: dict[int, float] = {}
     for order, ids, values in steering.terms(steering.recent(history)):
         value = values[token] if ids is None else values[ids == token].sum()
         shares[order] = shares.get(order, 0) + value
     order = max(shares, key=lambda each: abs(shares[each]))
-    return order if shares[order] else 0
+    as_subject = token in steering.subject and push > 2 * sum(shares.values())
+    return order if push and shares[order] and not as_subject else 0
