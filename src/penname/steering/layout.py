@@ -35,9 +35,10 @@ class Layout:
         self.bank = bank
         live = [each for each in steerings if each]
         self.guarded = any(each.guarded for each in live)
+        self.all_guarded = all(each and each.guarded for each in steerings)
         self.highest_wins = any(each.parts[0][0].highest_wins for each in live)
-        # The last entry stands for every id outside the vocabulary.
-        self.stops = upload(np.append(live[0].vocabulary.special, True), bank.device)
+        # By token id + 1; the two ends stand for the ids outside the vocabulary.
+        self.stops = upload(np.pad(live[0].vocabulary.special, 1, constant_values=True), bank.device)
 
         shelves = {bank.shelf(tables).dense: bank.shelf(tables) for each in live for tables, _ in each.parts}
         columns = self._lay_columns(list(shelves.values()))

@@ -4,6 +4,7 @@ Every logit gets a precomputed dense vector. Then the few hundred tokens a row t
 subject touch are worked out in full, as in bias.py, and written over that.
 """
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
@@ -33,23 +34,24 @@ def add_bias(layout: Layout, history: Tensor, logits: Tensor, slots: Tensor, *, 
     raw = (_pick(layout.bank.vectors, rows.dense, ids) * dense_weights[:, :, None]).sum(1)
     raw.scatter_add_(1, homes[:, :listed], values.flatten(1) * real[:, :listed])
 
-    bias = raw * rows.gain
     if layout.guarded:
-        pushed = guards.push(raw, rows.gain)
-        _guard(layout, rows, pushed, history, ids[:, listed:], homes[:, listed:], real[:, listed:])
+        bias = guards.push(raw, rows.gain)
+        _guard(layout, rows, bias, history, ids[:, listed:], homes[:, listed:], real[:, listed:])
         _bar(
-            pushed,
-            *(each[:, :listed].view(tokens.shape)[..., : layout.copy_places] for each in (homes, real)),
+            bias, *(each[:, :listed].view(tokens.shape)[..., : layout.copy_places] for each in (homes, real))
         )
-        bias = torch.where(rows.guarded, pushed, bias)
-    return logits.scatter_(1, ids, torch.where(rows.steered, before + bias.gather(1, homes), before))
+    if not layout.all_guarded:
+        unguarded = torch.where(rows.steered, raw * rows.gain, -0.0)  # adding -0.0 changes no bit
+        bias = torch.where(rows.guarded, bias, unguarded) if layout.guarded else unguarded
+    return logits.scatter_(1, ids, before + bias.gather(1, homes))
 
 
 def _recent(tokens: Tensor, stops: Tensor) -> Tensor:
     """`[rows, HISTORY]`: the tokens after the last special one or id outside the vocabulary, else -1."""
     tokens = pad(tokens[:, -HISTORY:].long(), (max(HISTORY - tokens.shape[1], 0), 0), value=-1)
-    stopped = stops[tokens.clamp(-1, len(stops) - 1)]
-    return tokens.masked_fill(stopped.flip(1).cumsum(1).flip(1) > 0, -1)
+    stopped = stops.expand(len(tokens), -1).gather(1, tokens.clamp(-1, len(stops) - 2) + 1)
+    places = torch.arange(1, HISTORY + 1, dtype=torch.float32, device=tokens.device)
+    return tokens.masked_fill(places <= (stopped * places).amax(1, keepdim=True), -1)
 
 
 def _ngrams(layout: Layout, rows: Settings, history: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -78,8 +80,21 @@ def _add_dense(layout: Layout, rows: Settings, weights: Tensor, logits: Tensor, 
         else:
             vector = vectors.index_select(0, rows.added[:, term])
         scale = scales[:, term, None]
-        logits = logits.addcmul_(vector, scale) if in_place or term else logits.addcmul(vector, scale)
+        if in_place or term:
+            logits.addcmul_(vector, scale)
+        else:
+            logits = torch.addcmul(logits, vector, scale, out=_room_for(logits))
     return logits
+
+
+def _room_for(logits: Tensor) -> Tensor | None:
+    """Memory for a copy, or None to leave that to torch.
+
+    numpy asks Linux for huge pages and torch does not. Faulting in small ones costs more than the whole step.
+    """
+    if logits.device.type != "cpu" or logits.dtype != torch.float32 or logits.requires_grad:
+        return None
+    return torch.from_numpy(np.empty(logits.shape, dtype=np.float32))
 
 
 def _homes(ids: Tensor, scratch: Tensor) -> Tensor:

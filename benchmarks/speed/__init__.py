@@ -1,0 +1,1 @@
+"""What steering costs, each figure as a ratio within one run."""

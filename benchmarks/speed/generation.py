@@ -1,0 +1,63 @@
+"""The share of a real generation that is spent in penname, and what priming adds."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from unittest import mock
+
+from benchmarks.speed.measure import EXAMPLES, Figure, duration, in_turns, learned, timed, writer
+from penname import Contrast, writing
+from penname.engines.base import Sampling
+from penname.engines.decoding import Decoder
+from penname.engines.sampling import Sampler
+from penname.evaluation.prompts import PROMPTS
+
+TOKENS = {1: 100, 32: 40}  # written by each row, by the batch's size
+
+
+def figures(book: Path) -> Iterator[Figure]:
+    # The seafarer has spellings to apply, and the novel has large tables.
+    style = 0.6 * learned(EXAMPLES / "seafarer.txt") + 0.4 * learned(book)
+
+    def write(rows: int, tokens: int, priming: bool = False) -> list[writing.Output]:
+        sampling = Sampling(max_tokens=tokens, min_tokens=tokens)
+        requests = [
+            writing.Request(prompt=prompt, style=style, method=Contrast(priming=priming), sampling=sampling)
+            for prompt in PROMPTS[:rows]
+        ]
+        return writing.write_all(writer()._engine, requests)
+
+    plain, primed = (write(1, 1, priming)[0].prompt_tokens for priming in (False, True))  # also compiles
+    for rows, tokens in TOKENS.items():
+        ours, total = _own_time(lambda rows=rows, tokens=tokens: write(rows, tokens))
+        measured = f"{duration(ours)} / {duration(total)}"
+        yield Figure(f"Time in penname, batch {rows}", 100 * ours / total, "%", measured, most=2)
+        if rows == 1:
+            reply = total
+
+    first = in_turns(2, plain=lambda: write(1, 1), primed=lambda: write(1, 1, True))
+    extra = first["primed"] - first["plain"]
+    measured = f"{duration(extra)} / {duration(reply)}; the prompt grows from {plain} to {primed} tokens"
+    yield Figure(f"Priming, added to one reply of {TOKENS[1]} tokens", 100 * extra / reply, "%", measured)
+
+
+def _own_time(work) -> tuple[float, float]:
+    """The time outside the model's forward passes and the drawing of tokens, and the whole time."""
+    theirs = 0.0
+
+    def counted(function):
+        def run(*arguments):
+            nonlocal theirs
+            start = time.process_time()
+            result = function(*arguments)
+            theirs += time.process_time() - start
+            return result
+
+        return run
+
+    with (
+        mock.patch.multiple(Decoder, _read=counted(Decoder._read), keep=counted(Decoder.keep)),
+        mock.patch.object(Sampler, "step", counted(Sampler.step)),
+    ):
+        total = timed(work)
+    return total - theirs, total
