@@ -50,7 +50,7 @@ def ask(page, prompt, tokens):
 def test_write_compare_explain_and_copy_by_keyboard(page, server):
     page.goto(server.url)
     page.get_by_role("radio", name="narrator").press("ArrowRight")
-    expect(page.locator("#profile")).to_contain_text("th' for the")
+    expect(page.locator("#profile")).to_contain_text("the → th'")
     ask(page, "Describe a train.", tokens=8)
     for pane in ("#plain", "#styled"):
         expect(page.locator(f"{pane} .status")).to_contain_text("Seed 1")

@@ -54,5 +54,5 @@ function item({ text, rate, usual }) {
 }
 
 function spelling(plain, written) {
-  return el("li", {}, el("b", {}, written), " ", el("span", {}, `for ${plain}`));
+  return el("li", {}, el("span", {}, `${plain} → `), el("b", {}, written));
 }
