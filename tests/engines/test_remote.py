@@ -120,7 +120,7 @@ def test_the_sample_is_sent_only_when_priming_is_asked_for(api, connect, narrato
     writer.write("Hi", narrator)
     writer.write("Hi", narrator, method=Contrast(priming=True))
     assert api.bodies[0]["messages"] == [{"role": "user", "content": "Hi"}]
-    primed = api.bodies[1]["messages"][0]["content"]
+    primed = " ".join(message["content"] for message in api.bodies[1]["messages"])
     sample = " ".join(narrator.passages)
     assert any(primed[start : start + 60] in sample for start in range(len(primed) - 60))
 

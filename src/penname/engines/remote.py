@@ -18,6 +18,7 @@ from penname.steering import Steering
 
 _ANY_CONTEXT = 1 << 20  # tokens, where the endpoint states no limit; it refuses a longer prompt itself
 _PADDING = 1024  # the most by which a model's vocabulary and its own tokenizer's differ
+_MOST_SUBJECT = 64  # tokens; the plug-in refuses more
 _NO_SUCH_STYLE = "penname-asks-if-the-plug-in-is-here"
 
 log = logging.getLogger("penname")
@@ -135,7 +136,7 @@ class RemoteEngine:
         else:
             styles = [f"{style._name}={weight!r}" for style, weight in steering.styles]
             arguments = {"style": styles, "strength": steering.strength, "method": method}
-            subject = {"subject": steering.subject.tolist()} if len(steering.subject) else {}
+            subject = {"subject": steering.subject[:_MOST_SUBJECT].tolist()} if len(steering.subject) else {}
             return {"vllm_xargs": arguments | subject}
         self._say_once(
             reason,
