@@ -52,7 +52,7 @@ def test_a_faithful_rewording_is_used(scripted, narrator):
 def test_a_rewording_that_changes_a_fact_falls_back(scripted, narrator, caplog, old, new, problem):
     out = rewrite(scripted, narrator, DRAFT, GOOD.replace(old, new), temperature=0)
     [paragraph] = out.paragraphs
-    assert (out.text, paragraph.outcome, paragraph.attempts) == (DRAFT, "fallback", 3)
+    assert (out.text, paragraph.outcome, paragraph.attempts) == (DRAFT, "fallback", 2 if new == DRAFT else 3)
     assert problem in paragraph.problem
     assert paragraph.problem in caplog.text
 
@@ -125,6 +125,8 @@ title: We bought the goats last week
 
 > We bought the cows last week, and the farmer who sold
 > them to us came over to see the new barn on the hill.
+
+Chapter 2: The Goats We Bought
 
 ```
 We bought the goats last week.
@@ -206,6 +208,32 @@ def test_the_command(scripted_cli, scripted, examples, tmp_path):
     code, _, err = scripted_cli(*command, "-o", draft)
     assert (code, draft.read_text()) == (1, f"# Goats\n\n{DRAFT}\n")
     assert "the draft itself" in err
+
+
+def test_an_interrupted_command_hands_over_what_is_done(
+    scripted_cli, scripted, examples, no_encoder, tmp_path
+):
+    def answer(prompt):
+        if "number 32" in asked(prompt):
+            raise KeyboardInterrupt
+        return asked(prompt).replace("bought", "got")
+
+    scripted.answer = answer
+    draft = "".join(f"We bought the goat with the number {n}.\n\n" for n in range(34))
+    (tmp_path / "draft.txt").write_text(draft)
+    code, out, err = scripted_cli("rewrite", tmp_path / "draft.txt", "-s", examples / "narrator.txt")
+    assert (code, out) == (130, draft.replace("bought", "got", 32))
+    assert "Stopped early" in err
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_the_sample_is_shown_only_to_a_local_model(scripted, narrator, no_encoder, remote):
+    scripted.remote = remote
+    rewrite(scripted, narrator, DRAFT, GOOD, temperature=0)
+    [job] = scripted.jobs
+    shown = job.prompt[0]["content"][-40:]
+    assert any(shown in passage for passage in narrator.passages) != remote
+    assert job.steering.strength == 1
 
 
 def test_with_a_real_model_facts_survive(writer, seafarer):

@@ -63,7 +63,9 @@ def _colour(span: "Span") -> str:
 def _tabulate(spans: Sequence["Span"]) -> None:
     say("".join(span.text for span in spans))
     rows = [("piece", "push", "by", "the model preferred")]
-    for span in filter(_source, spans):
+    for span in spans:
+        if not _source(span) or not span.text.strip(" "):
+            continue
         source = _order(span) if span.order or span.push > 0 else "repeat"
         if span.plain is not None:
             source = f"spelling of {_visible(span.plain.strip(' '))}"

@@ -4,13 +4,17 @@ import json
 import os
 import secrets
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from penname.cli import options
-from penname.errors import SettingError
+from penname.errors import PennameError, SettingError
+from penname.files import write_atomic
 from penname.terminal import notice, progress, say
+
+if TYPE_CHECKING:
+    from penname.rewriting import Rewrite
 
 
 def rewrite(
@@ -47,9 +51,8 @@ def rewrite(
     from penname import rewriting
     from penname.corpus import read_text_file
     from penname.engines.base import Sampling
-    from penname.files import write_atomic
     from penname.steering import check_strength
-    from penname.writing import Request
+    from penname.writing import Request, Span
 
     if not style:
         raise SettingError(f"Cannot tell which style to put {draft} into. Name one with --style.")
@@ -66,13 +69,24 @@ def rewrite(
         style=options.open_blend(style, field=field, where=where, sender=sender),
     )
     writer = options.open_writer(model, engine, device, remote_model, tokenizer)
-    parts = []
-    with progress("Rewriting", len(text)) as advance:
-        for part in rewriting.rewrite(writer._engine, request):
-            parts.append(part)
-            advance(len(part.draft))
-    result = rewriting.Rewrite.of(parts)
+    parts: list[rewriting.Paragraph] = []
+    try:
+        with progress("Rewriting", len(text)) as advance:
+            for part in rewriting.rewrite(writer._engine, request):
+                parts.append(part)
+                advance(len(part.draft))
+    except (KeyboardInterrupt, PennameError):
+        # A long draft takes hours, so what is done is handed over.
+        if any(part.outcome == "rewritten" for part in parts):
+            rest = text[sum(len(part.draft) for part in parts) :]
+            parts.append(rewriting.Paragraph(rest, "kept", [Span(rest)]))
+            _deliver(rewriting.Rewrite.of(parts), output, seed, as_json)
+            notice("Stopped early: the rest is as it was in the draft.")
+        raise
+    _deliver(rewriting.Rewrite.of(parts), output, seed, as_json)
 
+
+def _deliver(result: "Rewrite", output: Path | None, seed: int, as_json: bool) -> None:
     if output:
         write_atomic(output, result.text)
     if as_json:

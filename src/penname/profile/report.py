@@ -9,7 +9,7 @@ from penname import pages
 from penname.profile import Lengths, Mark, Profile
 
 _WIDTH = 100
-_LISTED = 15  # of each kind, in a terminal or a plot; JSON and the page's tables have more
+_LISTED = 15  # of each kind, in a terminal; JSON and the page have more
 _SPELLINGS = 30
 _BAR = 50  # characters for all of the sentences
 _SCALE = "0 is the same; under 30 is close, and over 60 is far"
@@ -44,7 +44,7 @@ def as_html(profile: Profile, name: str) -> str:
         ]
         blocks += [pages.heading("Sentence lengths"), pages.grid(*charts)]
     for title, marks in _sections(profile):
-        blocks += [pages.heading(title), pages.grid(_chart(marks[:_LISTED]), _table(marks, name))]
+        blocks += [pages.heading(title), pages.grid(_chart(marks), _table(marks, name))]
     if profile.spellings or profile.rules or profile.typography:
         blocks.append(pages.heading("Spellings and typography"))
         blocks += [pages.paragraph(" · ".join(each)) for each in (profile.typography, profile.rules) if each]

@@ -56,7 +56,7 @@ class Tally:
     openers: Counts = field(default_factory=Counts)
     marks: Counts = field(default_factory=Counts)
     lengths: list[int] = field(default_factory=list)  # of sentences, in words
-    written: Counts = field(default_factory=Counts)  # the words in the author's own spelling
+    written: list[list[str]] = field(default_factory=list)  # each passage's words, in the author's spelling
 
 
 def tally_text(passages: Sequence[str], spelling: Spelling | None = None) -> Tally:
@@ -69,7 +69,6 @@ def tally_text(passages: Sequence[str], spelling: Spelling | None = None) -> Tal
     shown = {form.casefold(): form for form, _ in reversed(forms.most_common())}
     shown |= {form.casefold(): form for form in forms if form.islower()}
     every = Counter(_WORD.findall(text.casefold()))
-    written = Counter(_WORD.findall(" ".join(taken).casefold()))
     size = every.total()
 
     phrases = _phrases(public)
@@ -90,7 +89,7 @@ def tally_text(passages: Sequence[str], spelling: Spelling | None = None) -> Tal
         openers=Counts(size, openers, openers),
         marks=Counts(size, marks, marks),
         lengths=lengths,
-        written=Counts(written.total(), written),
+        written=[_WORD.findall(passage.casefold()) for passage in taken],
     )
 
 
@@ -107,8 +106,7 @@ def tally_language(language: str) -> Tally:
         for word in _WORD.findall(entry):
             every[word] += round(frequencies[entry] * _LISTED_SIZE)
     plain = Counter({word: uses for word, uses in every.most_common(_LISTED_PLAIN) if len(word.encode()) > 1})
-    words = Counts(_LISTED_SIZE, every, plain, listed=True)
-    return Tally(words, written=words)
+    return Tally(Counts(_LISTED_SIZE, every, plain, listed=True))
 
 
 def _without_private(text: str) -> str:

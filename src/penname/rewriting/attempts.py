@@ -19,7 +19,7 @@ _CHEAP_ROWS = (
 _MOST_TRIES = 4  # for one piece in one round
 _COOLING = 0.7  # after a try that strayed, strength is multiplied by this
 _WARMING = 1.5  # after one that only repeated the draft, temperature is, up to 1
-_ALL_SAID = 0.85  # of the draft's length; a shorter start of a try cannot have said it all
+_ALL_SAID = 0.75  # of the draft's length; a shorter start of a try cannot have said it all
 _CLAUSE_END = re.compile(r"[;,:.!]\s|\s?(?:—|--)")
 
 
@@ -37,9 +37,9 @@ class Piece:
 
 
 class Reworder:
-    def __init__(self, engine: Engine, lead: Style | None) -> None:
+    def __init__(self, engine: Engine, lead: Style | None, *, primed: bool) -> None:
         self._engine = engine
-        self._opening = prompt.opening(lead)
+        self._opening = prompt.opening(lead, primed=primed)
         self._lexicon = Lexicon.of(lead)
         self._checker = Checker(self._lexicon)
 
@@ -76,10 +76,11 @@ class Reworder:
             piece.spans = max(passed, key=lambda spans: sum(span.push for span in spans) / len(spans))
             piece.problem, piece.rounds_left = None, 0
             return
-        piece.problem = tries[-1][1]
+        repeated, piece.problem = piece.problem == ECHO, tries[-1][1]
         piece.rounds_left -= 1
         request, heat = piece.request, piece.request.sampling.temperature
         if piece.problem == ECHO:
+            piece.rounds_left = min(piece.rounds_left, int(not repeated))  # twice: it has no other wording
             warmer = replace(request.sampling, temperature=max(heat, min(heat * _WARMING, 1)))
             piece.request = replace(request, sampling=warmer)
         else:

@@ -12,7 +12,7 @@ from penname.sentences import split_sentences
 
 ECHO = "the model only repeated it"
 
-_SHORTEST, _LONGEST = 0.65, 1.5  # of a rewrite, as shares of its draft's length
+_SHORTEST, _LONGEST = 0.65, 1.4  # of a rewrite, as shares of its draft's length
 _SLACK = 10  # characters more, which matter only to a short sentence
 _CLOSE = 0.8  # cosine of the two meanings
 _SHARED = 0.3  # of each sentence's content words, the share that the other text must have

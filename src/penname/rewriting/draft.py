@@ -30,6 +30,7 @@ _FEWEST_WORDS = 4  # a shorter line is only respelled
 _PIECE_WORDS = 14  # sentences are reworded together only up to this length; given more, a small model strays
 _QUOTED_WORDS = 45  # the same inside a quotation, which a model would close if it were cut
 _LONGEST_PIECE = 1500  # characters; a longer sentence is only respelled
+_PRIMED_CONTEXT = 1024  # tokens; a shorter context has no room for the sample's passages
 _SEEDS = 100  # set aside for each piece's tries
 
 log = logging.getLogger("penname")
@@ -50,7 +51,7 @@ def rewrite(engine: Engine, request: Request) -> Iterator[Paragraph]:
             f"Cannot rewrite a draft of {len(draft):,} characters: the limit is {MAX_CHARACTERS:,}. Split it."
         )
     # A trial request checks the settings, and finds the strength if none was given.
-    steering = writing.prepare(engine, replace(request, prompt="Rewrite.")).job.steering
+    steering = writing.prepare(engine, replace(request, prompt="Rewrite.", raw=True)).job.steering
     if steering is None:
         return iter([Paragraph(draft, "kept", [Span(draft)])])
     blocks = split_draft(draft.encode(errors="replace").decode())
@@ -65,14 +66,16 @@ class _Job:
     def __init__(self, engine: Engine, request: Request) -> None:
         method, strength = as_method(request.method), request.strength or 0
         lead = leading(request.style, strength)
-        self._spelling = Spelling()
+        self._spelling, primed = Spelling(), False
         if isinstance(method, Contrast):
             self._spelling = lead._spelling if lead and method.spelling else self._spelling
-            method = replace(method, spelling=False)  # that stage comes after the checks
+            primed = not engine.remote if method.priming is None else method.priming
+            # Spelling comes after the checks, and the prompt has priming of its own.
+            method = replace(method, spelling=False, priming=False)
         self._request = replace(request, method=method)
         self._rate = min(abs(strength), 1)
         self._lexicon = Lexicon.of(lead)
-        self._reworder = Reworder(engine, lead)
+        self._reworder = Reworder(engine, lead, primed=primed and engine.context_length >= _PRIMED_CONTEXT)
         self._seed = int(request.sampling.seed)
         self._line = 1
 

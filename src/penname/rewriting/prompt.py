@@ -12,10 +12,10 @@ from statistics import fmean
 from penname.engines.base import Message
 from penname.rewriting.words import Lexicon, sample_text
 from penname.style import Style
+from penname.writing.excerpts import excerpts
 
-_SYSTEM = (
-    "Rewrite each text in your own words. "
-    "Keep its language, keep every name, number and fact, and add nothing."
+_TASK = (
+    "Rewrite each text in your own words. Keep its language, every name, number and fact, and add nothing."
 )
 _ASK = "Rewrite: {}"
 _DRAFTS = (
@@ -60,9 +60,14 @@ _WORD = re.compile(r"[a-z']+|;")
 _SEMICOLONS = 5e-4  # their share of ordinary text, which word lists do not give
 
 
-def opening(style: Style | None) -> list[Message]:
-    """The turns that come before every draft."""
-    turns = [{"role": "system", "content": _SYSTEM}]
+def opening(style: Style | None, *, primed: bool) -> list[Message]:
+    """The turns that come before every draft, so that a batch reads them once.
+
+    The writer's own priming asks for free composition, so here the passages go in the system message.
+    """
+    passages = excerpts(style)[:2] if style and primed else []
+    voice = ["This is how you write:", *passages] if passages else []
+    turns = [{"role": "system", "content": "\n\n".join([_TASK, *voice])}]
     if style is None or style.language == "en":  # English examples would make a model translate
         for draft, text in zip(_DRAFTS, _REGISTERS[register(style)], strict=True):
             turns += [ask(draft), {"role": "assistant", "content": text}]

@@ -58,6 +58,7 @@ def _prose_runs(draft: str, lines: list[str]) -> Iterator[list[int]]:
         for number in numbers:
             text = lines[number][_margin(lines[number]) :].rstrip()
             prose = any(map(str.isalpha, text)) and not _NOT_PROSE.match(text)
+            prose = prose and not (len(numbers) == 1 and _is_title(text))
             if run and not (prose and wrapped and _runs_on(lines[run[-1]], lines[number], width)):
                 yield run
                 run = []
@@ -89,6 +90,12 @@ def _reads_as_prose(text: str) -> bool:
     words = text.split()
     plain = sum(word.strip(".,;:!?\"'“”‘’").isalpha() for word in words)
     return text.lstrip("\"'“‘ \t")[:1].isupper() and plain > 0.7 * len(words) and len(words) > 3
+
+
+def _is_title(text: str) -> bool:
+    """A heading in plain text, such as "Chapter 3: The Road to the Sea"."""
+    long_words = re.findall(r"[^\W\d_]{4,}", text)
+    return bool(long_words) and all(word[0].isupper() for word in long_words) and text[-1].isalnum()
 
 
 def _broken_on_purpose(lines: list[str]) -> bool:
