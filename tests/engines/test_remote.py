@@ -117,9 +117,9 @@ def test_spelling_applies_in_the_reduced_mode(api, connect, seafarer):
 
 def test_the_sample_is_sent_only_when_priming_is_asked_for(api, connect, narrator):
     writer = connect()
-    writer.write("Hi", narrator)
-    writer.write("Hi", narrator, method=Contrast(priming=True))
-    assert api.bodies[0]["messages"] == [{"role": "user", "content": "Hi"}]
+    writer.write("Describe a harbor.", narrator)
+    writer.write("Describe a harbor.", narrator, method=Contrast(priming=True))
+    assert api.bodies[0]["messages"] == [{"role": "user", "content": "Describe a harbor."}]
     primed = " ".join(message["content"] for message in api.bodies[1]["messages"])
     sample = " ".join(narrator.passages)
     assert any(primed[start : start + 60] in sample for start in range(len(primed) - 60))

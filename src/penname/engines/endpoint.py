@@ -10,7 +10,7 @@ import queue
 import random
 import threading
 import time
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Generator, Sequence
 from typing import Any, NamedTuple
 
 import httpx
@@ -63,7 +63,7 @@ class Endpoint:
         events = [event for _, event in self.exchange([Call(path, body)])]
         return events[0] or {}
 
-    def exchange(self, calls: Sequence[Call]) -> Iterator[tuple[int, dict[str, Any] | None]]:
+    def exchange(self, calls: Sequence[Call]) -> Generator[tuple[int, dict[str, Any] | None], None, None]:
         """Make all the calls at once, and yield (index, event) as they come. None is a call's last event.
 
         Cancelling a call closes its connection at once. Closing this iterator, or a failure, closes all.
