@@ -14,7 +14,7 @@ from penname.engines.base import Engine, Job, Prompt, Step
 from penname.server.errors import ApiError
 from penname.server.metrics import Metrics
 
-_GATHER_SECONDS = 0.03  # requests that were sent together arrive within this
+_GATHER_SECONDS = 0.1  # requests that were sent together, as by the playground, arrive within this
 _PREPARE_SECONDS = 2.0  # a batch waits for a request whose style is compiling, until that request is this old
 _PADDED_TOKENS = 16_384  # a local engine pads each prompt to the batch's longest; this bounds their sum
 

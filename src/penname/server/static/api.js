@@ -11,7 +11,7 @@ export async function call(path, options = {}) {
   let key = sessionStorage.getItem("key");
   for (let asked = false; ; asked = true) {
     const headers = { ...options.headers, ...(key && { Authorization: `Bearer ${key}` }) };
-    const response = await fetch(path, { ...options, headers }).catch(unreachable);
+    const response = await fetch(path, { ...options, headers, cache: "no-store" }).catch(unreachable);
     if (response.ok) {
       if (asked) sessionStorage.setItem("key", key);
       return response;

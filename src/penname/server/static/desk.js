@@ -90,8 +90,9 @@ async function run() {
   plain.begin(writing ? "Plain" : "Your draft");
   styled.begin(title);
   $("#styled .heading").scrollIntoView({ block: "nearest" });
+  // The styled request goes first: a batch waits while it is prepared, which gives the plain one time to join.
   const tasks = writing
-    ? [write(plain, source.value, { seed }), write(styled, source.value, steering)]
+    ? [write(styled, source.value, steering), write(plain, source.value, { seed })]
     : [rewrite(source.value, steering)];
   await Promise.all(tasks.map((task) => task.catch(fail)));
   for (const pane of [plain, styled]) pane.end("Stopped");
