@@ -29,7 +29,7 @@ test-engines: $(VENV)/.dev
 
 bench: $(VENV)/.dev
 	$(if $(CORPORA),,$(error Name a folder that holds quixote.txt: make bench CORPORA=path))
-	$(BIN)/pip install --quiet tokengrams
+	$(BIN)/pip install --quiet --no-deps tokengrams
 	$(BIN)/python -m benchmarks.speed $(CORPORA)
 
 $(VENV)/.installed: pyproject.toml
