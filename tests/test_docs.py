@@ -23,7 +23,9 @@ def blocks(page, *languages):
     return re.findall(rf"(?ms)^```(?:{'|'.join(languages)})\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
 def test_python_examples_run(page, writer, examples, tmp_path, monkeypatch, home):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(examples)

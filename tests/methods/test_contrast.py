@@ -78,10 +78,11 @@ def test_a_bigram_is_pushed_by_observed_over_expected(tokenizer, bias, token):
     lent = 3 * len(r2) / (r2.total() + 3 * len(r2))
     seen = {t: r2[t] / (r2.total() + 3 * len(r2)) for t in d1}
     norm = lent + sum(seen[t] * math.exp(d1[t]) for t in d1)
+    rhythm = {t: 9 * math.log((3 * c1[t] / c1.total() + 3) / 3) for t in d1}  # after three other tokens
     for t in map(token, (" the", " and", " which")):
         expected = c2.total() * (seen[t] + lent * r1[t] / r1.total()) * math.exp(d1[t]) / norm
         d2 = math.log((c2[t] + 1) / (expected + 1))
-        assert added[t] == pytest.approx(1.1 * (d1[t] + 0.8 * d2), abs=0.06)
+        assert added[t] == pytest.approx(1.1 * (d1[t] + d2) + rhythm[t], abs=0.08)
     assert added[token(" and")] < -2 < 0.5 < added[token(" the")]
 
 
@@ -106,7 +107,27 @@ def test_a_subject_is_pushed_less_than_a_manner(narrator, tokenizer, bias, token
 
 def test_a_favourite_word_goes_stale(narrator, tokenizer, bias, token):
     pushes = [bias(narrator, tokenizer, f"{'zebra upon ' * uses}yak")[token(" upon")] for uses in (0, 1, 4)]
-    assert pushes[0] > pushes[1] > pushes[2] == 0
+    assert pushes[0] > pushes[1] > pushes[2]
+    assert pushes[0] > 0 >= pushes[2]
+
+
+@pytest.mark.parametrize(("uses", "length"), [(1, 10), (1, 60), (3, 100), (0, 200), (30, 90)])
+def test_a_habit_is_pulled_toward_the_authors_rate(tokenizer, bias, token, uses, length):
+    chance = random.Random(0)
+    own = [" ".join(chance.choices(["the", "of", "which"], [20, 20, 1], k=50)) for _ in range(60)]
+    # Against its own passages reversed, a sample's unigram contrasts are 0.
+    style = Style.from_texts(own, against=[f"{text[:3]} {' '.join(text.split()[:0:-1])}" for text in own])
+    rate = sum(text.count(" which") for text in own) / (60 * 53)
+    history = [token(" which")] * uses + list(range(5000, 5000 + length - uses))
+    expected = min(max(9 * math.log((rate * length + 3) / (uses + 3)), -3), 3)
+    for strength, pull in (1, 1), (0.5, 0.5), (2, 1), (-1, 0):
+        added = bias(style, tokenizer, history, strength=strength)
+        assert added[token(" which")] == pytest.approx(pull * expected, abs=0.05)
+
+
+def test_a_long_sentence_is_brought_to_an_end(narrator, tokenizer, bias, token):
+    short, long = (bias(narrator, tokenizer, list(range(5000, 5000 + n)))[token(".")] for n in (5, 80))
+    assert long > short + 2
 
 
 def test_each_turn_of_a_loop_costs_more(narrator, tokenizer, bias, token):

@@ -29,6 +29,7 @@ _DISK_BYTES = 4 << 30
 _MAP_FROM = 4 << 20  # smaller files are read, since each mapping holds a file descriptor
 _DTYPES = {"I64": np.int64, "I32": np.int32, "F32": np.float32, "U8": np.uint8}
 _COLUMNS = ("keys", "offsets", "tokens", "values")
+_GUARD_ARRAYS = ("rates", "habits", "pulls")
 
 _recent: OrderedDict[Path, tuple[Tables, int]] = OrderedDict()
 _lock = threading.Lock()
@@ -80,7 +81,8 @@ def _arrays(tables: Tables) -> dict[str, np.ndarray]:
     arrays = {"dense": tables.dense}
     named = {str(rows.order): rows for rows in tables.orders}
     if tables.guards:
-        arrays["rates"], named["copies"] = tables.guards.rates, tables.guards.copies
+        arrays |= {name: getattr(tables.guards, name) for name in _GUARD_ARRAYS}
+        named["copies"] = tables.guards.copies
     return arrays | {
         f"{name}.{part}": getattr(rows, part) for name, rows in named.items() for part in _COLUMNS
     }
@@ -128,7 +130,9 @@ def _open(path: Path) -> Tables:
         return Rows(order, *(arrays[f"{name}.{part}"] for part in _COLUMNS))
 
     orders, highest_wins, copy_run = json.loads(metadata["shape"])
-    guards = Guards(arrays["rates"], rows("copies", copy_run)) if copy_run else None
+    guards = None
+    if copy_run:
+        guards = Guards(**{name: arrays[name] for name in _GUARD_ARRAYS}, copies=rows("copies", copy_run))
     return Tables(arrays["dense"], tuple(rows(str(order), order) for order in orders), highest_wins, guards)
 
 

@@ -12,13 +12,15 @@ from penname.methods import streams
 from penname.methods.subjects import style_shares
 from penname.ngrams import BREAK, COPY_RUN, Counts, Guards, Rows, Tables, Vocabulary, count, hash_contexts
 from penname.ngrams.rows import ranges
+from penname.ngrams.tables import HABITS
 from penname.style import Style
 
-WEIGHTS = (0.8, 0.5)  # of bigrams and trigrams; unigrams have 1
+WEIGHTS = (1.0, 0.6)  # of bigrams and trigrams; unigrams have 1
 PRIOR = 0.5  # added to both unigram counts, so that a word which neither text has stays at 0
 LARGEST = 25_000  # tokens; longer texts are scaled down to this, so that strength 1 suits any sample
 LOWEST, HIGHEST = -4, 3  # nats; the limits of one order's contrast
 LEAST_DOWN = 0.6  # the share of a downward contrast that even a subject word keeps
+MANNER = 0.4  # a token that keeps more than this share of its upward contrast can be a habit
 ROW_WIDTH = 128  # entries kept for a context
 SLIGHT = 0.05  # nats; smaller entries are dropped
 NOTABLE = 0.5  # a token that never came is scored if it was expected this often
@@ -68,10 +70,17 @@ class Contrast:
                 values = weight * tempered(rows.values, rows.tokens)
                 orders.append(rows.select(np.abs(values) > SLIGHT, values))
 
-        runs = count(whole, COPY_RUN)
-        copies = Rows(COPY_RUN, runs.keys, runs.offsets, runs.tokens, np.ones(len(runs.tokens), np.uint8))
-        guards = Guards(rates.astype(np.float32), copies)
-        return Tables(tempered(unigrams, slice(None)), tuple(orders), guards=guards)
+        return Tables(tempered(unigrams, slice(None)), tuple(orders), guards=_guards(whole, rates, up))
+
+
+def _guards(whole: np.ndarray, rates: np.ndarray, shares: np.ndarray) -> Guards:
+    manner = np.flatnonzero((rates > 0) & (shares > MANNER))
+    habits = manner[np.argsort(-rates[manner], kind="stable")[:HABITS]]
+    runs = count(whole, COPY_RUN)
+    copies = Rows(COPY_RUN, runs.keys, runs.offsets, runs.tokens, np.ones(len(runs.tokens), np.uint8))
+    return Guards(
+        rates.astype(np.float32), habits.astype(np.int32), shares[habits].astype(np.float32), copies
+    )
 
 
 class _PlainModel:
@@ -107,7 +116,7 @@ class _PlainModel:
 
 
 def _candidates(own: Counts, usual: Counts, rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Sorted (row, token) pairs: what follows in the sample or in the plain text, and the commonest tokens."""
+    """Sorted (row, token) pairs: what follows in either text, and the commonest tokens."""
     twin = usual.find(own.keys)
     shared = np.flatnonzero(twin >= 0)
     lengths = np.diff(usual.offsets)[twin[shared]]

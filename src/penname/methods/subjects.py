@@ -75,5 +75,5 @@ def _kinds(vocabulary: Vocabulary) -> _Kinds:
     opener = np.array([word in openers for word in words])
     open_class = ends & ~opener & np.array([word.isalpha() and word not in closed for word in words])
     # With no space before it, a word opens a paragraph, and a reply that opens with "But" has lost its way.
-    doubtful = starts | np.array([word in CAST or word in _NEGATIONS for word in words])
+    doubtful = starts | np.array([word in CAST or word in _NEGATIONS or '"' in word for word in words])
     return _Kinds(starts, ends, opener, open_class, doubtful)

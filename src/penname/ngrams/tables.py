@@ -6,6 +6,7 @@ import numpy as np
 
 from penname.ngrams.rows import Rows
 
+HABITS = 64  # so many of the author's commonest words and marks are held to the author's rates
 COPY_RUN = 10  # the guards let no run of this many tokens be copied from the sample
 
 
@@ -14,6 +15,8 @@ class Guards:
     """What the guards need to know about the sample."""
 
     rates: np.ndarray  # float32 [vocab]: how often the author uses each token, per token written
+    habits: np.ndarray  # int32: the ids of those words and marks, at most HABITS
+    pulls: np.ndarray  # float32: for each habit, from 0 to 1, how hard it is held
     copies: Rows  # the sample's runs of COPY_RUN tokens
 
 

@@ -4,12 +4,14 @@ import numbers
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from penname.errors import SettingError
 from penname.methods import Method, as_method, tables_for
 from penname.ngrams import Tables, Vocabulary
+from penname.ngrams.tables import HABITS
 from penname.steering import guards
 from penname.style import Blend, Style, parts_of
 
@@ -46,6 +48,12 @@ def subject_ids(tokens: Sequence[int], vocabulary: Vocabulary) -> np.ndarray:
     """Each ordinary token among these, once."""
     ordinary = [t for t in tokens if 0 <= t < vocabulary.size and not vocabulary.special[t]]
     return np.unique(ordinary).astype(np.int64)
+
+
+class Habits(NamedTuple):
+    ids: np.ndarray
+    rates: np.ndarray
+    pulls: np.ndarray  # 0 to 1: how hard each is held to its rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +110,13 @@ class Steering:
             length=np.float32(len(history)),
             repeats=np.bincount(used, weights=_repeats(history), minlength=len(ids)),
             subject=np.bincount(where[len(history) :], minlength=len(ids)),
-            ramp=min(abs(self.strength), 1),
+            ramp=guards.ramp(self.strength),
             log=np.log,
         )
+        habits = self.habits
+        uses = (history == habits.ids[:, None]).sum(1)
+        overdue = guards.rhythm(uses=uses, rates=habits.rates, length=len(history), log=np.log)
+        bias[habits.ids] += habits.pulls * overdue
         for tables, _ in self.parts:
             if tables.guards:
                 bias[tables.guards.copies.after(history)[0]] = -guards.BARRED
@@ -116,9 +128,25 @@ class Steering:
         rates = [tables.guards.rates for tables, _ in self.parts if tables.guards]
         return rates[0] if len(rates) == 1 else np.max(rates, axis=0)
 
+    @cached_property
+    def habits(self) -> Habits:
+        """The commonest habits of the parts that are pushed toward, at those parts' mean rates."""
+        signed = [(tables.guards, weight * self.strength) for tables, weight in self.parts]
+        toward = [(each, weight) for each, weight in signed if each and weight > 0]
+        if not toward:
+            return Habits(np.zeros(0, dtype=np.int32), np.zeros(0), np.zeros(0))
+        total = sum(weight for _, weight in toward)
+        ids = np.unique(np.concatenate([each.habits for each, _ in toward]))
+        rates, pulls = np.zeros((2, len(ids)))
+        for each, weight in toward:
+            rates += weight / total * each.rates[ids]
+            pulls[ids.searchsorted(each.habits)] += weight / total * each.pulls
+        commonest = np.argsort(-rates, kind="stable")[:HABITS]
+        return Habits(ids[commonest], rates[commonest], guards.ramp(total) * pulls[commonest])
+
 
 def _repeats(history: np.ndarray) -> np.ndarray:
-    """For each token of the history, how many of the REPEAT_RUNS that end in it would recur if it came next."""
+    """For each token of the history, how many REPEAT_RUNS that end in it would recur if it came next."""
     repeats = np.zeros(len(history))
     same = np.ones(len(history), dtype=bool)
     for back in range(1, min(max(guards.REPEAT_RUNS), len(history))):

@@ -7,9 +7,12 @@ FLOOR, CEILING = -4.0, 3.0  # nats: no token is pushed further, before the gain
 GAIN = 1.1  # at strength 1
 HEADROOM = 0.2  # how much more than that any strength can give
 FRESHNESS = 2.5  # nats off a push for each factor of e by which a token is ahead of the author's rate
+RHYTHM = 9.0  # nats for each factor of e by which a habit is behind the author's rate, or ahead of it
+RHYTHM_SLACK = 3.0  # added to both counts, so that one use more or less matters little
+RHYTHM_LIMIT = 3.0  # nats
 REPEAT = 1.0  # nats for each earlier run that a token would repeat
 REPEAT_RUNS = (3, 4)
-SUBJECT = 5.0  # nats for a word of the prompt's subject that the text has not used yet
+SUBJECT = 5.5  # nats for a word of the prompt's subject that the text has not used yet
 PATIENCE = 24  # tokens over which that builds up; all at once, the reply parrots the prompt
 BARRED = 1e4  # finite, also in float16
 
@@ -25,6 +28,11 @@ def gain(strength: float) -> float:
     return GAIN * level(strength)
 
 
+def ramp(strength: float) -> float:
+    """What the guards' own amounts are multiplied by."""
+    return min(abs(strength), 1)
+
+
 def push(raw: Any, gain: Any) -> Any:
     """The bias for summed table values, where no guard applies."""
     return raw.clip(FLOOR, CEILING) * gain
@@ -36,10 +44,20 @@ def guard(
     """Temper the `push` of some tokens. All arguments broadcast, and `log` is numpy's or torch's.
 
     uses: times that the token is in the history. rates: how often the author uses it. length: the history's.
-    repeats: earlier runs that it would repeat. subject: 1 for a subject word. ramp: `min(|strength|, 1)`.
+    repeats: earlier runs that it would repeat. subject: 1 for a subject word. ramp: see `ramp`.
     """
     stale = FRESHNESS * log((uses + 0.5) / (rates * length + 0.5)).clip(min=0)
     up = (bias - stale).clip(min=0)
     down = bias.clip(max=0) * (1 - subject)
     overdue = subject * (uses == 0) * (length / PATIENCE).clip(max=1)
     return up + down + ramp * (SUBJECT * overdue - REPEAT * repeats)
+
+
+def rhythm(*, uses: Any, rates: Any, length: Any, log: Any) -> Any:
+    """The push that brings a habit back to the author's rate. The arguments are those of `guard`.
+
+    A fixed push overshoots for one word and falls short for the next, differently on each model and prompt.
+    This corrects that as the text grows. Commas and full stops are habits, so it paces the sentences too.
+    """
+    behind = log((rates * length + RHYTHM_SLACK) / (uses + RHYTHM_SLACK))
+    return (RHYTHM * behind).clip(-RHYTHM_LIMIT, RHYTHM_LIMIT)

@@ -21,6 +21,9 @@ class Settings(NamedTuple):
     gain: torch.Tensor  # [slots, 1]: the guards' gain, or else the strength
     ramp: torch.Tensor  # [slots, 1]
     subject: torch.Tensor  # [slots, words], padded with -1
+    habits: torch.Tensor  # [slots, habits], padded with -1
+    habit_rates: torch.Tensor  # [slots, habits]
+    pulls: torch.Tensor  # [slots, habits]: 0 for the padding
     weights: torch.Tensor  # [slots, parts]
     dense: torch.Tensor  # [slots, parts]: a vector of the bank, as are the next two
     rates: torch.Tensor  # [slots, parts]
@@ -72,6 +75,8 @@ def _arrays(steerings: Sequence[Steering | None], bank: Bank, columns: list[int]
     steered, guarded, highest_wins = np.zeros((3, slots, 1), dtype=bool)
     gain, ramp = np.zeros((2, slots, 1), dtype=np.float32)
     subject = np.full((slots, max(len(each.subject) for each in live)), -1)
+    habits = np.full((slots, max(len(each.habits.ids) for each in live)), -1)
+    habit_rates, pulls = np.zeros((2, *habits.shape), dtype=np.float32)
     weights = np.zeros((slots, parts), dtype=np.float32)
     dense, rates = np.full((2, slots, parts), NOTHING)
     added = np.full((slots, terms), NOTHING)
@@ -88,11 +93,13 @@ def _arrays(steerings: Sequence[Steering | None], bank: Bank, columns: list[int]
         steered[slot], guarded[slot] = True, steering.guarded
         highest_wins[slot] = steering.parts[0][0].highest_wins
         if steering.guarded:
-            gain[slot], ramp[slot] = guards.gain(steering.strength), min(abs(steering.strength), 1)
+            gain[slot], ramp[slot] = guards.gain(steering.strength), guards.ramp(steering.strength)
             subject[slot, : len(steering.subject)] = steering.subject
+            own = slot, slice(len(steering.habits.ids))
+            habits[own], habit_rates[own], pulls[own] = steering.habits
             added[slot, 0] = bank.push(steering)
         else:
             gain[slot], added[slot] = steering.strength, dense[slot, :terms]
 
-    arrays = steered, guarded, highest_wins, gain, ramp, subject, weights, dense, rates, added, segments
-    return dict(zip(Settings._fields, arrays, strict=True))
+    by_slot = steered, guarded, highest_wins, gain, ramp, subject, habits, habit_rates, pulls
+    return dict(zip(Settings._fields, (*by_slot, weights, dense, rates, added, segments), strict=True))

@@ -1,7 +1,7 @@
 """One decoding step for a whole batch, in torch operations whose shapes never depend on the data.
 
-Every logit gets a precomputed dense vector. Then the few hundred tokens a row that its n-grams, history and
-subject touch are worked out in full, as in bias.py, and written over that.
+Every logit gets a precomputed dense vector. Then the few hundred tokens a row that its n-grams, history,
+subject and habits touch are worked out in full, as in bias.py, and written over that.
 """
 
 import numpy as np
@@ -21,7 +21,7 @@ def add_bias(layout: Layout, history: Tensor, logits: Tensor, slots: Tensor, *, 
     tokens, values, dense_weights = _ngrams(layout, rows, history)
     touched = [tokens.flatten(1)]
     if layout.guarded:
-        touched += [history, torch.where(history[:, :1] < 0, rows.subject, -1)]
+        touched += [history, torch.where(history[:, :1] < 0, rows.subject, -1), rows.habits]
     wanted = torch.cat(touched, dim=1)
     # Padding, and ids past the logits, point at token 0 and count for nothing there.
     real = (wanted >= 0) & (wanted < logits.shape[1])
@@ -115,24 +115,27 @@ def _pick(vectors: Tensor, which: Tensor, ids: Tensor) -> Tensor:
 def _guard(
     layout: Layout, rows: Settings, bias: Tensor, history: Tensor, ids: Tensor, homes: Tensor, real: Tensor
 ) -> None:
-    """Temper `bias` in place. `ids`, `homes` and `real` are those of the history and then the subject."""
+    """Temper `bias` in place. `ids`, `homes` and `real` are those of the history, subject and habits."""
+    end = HISTORY + rows.subject.shape[1]
+    own, habits = homes[:, :end], homes[:, end:]
 
-    def tally(columns: slice, amounts: Tensor) -> Tensor:
-        sums = torch.zeros_like(bias).scatter_add_(1, homes[:, columns], real[:, columns] * amounts)
-        return sums.gather(1, homes)
+    def tally(columns: slice, amounts: Tensor | float) -> Tensor:
+        return torch.zeros_like(bias).scatter_add_(1, homes[:, columns], counted[:, columns] * amounts)
 
-    one = bias.new_ones(1)
+    counted = real.to(bias.dtype)
+    uses, length = tally(slice(HISTORY), 1), (history >= 0).sum(1, keepdim=True).float()
     guarded = guards.guard(
-        bias.gather(1, homes),
-        uses=tally(slice(HISTORY), one),
-        rates=_pick(layout.bank.vectors, rows.rates, ids).amax(1),
-        length=(history >= 0).sum(1, keepdim=True).float(),
-        repeats=tally(slice(HISTORY), _repeats(history)),
-        subject=tally(slice(HISTORY, None), one),
+        bias.gather(1, own),
+        uses=uses.gather(1, own),
+        rates=_pick(layout.bank.vectors, rows.rates, ids[:, :end]).amax(1),
+        length=length,
+        repeats=tally(slice(HISTORY), _repeats(history)).gather(1, own),
+        subject=tally(slice(HISTORY, end), 1).gather(1, own),
         ramp=rows.ramp,
         log=torch.log,
     )
-    bias.scatter_(1, homes, guarded)
+    overdue = guards.rhythm(uses=uses.gather(1, habits), rates=rows.habit_rates, length=length, log=torch.log)
+    bias.scatter_(1, own, guarded).scatter_add_(1, habits, overdue * rows.pulls * counted[:, end:])
 
 
 def _repeats(history: Tensor) -> Tensor:

@@ -16,7 +16,12 @@ SHORTEST, LONGEST = 35, 70  # words
 _MOST_CHARACTERS = 300_000  # of a large sample, evenly spread, are searched
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|[^\w\s]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"'])\s+|(?<=:)\n")
-_TALK = {"?", "!", ".", "you", "your", "my", "not"}
+# A reply takes after the passages. One that follows a scene, or talk to someone, joins in and says nothing.
+_LEAN = (
+    dict.fromkeys([*CAST, "?", "!", ".", "you", "your", "my", "not"], -1.0)
+    | dict.fromkeys(["i", "me", "we", "us"], -0.5)
+    | dict.fromkeys(["the", "a", "an"], 0.4)
+)
 _CHOSEN: "weakref.WeakKeyDictionary[Style, list[str]]" = weakref.WeakKeyDictionary()
 
 
@@ -80,11 +85,11 @@ def _marks(passages: list[str]) -> dict[str, float]:
 
 
 def _score(run: str, marks: dict[str, float]) -> float:
-    """Many different marks and long sentences win. A scene, or talk to someone, would draw the reply into it."""
+    """Many different marks, long sentences and talk of things win."""
     words = _WORD.findall(run.lower())
     marked = sum(marks.get(word, 0) for word in dict.fromkeys(words) if word not in CAST)
-    talk = sum(0.5 if word in CAST else word in _TALK for word in words)
-    return (marked / 2 - talk) / (len(words) + 80) + len(words) / 1000
+    lean = sum(_LEAN.get(word, 0) for word in words)
+    return (marked / 2 + lean) / (len(words) + 80) + len(words) / 1000
 
 
 @cache

@@ -9,7 +9,7 @@ from penname.writing.excerpts import excerpts
 from penname.writing.subject import subject_words
 
 # A primed model is part of the way there, so the same bias would overshoot into phrases that say nothing.
-PRIMED_SHARE = 0.75
+PRIMED_SHARE = 0.65
 
 _INSTRUCTION = (
     "You are a writer. Keep to one voice, write in flowing prose, and stay on the subject asked for."

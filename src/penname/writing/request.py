@@ -51,7 +51,7 @@ def prepare(engine: Engine, request: Request) -> Reply:
         if wanted and not isinstance(prompt, str) and asks_for_prose(prompt):
             primed = prime(prompt, lead)
 
-    rate = min(abs(strength), 1)
+    rate = guards.ramp(strength)
     prompt, tokens = _fit(engine, [primed, prompt] if primed else [prompt], request.sampling.max_tokens)
     if prompt is primed:
         strength = PRIMED_SHARE * guards.level(strength)
