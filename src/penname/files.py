@@ -22,22 +22,36 @@ def cache_folder() -> Path:
 
 
 def write_atomic(path: str | os.PathLike[str], content: bytes | str) -> None:
-    """Replace `path` with all of `content` (UTF-8 if text), or leave it as it was."""
-    target = Path(os.path.realpath(path))
+    """Replace `path` with all of `content` (UTF-8 if text), or leave it as it was.
+
+    A pipe or a device such as /dev/null is written into, since renaming a file over it would destroy it.
+    """
+    data = content.encode() if isinstance(content, str) else content
+    target = Path(os.path.expanduser(path))
+    try:
+        if target.is_fifo() or target.is_char_device():
+            target.write_bytes(data)
+        elif target.exists() and not target.is_file():
+            raise PennameError(f"Cannot write {path}: it is not an ordinary file. Give the name of a file.")
+        else:
+            _replace(Path(os.path.realpath(target)), data)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise PennameError(
+            f"Cannot write {path}: {cause}. Choose another place, or free space there."
+        ) from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.parent / f".{secrets.token_hex(8)}.tmp"
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode & 0o777)
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise PennameError(
-            f"Cannot write {path}: {error.strerror or error}. Choose another place, or free space there."
-        ) from error
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode & 0o777)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""A style is a cleaned sample and its settings; a blend is a weighted sum of styles. Neither knows a model."""
+"""A style is a cleaned sample and its settings; a blend is a weighted sum of styles. They know no model."""
 
 import hashlib
 import json
@@ -103,7 +103,7 @@ class Style(_Mixable):
     @classmethod
     def load(cls, source: Source) -> "Style":
         """Open a style file, a saved name, `hf://user/repo/file`, or the built-in "assistant"."""
-        name = os.fspath(source)
+        name = _path(source, "a style")
         if name.startswith("hf://"):
             from penname.hub import download
 
@@ -125,7 +125,7 @@ class Style(_Mixable):
         """Write the style, sample included, to `path` or under a saved `name`, and return where."""
         if (path is None) == (name is None):
             raise SettingError("Cannot tell where to save the style. Pass either a path or name=, not both.")
-        target = store.saved_path(name or "") if path is None else Path(path)
+        target = store.saved_path(name or "") if path is None else Path(_path(path, "a place to save"))
         write_atomic(target, to_bytes(self))
         return target
 
@@ -144,6 +144,10 @@ class Style(_Mixable):
 
     def respell(self, text: str, *, seed: int = 0) -> str:
         """Put plainly spelled text into the author's spellings and typography."""
+        if not isinstance(text, str):
+            raise SettingError(f"Cannot respell {text!r:.80}. Pass a string.")
+        if not isinstance(seed, numbers.Integral):
+            raise SettingError(f"Cannot use {seed!r:.80} as a seed. Pass a whole number.")
         return self._spelling.respell(text, seed=seed)
 
     @cached_property
@@ -168,7 +172,7 @@ class Blend(_Mixable):
     parts: tuple[tuple[Style, float], ...]
 
     def __post_init__(self) -> None:
-        for _, weight in self.parts:
+        for _, weight in (*self.parts, *parts_of(self)):
             if not math.isfinite(weight) or abs(weight) > MAX_WEIGHT:
                 raise SettingError(
                     f"Cannot use {weight} as a style's weight: the limit is -{MAX_WEIGHT} to {MAX_WEIGHT}. "
@@ -214,8 +218,8 @@ def learn(
     words = count_words(passages)
     if words < MIN_WORDS:
         raise SampleError(
-            f"Cannot learn from {source}: it has {words} words, and the least is {MIN_WORDS}. "
-            f"Add more text; {ENOUGH_WORDS:,} words or more work well."
+            f"Cannot learn from {source}: it has {words} word{'s' * (words != 1)}, "
+            f"and the least is {MIN_WORDS}. Add more text; {ENOUGH_WORDS:,} words or more work well."
         )
     if against is not None and count_words(against) < MIN_WORDS:
         raise SampleError(
@@ -233,8 +237,9 @@ def learn(
         learned = learn_spelling(passages, language=language, plain=plain)
     corrections = ""
     if not isinstance(spelling, bool):
-        corrections = read_text_file(spelling)
-        learned = learned.corrected(corrections, source=os.fspath(spelling))
+        path = _path(spelling, "a file of corrections")
+        corrections = read_text_file(path)
+        learned = learned.corrected(corrections, source=path)
     if against is None and language != "en":
         against = ()
     others = None if against is None else tuple(against)
@@ -295,10 +300,17 @@ def name_sources(sources: Sequence[Source]) -> str:
     return ", ".join(map(os.fspath, sources[:3])) + more
 
 
+def _path(value: Source, what: str) -> str:
+    """With `~` expanded, as it is for samples."""
+    if not isinstance(value, str | os.PathLike):
+        raise SettingError(f"Cannot use {value!r:.80} as {what}. Pass a string or a path.")
+    return os.path.expanduser(value)
+
+
 def _listed(value: Source | Iterable[Source]) -> list:
     if isinstance(value, str | os.PathLike):
         return [value]
-    if isinstance(value, Iterable) and not isinstance(value, bytes):
+    if isinstance(value, Iterable) and not isinstance(value, bytes | Mapping):
         listed = list(value)
         if all(isinstance(each, str | os.PathLike) for each in listed):
             return listed

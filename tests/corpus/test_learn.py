@@ -61,3 +61,16 @@ def test_the_output_never_replaces_a_text(cli, folder):
 def test_the_comparison_takes_the_same_field(cli, folder):
     (folder / "a.json").write_text(json.dumps([{"mine": text, "yours": text[::-1]} for text in PASSAGES]))
     assert cli("learn", folder / "a.json", "--field", "mine", "--against", folder / "a.json")[0] == 0
+
+
+def test_a_damaged_saved_style_can_be_learned_again(cli, folder, home):
+    cli("learn", folder / "a.txt")
+    (home / "styles" / "a.penname").write_bytes(b"damaged")
+    code, _, err = cli("learn", folder / "a.txt")
+    assert code != 0 and "--name a to replace" in err
+    assert cli("learn", folder / "a.txt", "--name", "a")[0] == 0
+
+
+def test_corrections_need_the_spelling_stage(cli, folder):
+    code, _, err = cli("learn", folder, "--no-spelling", "--corrections", folder / "a.txt")
+    assert code != 0 and "Pass one of them" in err

@@ -6,6 +6,7 @@ import pytest
 import safetensors.numpy
 
 from penname import PennameError, Style
+from penname.files import write_atomic
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -115,3 +116,50 @@ def test_corrections_are_kept_for_an_evaluation(examples, tmp_path):
     style = Style.from_files(examples / "seafarer.txt", spelling=tmp_path / "fix.txt")
     loaded = Style.load(style.save(tmp_path / "sea.penname"))
     assert with_passages(loaded, loaded.passages[:40]).respell("the boat") == "th' bo't"
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_written_into_and_never_replaced(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    try:
+        write_atomic(pipe, "through")
+        assert pipe.is_fifo() and os.read(reader, 100) == b"through"
+    finally:
+        os.close(reader)
+
+
+@pytest.mark.parametrize("name", [".", "nul\0", "x" * 300])
+def test_a_place_that_cannot_hold_a_file(narrator, tmp_path, name):
+    with pytest.raises(PennameError, match="Cannot write"):
+        narrator.save(tmp_path / name)
+
+
+def test_a_tilde_is_the_home_folder(narrator, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert narrator.save("~/n.penname") == tmp_path / "n.penname"
+    assert Style.load("~/n.penname").passages == narrator.passages
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda style: Style.load(None),
+        lambda style: style.save(3),
+        lambda style: style.respell(b"the"),
+        lambda style: style.respell("the", seed=None),
+        lambda style: Style.from_texts({"title": "text"}),
+        lambda style: Style.from_texts(style.passages[:3], spelling=None),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_gets_a_remedy(narrator, call):
+    with pytest.raises(PennameError, match="Pass a"):
+        call(narrator)
+
+
+def test_the_limit_holds_for_a_styles_total_weight(narrator):
+    with pytest.raises(PennameError, match="16"):
+        8 * narrator + 8 * narrator

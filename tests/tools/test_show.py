@@ -126,3 +126,12 @@ def test_sentences():
         "He was 40.",
         "So am I.",
     ]
+
+
+def test_the_report_never_replaces_a_file_of_the_sample(cli, examples, tmp_path):
+    chapter = tmp_path / "book" / "one.txt"
+    chapter.parent.mkdir()
+    chapter.write_bytes(before := (examples / "narrator.txt").read_bytes())
+    code, _, err = cli("show", chapter.parent, "--report", chapter)
+    assert code != 0 and "Name another file" in err
+    assert chapter.read_bytes() == before

@@ -48,6 +48,9 @@ def learn(
 
     if output and name:
         raise SettingError("Cannot save to both --output and --name. Pass one of them.")
+    if corrections and not spelling:
+        raise SettingError("Cannot use --corrections with --no-spelling. Pass one of them.")
+    output = output and Path(os.path.expanduser(output))
     target = output or store.saved_path(name or _default_name(sources[0]))
     if not dry_run:
         _check_target(target)
@@ -59,11 +62,8 @@ def learn(
         text = "\n\n".join(corpus.passages)
         say(_json(corpus.reports, {"passages": corpus.passages}) if as_json else text)
         return
-    if not (output or name) and target.exists() and style.Style.load(target).passages != corpus.passages:
-        raise StyleError(
-            f"A style named {target.stem} exists, with another sample. "
-            f"Pass --name {target.stem} to replace it, or choose another --name."
-        )
+    if not (output or name):
+        _check_name_is_free(target, corpus.passages)
     learned = style.learn(
         corpus.passages,
         source=style.name_sources(sources),
@@ -94,6 +94,22 @@ def _check_target(target: Path) -> None:
 
     if os.path.isfile(target) and target.stat().st_size and not store.is_style_file(target):
         raise StyleError(f"Will not replace {target}: it is not a style file. Choose another --output.")
+
+
+def _check_name_is_free(target: Path, passages: tuple[str, ...]) -> None:
+    """A name that the user did not choose may only replace a style of the same sample."""
+    from penname.style import Style
+
+    try:
+        if not os.path.exists(target) or Style.load(target).passages == passages:
+            return
+        state = "with another sample"
+    except StyleError:
+        state = "and cannot be opened"
+    raise StyleError(
+        f"A style named {target.stem} exists, {state}. "
+        f"Pass --name {target.stem} to replace it, or choose another --name."
+    )
 
 
 def _report(reports: "Sequence[FileReport]") -> str:

@@ -36,9 +36,8 @@ def show(
     from penname.profile import profile
     from penname.profile.report import as_html, as_text
 
-    for source in filter(None, (style, against)):
-        if report and report.exists() and os.path.exists(source) and report.samefile(source):
-            raise SettingError(f"Cannot write {report}: it is the style being shown. Name another file.")
+    if report and any(_is_part_of(report, source) for source in (style, against) if source):
+        raise SettingError(f"Cannot write {report}: it is the style being shown. Name another file.")
     own = options.open_style(style, field=field, where=where, sender=sender)
     if against is None:
         found = profile(own)
@@ -51,3 +50,11 @@ def show(
     if report:
         write_atomic(report, as_html(found, style))
         notice(f"Wrote {report}.")
+
+
+def _is_part_of(file: Path, source: str) -> bool:
+    """Whether an existing `file` is `source`, or lies in that folder."""
+    path, whole = (os.path.realpath(os.path.expanduser(each)) for each in (file, source))
+    if not (os.path.isfile(path) and os.path.exists(whole)):
+        return False
+    return any(os.path.samefile(each, whole) for each in (path, *Path(path).parents))
