@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import openai
 import pytest
+from engines.conftest import api, connect  # noqa: F401
 
 from penname import Writer
 from penname.server.running import listen, make_server, url_of

@@ -2,6 +2,8 @@
 
 Each request holds a `Ticket`, which is itself an engine. So a request calls the library as any program would,
 in a thread of its own, and only `generate` waits its turn.
+
+An endpoint makes its own batches. There each job has a thread, so none waits for another or fails with it.
 """
 
 import threading
@@ -32,25 +34,29 @@ class Queue:
         self._engine = engine
         self._metrics = metrics
         self._size = size
-        self._batch_size = batch_size
+        workers, self._batch_size = (batch_size, 1) if engine.remote else (1, batch_size)
         self._changed = threading.Condition()  # guards the four below
         self._held: dict[Ticket, list[_Entry]] = {}
         self._due: dict[Ticket, float] = {}  # those with no jobs yet, and until when a batch waits for them
         self._waiting: list[_Entry] = []
         self._stopped = False
-        self._worker = threading.Thread(target=self._work, name="penname-batches", daemon=True)
+        self._workers = [
+            threading.Thread(target=self._work, name="penname-batches", daemon=True) for _ in range(workers)
+        ]
         metrics.held.set_function(lambda: len(self._held))
 
     def start(self) -> None:
-        self._worker.start()
+        for worker in self._workers:
+            worker.start()
 
     def stop(self) -> None:
         with self._changed:
             self._stopped = True
             for ticket in list(self._held):
                 self.leave(ticket)
-            self._changed.notify()
-        self._worker.join()
+            self._changed.notify_all()
+        for worker in self._workers:
+            worker.join()
 
     def enter(self) -> "Ticket":
         with self._changed:
@@ -87,7 +93,7 @@ class Queue:
             self._held[ticket] = [_Entry(job, number, inbox) for number, job in enumerate(jobs)]
             self._waiting += self._held[ticket]
             self._due.pop(ticket, None)
-            self._changed.notify()
+            self._changed.notify(len(jobs))
         return inbox
 
     def _work(self) -> None:
@@ -103,7 +109,7 @@ class Queue:
                 if not self._changed.wait(until - time.monotonic()):
                     break
             batch = self._waiting[: self._batch_size]
-            while len(batch) > 1 and not self._engine.remote and _padded(batch) > _PADDED_TOKENS:
+            while len(batch) > 1 and _padded(batch) > _PADDED_TOKENS:
                 batch.pop()
             del self._waiting[: len(batch)]
             return batch
