@@ -139,6 +139,7 @@ def test_what_chat_apps_send_is_accepted(server, writer):
     [
         ({"frequency_penalty": 0.5}, "frequency_penalty"),
         ({"logprobs": True}, "logprobs"),
+        ({"logprobs": 0}, "logprobs"),
         ({"tools": [{"type": "function"}]}, "tools"),
         ({"response_format": {"type": "json_object"}}, "response_format"),
         ({"strenght": 2}, "strenght"),
@@ -148,7 +149,10 @@ def test_what_chat_apps_send_is_accepted(server, writer):
         ({"messages": [{"role": "user", "content": "word " * 9000}]}, "limit"),
         ({"strength": 11}, "strength"),
         ({"method": "magic"}, "method"),
-        ({"style": "narrator=much"}, "a=0.7"),
+        ({"style": "narrator=much"}, "weight"),
+        ({"style": "narrator," * 8 + "seafarer"}, "up to 8"),
+        ({"style": {}}, "1 to 8"),
+        ({"messages": [{"role": "user", "text": "Hello"}]}, "no content"),
         ({"style": "narrator=nan"}, "weight"),
         ({"max_tokens": 0}, "max_tokens"),
         ({"stop": ["."] * 17}, "at most 16"),
@@ -200,10 +204,12 @@ def test_half_a_surrogate_pair_is_no_server_error(server, field):
     )
 
 
-def test_a_draft_is_rewritten_through_the_queue(serve):
+def test_a_draft_is_rewritten_through_the_queue(serve, caplog):
     server, draft = serve(), "# Notes\n\nThe train was really late at the end of the day.\n"
     done = server.http.post("/v1/rewrite", json={"model": "seafarer", "text": draft, "temperature": 0}).json()
     assert done["text"].startswith("# Notes\n\nTh' ")
     assert "".join(part["draft"] for part in done["paragraphs"]) == draft
     assert server.metric("penname_batch_size_count") == len(server.engine.batches) > 0
     assert server.http.post("/v1/rewrite", json={"text": " ", "stream": True}).status_code == 400
+    assert server.http.post("/v1/rewrite", json={"model": "seafarer", "text": "# Notes"}).is_success
+    assert not [record for record in caplog.records if record.name == "penname"]

@@ -50,6 +50,11 @@ def test_a_saved_style_shadows_a_built_in_one(server, narrator, seafarer, tmp_pa
     assert "built in" in server.http.delete("/v1/styles/narrator").json()["error"]["message"]
 
 
+def test_pasted_text_may_be_as_large_as_a_file(server, sample):
+    form = {"name": (None, "long"), "text": (None, sample + "\n" * 1_100_000)}
+    assert server.http.post("/v1/styles", files=form).status_code == 201
+
+
 def test_records_are_picked_by_field_and_row(server, sample, tmp_path):
     first, second, *_ = sample.split("\n\n")
     table = {"files": ("lines.tsv", f"who\tline\nAnn\t{first}\nBob\t{second}\n".encode())}
@@ -66,6 +71,8 @@ def test_records_are_picked_by_field_and_row(server, sample, tmp_path):
         ({"name": "a", "text": "Too few words."}, None, "least is 50"),
         ({"name": "a", "text": "Words.", "where": "Todd"}, None, '"where"'),
         ({"name": "a"}, {"files": ("a.penname", b"junk")}, "damaged"),
+        ({"name": "a", "text": "Some words. " * 50}, {"file": ("a.txt", b"More words.")}, "'file'"),
+        (None, None, "multipart/form-data"),
     ],
 )
 def test_a_bad_upload_is_refused_and_saves_nothing(server, styles_folder, form, files, said):
@@ -91,7 +98,7 @@ DOOMED_SERVER = """
 import os, signal, types
 from penname import Writer, cli
 
-cli.options.open_writer = lambda *choices: Writer(types.SimpleNamespace(name="none"))
+cli.options.open_writer = lambda *choices: Writer(types.SimpleNamespace(name="none", remote=False))
 os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL)
 cli.main()
 """

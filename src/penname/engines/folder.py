@@ -1,8 +1,9 @@
-"""Keep a folder of saved styles compiled for an engine whose decoding loop must not wait for that."""
+"""The folder of styles that clients name, kept compiled for an engine whose decoding loop must not wait."""
 
 import contextlib
 import json
 import logging
+import math
 import subprocess
 import sys
 import threading
@@ -15,13 +16,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from penname import store
-from penname.errors import PennameError, StyleError, first_line
+from penname.errors import PennameError, SettingError, StyleError, first_line
 from penname.methods import Contrast, Method, as_method, tables_for
 from penname.methods.cache import cached_tables
 from penname.ngrams import Tables, Vocabulary
 from penname.ngrams.vocabulary import from_backend
-from penname.style import Style, _assistant, from_bytes
+from penname.style import MAX_WEIGHT, Style, _assistant, from_bytes
 
+MAX_STYLES = 8  # every row of a batch is padded to its longest blend, so one client's would cost everyone
 _POLL_SECONDS = 2.0
 # A compiling thread keeps taking the interpreter's lock from the decoding loop, so a larger file than this
 # (about 20,000 words) gets a process. A smaller one is done before a process would have started.
@@ -30,8 +32,33 @@ _SMALL_BYTES = 128 << 10
 log = logging.getLogger("penname")
 
 
+def blend_weights(recipe: object) -> dict[str, float]:
+    """Each name's weight in "a=0.7,b=0.3" or ["a=0.7", "b=0.3"]. Those without one share a weight of 1."""
+    items = recipe.split(",", MAX_STYLES) if isinstance(recipe, str) else recipe
+    if not isinstance(items, list | tuple) or len(items) > MAX_STYLES or {*map(type, items)} != {str}:
+        raise SettingError(
+            f"Cannot use {recipe!r:.80} as the style. "
+            f'Pass a saved name, or up to {MAX_STYLES} with weights, as in "austen=0.7,twain=0.3".'
+        )
+    unweighted = sum("=" not in item for item in items)
+    weights: dict[str, float] = {}
+    for item in items:
+        name, weighted, number = (part.strip() for part in item.partition("="))
+        try:
+            weight = float(number) if weighted else 1 / unweighted
+        except ValueError:
+            weight = math.nan
+        if not abs(weight) <= MAX_WEIGHT:
+            raise SettingError(
+                f"Cannot use {item!r:.80} as a style and its weight. "
+                f"After the = put a number from -{MAX_WEIGHT} to {MAX_WEIGHT}."
+            )
+        weights[name] = weights.get(name, 0.0) + weight
+    return weights
+
+
 class Version(NamedTuple):
-    """One state of a style's file. The built-in style has no path."""
+    """One state of a style's file. The built-in style has no path. Errors go to clients, and name no path."""
 
     name: str
     path: Path | None
@@ -41,11 +68,16 @@ class Version(NamedTuple):
     def read(self) -> Style:
         if self.path is None:
             return _assistant()
-        return from_bytes(store.read(self.path), f"the style {self.name}")
+        try:
+            content = store.read(self.path)
+        except StyleError as error:
+            raise StyleError(
+                f"Cannot read the file of the style {self.name}. Ask the server's operator to check it."
+            ) from error
+        return from_bytes(content, f"the style {self.name}")
 
 
 def version_of(name: str, folder: Path) -> Version:
-    """Errors go to clients, so they do not name the folder."""
     path = store.saved_path(name, folder)
     try:
         status = path.stat()
@@ -59,13 +91,14 @@ def version_of(name: str, folder: Path) -> Version:
 
 
 @lru_cache(maxsize=4096)
-def is_sound(version: Version) -> bool:
+def problem_with(version: Version) -> str | None:
+    """Why the style cannot be opened, if it cannot."""
     try:
         version.read()
     except PennameError as error:
         log.warning(error)
-        return False
-    return True
+        return str(error)
+    return None
 
 
 @dataclass(frozen=True)

@@ -98,12 +98,11 @@ class RemoteEngine:
 
     def _call(self, job: Job) -> Call:
         sampling, chat = job.sampling, not isinstance(job.prompt, str)
+        limit = "max_completion_tokens" if chat and self._endpoint.is_openai else "max_tokens"
         body = {
             "model": self.name,
             "messages" if chat else "prompt": job.prompt,
-            "max_completion_tokens" if chat and self._endpoint.is_openai else "max_tokens": int(
-                sampling.max_tokens
-            ),
+            limit: int(sampling.max_tokens),
             "temperature": float(sampling.temperature),
             "top_p": max(float(sampling.top_p), 1e-6),  # vLLM refuses 0
             "seed": int(sampling.seed) % 2**31,

@@ -1,7 +1,6 @@
 """The vLLM plug-in: `vllm serve MODEL --logits-processors penname.engines.vllm:StyleProcessor`."""
 
 import logging
-import math
 import os
 import time
 from concurrent import futures
@@ -13,25 +12,20 @@ import numpy as np
 from vllm.v1.worker.gpu.sample.logits_processor import LogitsProcessor
 
 from penname import store
-from penname.engines.folder import Load, StyleFolder, is_sound, version_of
+from penname.engines.folder import Load, StyleFolder, blend_weights, problem_with, version_of
 from penname.engines.pretrained import loading
 from penname.errors import PennameError, SettingError
 from penname.methods import Method, as_method
 from penname.steering import HISTORY, Steering, check_strength
 from penname.steering.bias import subject_ids
-from penname.style import MAX_WEIGHT
 
 if TYPE_CHECKING:
     import torch
 
 __all__ = ["StyleProcessor"]
 
-# Every row of a batch is padded to its longest blend and subject, so one client's would cost everyone.
-MAX_STYLES = 8
-MAX_SUBJECT = 64
-GRACE_SECONDS = (
-    0.1  # the longest that running requests wait for a style to compile, once for each compilation
-)
+MAX_SUBJECT = 64  # every row of a batch is padded to its longest subject, so one client's would cost everyone
+GRACE_SECONDS = 0.1  # the longest that running requests wait for a style to compile, once for each
 
 log = logging.getLogger("penname")
 
@@ -78,8 +72,8 @@ class StyleProcessor(LogitsProcessor):
         try:
             wish = _wish(sampling_params.extra_args)
             for name in wish.weights if wish else ():
-                if not is_sound(version_of(name, _folder())):
-                    raise store.damaged(f"the style {name}")
+                if problem := problem_with(version_of(name, _folder())):
+                    raise SettingError(problem)
         except PennameError as error:
             raise SettingError(str(error)) from error  # vLLM takes only a ValueError as a refusal
 
@@ -160,31 +154,5 @@ def _wish(arguments: dict[str, Any] | None) -> _Wish | None:
         )
     method = given.get("method")
     method = as_method(None if method is None else str(method))
-    return _Wish(_weights(given["style"]), check_strength(given.get("strength", 1.0)), method, list(subject))
-
-
-def _weights(style: object) -> dict[str, float]:
-    items = style.split(",") if isinstance(style, str) else style
-    if (
-        not isinstance(items, list | tuple)
-        or not 0 < len(items) <= MAX_STYLES
-        or {*map(type, items)} != {str}
-    ):
-        raise SettingError(
-            f"Cannot use {style!r:.80} as the style. "
-            f'Pass a saved name, or up to {MAX_STYLES} with weights, as in "austen=0.7,twain=0.3".'
-        )
-    weights: dict[str, float] = {}
-    for item in items:
-        name, weighted, number = (part.strip() for part in item.partition("="))
-        try:
-            weight = float(number) if weighted else 1.0
-        except ValueError:
-            weight = math.nan
-        if not abs(weight) <= MAX_WEIGHT:
-            raise SettingError(
-                f"Cannot use {item!r:.80} as a style and its weight. "
-                f"After the = put a number from -{MAX_WEIGHT} to {MAX_WEIGHT}."
-            )
-        weights[name] = weights.get(name, 0.0) + weight
-    return weights
+    strength = check_strength(given.get("strength", 1.0))
+    return _Wish(blend_weights(given["style"]), strength, method, list(subject))

@@ -15,6 +15,7 @@ from penname.server.errors import ApiError, as_api_error
 from penname.server.settings import Settings, address, is_loopback
 
 MAX_BODY_MB = 20
+_MAX_BODY_BYTES = MAX_BODY_MB * 1_000_000
 
 _OPEN_PATHS = re.compile(r"/|/health|/openapi\.json|/static/[\w.-]+")  # all others need the key
 _HEADERS = {
@@ -121,13 +122,19 @@ class AdminRoute(APIRoute):
                     "sample. Send the key that the server was given as --admin-key.",
                     code="admin_key_required",
                 )
-            return await handle(request)
+            return await handle(_Upload(request.scope, request.receive))
 
         return handle_for_admin
 
 
+class _Upload(Request):
+    def form(self, **limits: Any) -> Any:
+        """A pasted sample may be as large as a file. Starlette's own limit for a text field is 1 MB."""
+        return super().form(**limits | {"max_part_size": _MAX_BODY_BYTES})
+
+
 def _check_size(size: int) -> None:
-    if size > MAX_BODY_MB * 1_000_000:
+    if size > _MAX_BODY_BYTES:
         raise ApiError(
             413,
             f"The request is over the limit of {MAX_BODY_MB} MB. "

@@ -19,7 +19,8 @@ router = APIRouter()
 def rewrite(body: RewriteBody, turn: MyTurn) -> Response:
     """Rewrite a draft, paragraph by paragraph. A stream has one chunk for each."""
     request = replace(turn.request(body, temperature=rewriting.TEMPERATURE), prompt=body.text)
-    parts = _described(rewriting.rewrite(turn.engine, request), spans=body.spans)
+    with caught_notices():
+        parts = _described(rewriting.rewrite(turn.engine, request), spans=body.spans)
     if body.stream:
         return event_stream(parts)
     paragraphs = list(parts)

@@ -27,7 +27,6 @@ _NEUTRAL: dict[str, tuple[Any, ...]] = {
     "function_call": ("none", "auto"),
     "functions": ([],),
     "logit_bias": ({},),
-    "logprobs": (False,),
     "min_p": (0,),
     "modalities": (["text"],),
     "presence_penalty": (0,),
@@ -43,6 +42,12 @@ _NEUTRAL: dict[str, tuple[Any, ...]] = {
 
 Stop = Annotated[str, Field(max_length=200)]
 TokenCount = Annotated[int, Field(ge=1)]
+
+
+def _asks_for_nothing(name: str, value: Any) -> bool:
+    if name == "logprobs":  # 0 equals False, but asks for the chosen tokens' own
+        return value is False
+    return value in _NEUTRAL.get(name, ())
 
 
 def _unsupported(what: str, param: str, remedy: str = "Leave it out.") -> ApiError:
@@ -76,7 +81,7 @@ class StyledBody(BaseModel):
             return body
         given = {name: value for name, value in body.items() if value is not None and name not in _IGNORED}
         for name, value in given.items():
-            if name not in cls.model_fields and value not in _NEUTRAL.get(name, ()):
+            if name not in cls.model_fields and not _asks_for_nothing(name, value):
                 raise _unsupported(f"the parameter {name[:80]!r}", name[:80])
         return {name: value for name, value in given.items() if name in cls.model_fields}
 
@@ -131,6 +136,8 @@ class ChatMessage(BaseModel):
         for name in ("tool_calls", "function_call", "audio"):
             if message.get(name):
                 raise _unsupported(f"{name!r} in a message", "messages")
+        if message.get("content") is None and message.get("role") != "assistant":
+            raise ApiError(400, "A message has no content. Add it, as a string.", param="messages")
         for part in message["content"] if isinstance(message.get("content"), list) else ():
             if isinstance(part, dict) and part.get("type", "text") != "text":
                 raise _unsupported(f"content of the type {part['type']!r:.80}", "messages", "Send text.")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFile
 
 from penname import store
 from penname.corpus import Corpus, read_uploads
@@ -24,6 +24,7 @@ admin_router = APIRouter(route_class=AdminRoute)
 
 Json = dict[str, Any]
 
+_FORM_FIELDS = ("name", "files", "text", "field", "where", "sender", "replace")
 _uploading = threading.Lock()  # one at a time: it bounds memory, and two cannot both find a name free
 
 
@@ -54,7 +55,23 @@ def show_style(name: str) -> Json:
     return {**_entry(name), "profile": _profile(shelf.find(name))}
 
 
-@admin_router.post("/v1/styles", status_code=201)
+async def _check_form(request: Request) -> None:
+    """A part of the sample under another name would be left out without a word."""
+    form = await request.form()
+    remedy = "Send multipart/form-data with name, and files or text."
+    if not form:
+        raise ApiError(400, f"The body is not a form, or is empty. {remedy}")
+    for name in form:
+        if name not in _FORM_FIELDS:
+            raise ApiError(
+                400,
+                f"The form has the unknown field {name[:80]!r}. {remedy}",
+                param=name[:80],
+                code="unsupported_parameter",
+            )
+
+
+@admin_router.post("/v1/styles", status_code=201, dependencies=[Depends(_check_form)])
 def add_style(
     name: Annotated[str, Form()],
     files: Annotated[list[UploadFile] | None, File(description="A sample, or one .penname file.")] = None,
