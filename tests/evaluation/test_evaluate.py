@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 import penname
-from penname.evaluation import lora
+from penname.evaluation import judges, lora
 from penname.evaluation.scores import NAMES, Scorer
 from penname.evaluation.trial import learning_style
 from penname.style import parts_of
@@ -51,6 +51,24 @@ def test_compare_adds_every_baseline_and_strength_0_is_the_plain_model(writer, n
     assert writer.write("Describe a pear.", seed=0, max_tokens=3).text == before
 
 
+@pytest.mark.parametrize("priming", [None, True])
+def test_compare_sends_an_endpoint_the_sample_only_if_asked(api, connect, narrator, priming):
+    small, method = penname.Style(narrator.passages[:6]), penname.Contrast(priming=priming)
+    result = penname.evaluate(connect(), small, prompts=1, compare=True, method=method)
+    sent = " ".join(message["content"] for body in api.bodies for message in body["messages"])
+    sample = " ".join(small.passages)
+    quoted = any(sent[start : start + 60] in sample for start in range(len(sent) - 60))
+    assert quoted == ("few-shot" in result.rows) == bool(priming)
+
+
+@pytest.mark.parametrize("run", [penname.evaluate, penname.tune])
+def test_a_missing_judge_is_found_before_writing(api, connect, narrator, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(judges, "JUDGE", str(tmp_path))
+    with pytest.raises(penname.PennameError, match="Cannot load the model"):
+        run(connect(), penname.Style(narrator.passages[:6]), prompts=1)
+    assert not api.bodies
+
+
 def test_the_held_out_part_never_steers(narrator, seafarer):
     scorer = Scorer(narrator)
     blend, author = learning_style(0.7 * narrator - 0.2 * seafarer, scorer)
@@ -77,6 +95,7 @@ def test_given_texts_need_no_writer(cli, examples, tmp_path):
         (["eval", "sample.txt", "--texts", "empty.txt"], "no text"),
         (["eval", "sample.txt", "--prompts", "empty.txt"], "no prompts"),
         (["eval", "sample.txt", "--texts", "short.txt", "--compare"], "leave out"),
+        (["eval", "sample.txt", "--description", "a sailor"], "--compare"),
         (["eval", "sample.txt", "--count", 49], "1 to 48"),
         (["eval", "sample.txt", "--strength", "nan"], "strength"),
         (["eval", "sample.txt=-1"], "weight above 0"),

@@ -78,6 +78,8 @@ def evaluate(
     # Everything that can be refused is, before the model takes seconds to load.
     if texts is not None and (prompts or count or compare):
         raise SettingError("With --texts nothing is written, so leave out --prompts, --count and --compare.")
+    if description is not None and not compare:
+        raise SettingError("--description is for the instruction that --compare adds. Pass --compare too.")
     Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p)
     strength = None if strength is None else check_strength(strength)
     chosen = options.choose_method(method, spelling=spelling, priming=priming)

@@ -9,7 +9,7 @@ from typing import Any
 from penname.engines.base import Sampling
 from penname.engines.transformers import TransformersEngine
 from penname.errors import PennameError, SettingError
-from penname.evaluation import lora
+from penname.evaluation import judges, lora
 from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
 from penname.evaluation.results import Evaluation
 from penname.evaluation.scores import Scorer, Scores, Texts, excerpts_like
@@ -88,7 +88,11 @@ def evaluate(
         settings["instruction"] = Setting(
             wrap=partial(instruction_prompt, style=author, description=description)
         )
-        settings["few-shot"] = Setting(wrap=partial(few_shot_prompt, style=author))
+        if trial.engine.remote and not (isinstance(method, Contrast) and method.priming):
+            log.warning("Few-shot is left out: it would send the endpoint excerpts. --priming allows that.")
+        else:
+            settings["few-shot"] = Setting(wrap=partial(few_shot_prompt, style=author))
+    judges.load_both(scorer.judge)
     answers = trial.answer(settings)
     about = {"method": name, "strength": strength} | trial.describe()
     if compare and lora_tokens and (trained := _answer_with_lora(trial, scorer.learning, lora_tokens)):

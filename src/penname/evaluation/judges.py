@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from penname.engines.pretrained import load_tokenizer, loading
-from penname.meaning import similarity
+from penname.meaning import embed, similarity
 
 JUDGE = "openai-community/gpt2"
 SECOND_JUDGE = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -20,6 +20,12 @@ _PADDING = -100
 def judge_for(model: str | None) -> str:
     """A model finds its own text fluent, so GPT-2 and its kin get another judge."""
     return SECOND_JUDGE if model and "gpt2" in model.lower().replace("-", "") else JUDGE
+
+
+def load_both(judge: str) -> None:
+    """Call it before writing, so that a judge that cannot be downloaded does not waste minutes of work."""
+    load_judge(judge)
+    embed([])
 
 
 def similarities(prompts: Sequence[str], texts: Sequence[str]) -> np.ndarray:

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from penname.engines.base import Sampling
 from penname.errors import SettingError
+from penname.evaluation import judges
 from penname.evaluation.results import Tuning
 from penname.evaluation.scores import Scores
 from penname.evaluation.trial import Setting, Trial, choose_prompts, engine_of, learning_style, scorer_for
@@ -55,6 +56,7 @@ def tune(
     scorer = scorer_for(style, writer.model)
     learned, _ = learning_style(style, scorer)
 
+    judges.load_both(scorer.judge)
     answers = trial.answer({0.0: Setting()} | {each: Setting(learned, strength=each) for each in strengths})
     rows = trial.score(scorer, answers, answers[0])
     author_fluency = scorer.author_fluency(answers[0])

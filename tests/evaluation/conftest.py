@@ -1,0 +1,1 @@
+from engines.conftest import api, connect  # noqa: F401
