@@ -86,7 +86,7 @@ def test_the_reduced_mode_sends_a_tempered_bias_and_says_so_once(api, connect, n
     assert caplog.text.count("reduced mode") == 1
     sent = api.bodies[0]["logit_bias"]
     full = steer(narrator, Vocabulary.of(tokenizer)).bias([])
-    expected = np.minimum(full, full / 2)
+    expected = full / 2
     assert len(sent) == 300 and min(sent.values()) < 0 < max(sent.values())
     assert sent == pytest.approx({token: expected[int(token)] for token in sent}, abs=1e-3)
     # Common tokens are chosen over rarer ones that are pushed harder.
