@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from penname import store
-from penname.corpus import read_sources, read_text_file, read_texts
+from penname.corpus import Where, read_sources, read_text_file, read_texts
 from penname.errors import SampleError, SettingError, StyleError
 from penname.files import write_atomic
 from penname.spelling import Spelling, detect_language, learn_spelling
@@ -69,7 +69,7 @@ class Style(_Mixable):
         cls,
         *sources: Source | Iterable[Source],
         field: str | int | None = None,
-        where: Mapping[str, str] | Sequence[str] | str | None = None,
+        where: Where = None,
         sender: str | None = None,
         against: Source | Iterable[Source] | None = None,
         spelling: bool | Source = True,

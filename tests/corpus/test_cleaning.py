@@ -196,3 +196,50 @@ def test_texts_from_a_program_keep_headings_and_repeats():
 def test_a_wrapped_list_of_short_lines_is_not_a_title_page():
     lines = [f"Boat number {number} comes in" for number in range(30)]
     assert read("a.txt", HEADER + plain(lines) + LICENCE)[-30:] == tuple(lines)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize(
+    "matter",
+    [
+        "---\ntitle: The Harbour\ndate created: 2020-01-01\ntags:\n- sea\n  - fog\n---\n",
+        '+++\n# mine\ntitle = "The Harbour"\n\n[extra]\ntags = [\n"sea",\n]\ndraft = true\n+++\n',
+    ],
+)
+def test_front_matter(name, matter):
+    assert read(name, matter + plain()) == PASSAGES
+
+
+def test_prose_between_two_rules_is_not_front_matter():
+    opening = ("Note: all of this is true.", PROSE[0])
+    assert read("a.md", f"---\n\n{plain(opening)}\n---\n\n{plain(PROSE[1:])}") == (*opening, *PROSE[1:])
+
+
+@pytest.mark.parametrize("label", ["{}.\n", "{}: ", "{}. "])
+def test_other_ways_to_label_speeches(label):
+    speeches = tuple(f"I say it {number} times, my lord, and mean it every one." for number in range(8))
+    names = ("MRS. LEE", "OLD TOM")
+    play = [label.format(names[at % 2]) + speech for at, speech in enumerate(speeches)]
+    assert read("a.txt", plain(play)) == speeches
+
+
+def test_a_few_openings_in_capitals_are_not_speakers():
+    lines = (*HEADLINES, *(f"UPDATE: {line}" for line in HEADLINES[:3]))
+    assert read("a.txt", "\n".join(lines)) == lines
+
+
+def test_a_double_spaced_typescript():
+    assert read("a.txt", plain(PROSE, width=58).replace("\n", "\n\n")) == PROSE
+
+
+def test_spaced_lines_without_capitals_stay_apart():
+    lines = tuple(f"{line.lower()}. wow" for line in (*HEADLINES, *(line[::-1] for line in HEADLINES)))
+    assert read("a.txt", plain(lines)) == lines
+
+
+def test_short_speeches_do_not_run_on_across_a_page():
+    speeches = (PROSE[1], "“No.”", "“Why not?”", "“Because.”", "“I write rather slowly.”")
+    assert read("a.txt", plain(speeches, width=70) + "\f" + plain(PROSE[:1], width=70)) == (
+        *speeches,
+        PROSE[0],
+    )

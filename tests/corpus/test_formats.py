@@ -1,6 +1,7 @@
 """The same text gives the same passages, however it was saved."""
 
 import gzip
+import tarfile
 import textwrap
 import unicodedata
 
@@ -227,3 +228,30 @@ def test_pdf_pages_that_are_alike_keep_their_text():
     sentences = tuple(f"This is what happened on day {day}." for day in range(4))
     assert read("a.pdf", pdf([[sentence] for sentence in sentences])) == sentences
     assert read("a.pdf", pdf([plain(PROSE[:3], width=70).split("\n")] * 3)) == PROSE[:3]
+
+
+def test_a_tar_archive_and_a_style_are_not_taken_for_text(narrator, tmp_path):
+    (tmp_path / "a.txt").write_text(plain() * 500, encoding="utf-8")
+    with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "a.txt", "a.txt")
+    assert "tar archive. Unpack it" in refusal("a.tar.gz", (tmp_path / "a.tar.gz").read_bytes())
+    assert "not a sample" in refusal("a.penname", narrator.save(tmp_path / "a.penname").read_bytes())
+
+
+def test_gzip_in_capitals_and_inside_a_zip():
+    packed = gzip.compress(plain().encode())
+    assert read("A.TXT.GZ", packed) == PASSAGES
+    assert "within an archive" in refusal("a.zip", zipped({"a.txt.gz": packed}))
+
+
+def test_a_class_on_the_body_does_not_hide_the_page():
+    body = paragraphs_html() + '<p style="DISPLAY: none">Not shown.</p>'
+    assert read("a.html", f'<html><body class="post comments">{body}</body></html>') == PASSAGES
+
+
+def test_word_styles_for_code_and_those_that_only_sound_so():
+    def edit(document):
+        document.add_paragraph("print(1)", document.styles.add_style("Source Code", 1))
+        document.add_paragraph(PASSAGES[-1], document.styles.add_style("Postcode Letter", 1))
+
+    assert read("a.docx", word(PASSAGES[:-1], edit)) == PASSAGES

@@ -40,6 +40,8 @@ def test_transfer_encodings(transfer, charset):
         "Sent from my iPhone",
         "Best regards,\nAnn\n\nAnn Lee\nHarbour Office",
         "Ann Lee\nHarbour Office\n+1 555 010 0199",
+        "Ann Lee | Harbour Office | 555-010-0199",
+        "Thank you.\nAnn Lee\nPort of Looe Ltd.",
     ],
 )
 def test_quotations_and_signatures_are_dropped(tail):
@@ -90,3 +92,26 @@ def test_senders_are_compared_across_files():
     assert read_uploads(files, sender="ann@example.com").passages == PROSE
     with pytest.raises(SampleError, match="several senders"):
         read_uploads(files)
+
+
+@pytest.mark.parametrize(
+    "separator",
+    ["From ann@example.com Mon Jun  3 10:00:00 2024", "From - Mon Jun 03 10:00:00 2024", "From ann"],
+)
+def test_a_line_that_opens_with_from_does_not_end_a_mail(separator):
+    head = f"{separator}\nFrom: ann@example.com\n\n"
+    body = "From what I hear of it, the whole of their plan for the winter is only\nthis: go.\n\n"
+    found = read("a.mbox", f"{head}{body}{OWN}\n{head}One more.\n")
+    assert found[0].endswith("this: go.") and found[1:] == (*PROSE, "One more.")
+
+
+@pytest.mark.parametrize(
+    "header", ["Lee, Ann <ann@example.com>", "ann at example.com (Ann Lee)", "ann@example.com (Ann at Sea)"]
+)
+def test_ways_to_write_the_sender(header):
+    assert read("a.eml", f"From: {header}\n\n{OWN}", sender="ann@example.com") == PROSE
+
+
+def test_short_sentences_after_thanks_are_not_a_signature():
+    lines = ("Hello Tom,", "Thanks!", "See you Monday.", "Bring the dog.")
+    assert read("a.eml", bytes(mail(plain(lines)))) == lines

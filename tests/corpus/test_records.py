@@ -128,3 +128,15 @@ def test_doubt_is_an_error(name, content, options, remedy):
 
 def test_a_condition_needs_an_equals_sign():
     assert "COLUMN=VALUE" in refusal("a.csv", table(), where="Todd")
+
+
+def test_where_takes_several_values_and_refuses_other_things():
+    rows = json.dumps([{"who": "abc"[at], "text": text} for at, text in enumerate(PROSE[:3])])
+    assert read("a.json", rows, where={"who": ["a", "c"]}) == (PROSE[0], PROSE[2])
+    assert "COLUMN=VALUE" in refusal("a.json", rows, where=5)
+    assert "one string" in refusal("a.json", rows, sender=["ann@example.com"])
+
+
+def test_a_twitter_archive():
+    tweets = json.dumps([{"tweet": {"id": "1", "full_text": text}} for text in PROSE])
+    assert read("tweets.js", f"window.YTD.tweets.part0 = {tweets}") == PROSE

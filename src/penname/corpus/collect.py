@@ -24,7 +24,7 @@ from penname.corpus.formats import extract
 from penname.corpus.inputs import Source
 from penname.errors import SampleError
 
-Where = Mapping[str, str] | Sequence[str] | str | None
+Where = Mapping[str, str | Sequence[str]] | Sequence[str] | str | None
 
 
 @dataclass(frozen=True)
@@ -103,10 +103,12 @@ def read_text_file(path: str | os.PathLike[str]) -> str:
 
 
 def _selection(field: str | int | None, where: Where, sender: str | None) -> Selection:
+    if not isinstance(sender, str | None):
+        raise SampleError(f"Cannot use {sender!r:.80} as the sender. Pass addresses in one string.")
     if isinstance(where, Mapping):
-        where = [f"{key}={value}" for key, value in where.items()]
+        where = [f"{key}={value}" for key, values in where.items() for value in _each(values)]
     conditions: dict[str, list[str]] = {}
-    for condition in [where] if isinstance(where, str) and where else where or []:
+    for condition in _each(where or []):
         key, equals, value = normalise(condition).partition("=")
         if not (equals and key.strip()):
             raise SampleError(
@@ -116,6 +118,12 @@ def _selection(field: str | int | None, where: Where, sender: str | None) -> Sel
     addresses = re.findall(r"[^\s<>,]+@[^\s<>,]+", sender or "") or filter(None, [sender])
     column = None if field in (None, "") else normalise(str(field))
     return Selection(column, conditions, frozenset(map(str.lower, addresses)))
+
+
+def _each(value: object) -> list[str]:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(map(str, value))
+    return [str(value)]
 
 
 def _check_total(size: int) -> None:
@@ -176,7 +184,7 @@ def _gather(sources: list[Source], selection: Selection, place: str) -> Corpus:
     if not collector.passages:
         raise SampleError(_why_nothing(collector.reports, place))
     if (selection.field or selection.where) and not collector.saw_records:
-        log.warning("--field and --where had no effect: no JSON, CSV or TSV records were read.")
+        log.warning(f"--field and --where had no effect on {place}: it has no JSON, CSV or TSV records.")
     if selection.senders and not collector.senders:
         log.warning("--from had no effect: no mail from that address was read.")
     return Corpus(tuple(collector.passages), tuple(collector.reports))

@@ -37,6 +37,7 @@ HTML_START = re.compile(
 )
 HTML_CHARSET = re.compile(rb"(?:charset|encoding)=[\"']?([\w-]+)", re.IGNORECASE)
 MAIL_START = re.compile(r"(?:From \S.*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+){2,}")
+ASSIGNMENT = re.compile(r"window\.[\w.]+ *= *(?=\[)")
 MARKDOWN_SIGN = re.compile(r"\A---\n\w+:|^#{1,6} \S|^```|\]\(https?://", re.MULTILINE)
 
 
@@ -45,6 +46,7 @@ def extract(document: Document, selection: Selection) -> Extract:
     if not document.content.strip():
         raise Unreadable("it is empty. Pass a file with text in it.")
     refuse_foreign(".rtf" if document.content.startswith(b"{\\rtf") else document.suffix)
+    _refuse_lookalikes(document.content)
     kind = _kind(document)
     if kind == "mail":
         from penname.corpus.mail import read_mail
@@ -65,6 +67,14 @@ def extract(document: Document, selection: Selection) -> Extract:
 def refuse_foreign(suffix: str) -> None:
     if suffix in SAVE_AS:
         raise Unreadable(f"penname does not read {suffix} files. Save it as {SAVE_AS[suffix]}.")
+
+
+def _refuse_lookalikes(content: bytes) -> None:
+    """These hold so much text that they would pass for it."""
+    if content[257:263] in (b"ustar\0", b"ustar ") and b"\0" in content[:257]:
+        raise Unreadable("it is a tar archive. Unpack it, and pass the folder.")
+    if content[8:23] == b'{"__metadata__"':
+        raise Unreadable("it is a style or a model, not a sample. Give a style to --style or Style.load.")
 
 
 def _text(document: Document, kind: str) -> tuple[str, int]:
@@ -92,6 +102,8 @@ def _unpack(document: Document) -> tuple[str, int]:
         raise Unreadable(
             "it has a password, or is in Word's old format. Save it as .docx without a password."
         )
+    if document.content.startswith(GZIP):
+        raise Unreadable("it is an archive within an archive. Unpack it, and pass the files.")
     if not document.content.startswith(ZIP):
         raise Unreadable(DAMAGED)
     archive = open_zip(document.content)
@@ -108,8 +120,10 @@ def _unpack(document: Document) -> tuple[str, int]:
 
 
 def _unfenced(document: Document) -> str:
-    """Data copied from a chat or a README comes inside a code fence."""
+    """Data copied from a chat or a README comes inside a code fence, and Twitter's inside a script."""
     text = decode(document)
+    if assignment := ASSIGNMENT.match(text):
+        return text[assignment.end() :].rstrip().removesuffix(";")
     return text.partition("\n")[2].rstrip().removesuffix("```") if text.startswith("```") else text
 
 
@@ -138,7 +152,7 @@ def _kind(document: Document) -> str:
 
 def _kind_of_text(start: str) -> str:
     start = start.lstrip()
-    if re.match(r'[\[\s]*\{\s*"|\[\s*"[^"\n]*"\s*[,\]]', start):
+    if ASSIGNMENT.match(start) or re.match(r'[\[\s]*\{\s*"|\[\s*"[^"\n]*"\s*[,\]]', start):
         return "json"
     if re.match(r"<\?xml|<rss|<feed", start):
         return "feed"

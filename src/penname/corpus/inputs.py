@@ -57,7 +57,8 @@ def upload(name: str, content: bytes, *, optional: bool) -> Source:
 def decompressed(document: Document) -> Document:
     if not document.content.startswith(GZIP):
         return document
-    return Document(document.name, gunzip(document.content), _suffix(document.name.removesuffix(".gz")))
+    inner = re.sub(r"(?i)\.gz(?:\?.*)?$", "", document.name)
+    return Document(document.name, gunzip(document.content), _suffix(inner))
 
 
 def members(document: Document) -> list[Source] | None:

@@ -11,7 +11,9 @@ Break = tuple[str, str]  # a line and the next
 LINE_END = "\u00ad"
 
 SENTENCE_END = re.compile(r"[.!?…:。！？][\"'”’»«」)\]_*]*$")
-SPEAKER = re.compile(r"[^\W\d_][\w .'’-]{0,30}:")
+# A speaker's name: on a line of its own, or in capitals at the start of the speech.
+SPEAKER = re.compile(r"[^\W\d_][\w .'’-]{0,30}:|[A-ZÀ-Þ][A-ZÀ-Þ .'’-]{1,30}\.")
+INLINE_SPEAKER = re.compile(r"(?:(?:MRS?|MS|DR|ST)\. )?[A-ZÀ-Þ][A-ZÀ-Þ '’-]{1,30}[:.] (?=\S)")
 BULLET = re.compile(r"\s*(?:[-*•◦▪‣]|\d{1,2}[.)])\s+\S")
 UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 OPENERS = " \t\"'“‘’„»«([_*—–-¿¡"
@@ -26,7 +28,9 @@ SAMPLE = 3000  # line breaks: enough to see how a text is laid out
 
 def split_passages(text: str, *, records: bool = False) -> list[str]:
     """Paragraphs, stanzas and entries. With `records`, a block of short lines is never taken apart."""
-    lines = (line.rstrip() for line in text.split("\n"))
+    lines = [line.rstrip() for line in text.split("\n")]
+    if not records and _is_double_spaced(lines):
+        lines = "\n".join(lines).replace("\n\n", "\n").split("\n")
     blocks = _without_speakers([list(block) for filled, block in groupby(lines, bool) if filled])
     breaks = [pair for block in blocks for pair in pairwise(block)]
     breaks = breaks[:: len(breaks) // SAMPLE + 1]
@@ -48,7 +52,7 @@ def split_passages(text: str, *, records: bool = False) -> list[str]:
                 passages.append("\n".join(part))
             else:
                 passages += part
-    return passages
+    return passages if records else _without_inline_speakers(passages)
 
 
 def ends_sentence(line: str) -> bool:
@@ -61,13 +65,37 @@ def runs_on(line: str) -> bool:
     return first.isalpha() and not first.isupper()
 
 
+def _is_double_spaced(lines: list[str]) -> bool:
+    """Whether wrapped prose has a blank line after every line, as a typescript does."""
+    if any(line and following for line, following in pairwise(lines)):
+        return False
+    filled = [line for line in lines[: 2 * SAMPLE] if line]
+    running = _running(list(pairwise(filled)))
+    return (
+        len(running) >= max(6, len(filled) / 2)
+        and bool(_wrap_width(running))
+        and any(". " in line for line in filled)
+    )
+
+
+def _are_speakers(labels: list[str], speeches: int) -> bool:
+    """In a play, most speeches open with one of a few names. Those are labels and not writing."""
+    return len(labels) > max(5, speeches / 2, 2 * len(set(labels)))
+
+
 def _without_speakers(blocks: list[Block]) -> list[Block]:
-    """In a play, where most blocks open with a name and a colon, the names are labels and not writing."""
     labels = [block[0] for block in blocks if len(block) > 1 and SPEAKER.fullmatch(block[0])]
-    if len(labels) <= max(5, len(blocks) / 2, 2 * len(set(labels))):
+    if not _are_speakers(labels, len(blocks)):
         return blocks
     speeches = (block[1:] if SPEAKER.fullmatch(block[0]) else block for block in blocks)
     return [speech for speech in speeches if speech]
+
+
+def _without_inline_speakers(passages: list[str]) -> list[str]:
+    labels = [INLINE_SPEAKER.match(passage.lstrip()) for passage in passages]
+    if not _are_speakers([label[0] for label in labels if label], len(passages)):
+        return passages
+    return [label.string[label.end() :] if label else p for label, p in zip(labels, passages, strict=True)]
 
 
 def _list_items(block: Block) -> list[Block]:

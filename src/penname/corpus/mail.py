@@ -22,8 +22,12 @@ from penname.corpus.document import (
 )
 from penname.corpus.replies import own_words
 
-# `mailbox` needs a path, and splits at any line that starts with "From ". This asks for a header after it.
-SEPARATOR = re.compile(rb"^From [^\n]*\n(?=[\w-]+:)", re.MULTILINE)
+# `mailbox` needs a path, and splits at any line that starts with "From ". This asks for a sender or a date
+# on that line, and for a header after it.
+SEPARATOR = re.compile(
+    rb"^From (?:\S* *|[^\s@]*@.*|(?=.*\d:\d\d)(?=.*\b\d{4}\b).*)\n(?=[\w-]+:)", re.MULTILINE
+)
+BRACKETED_ADDRESS = re.compile(r"<([^\s<>@]+@[^\s<>]+)>")
 ESCAPED_FROM = re.compile(r"^>(?=From )", re.MULTILINE)
 
 
@@ -32,7 +36,7 @@ def read_mail(document: Document, selection: Selection) -> Extract:
     texts = []
     words = 0
     for message in _messages(document):
-        sender = email.utils.parseaddr(str(message.get("From", "")))[1].lower()
+        sender = _sender(message)
         if not sender or str(message.get("Auto-Submitted", "no")).lower() != "no":
             continue
         senders[sender] += 1
@@ -66,6 +70,14 @@ def _messages(document: Document) -> Iterator[Message]:
         except RecursionError as error:
             raise Unreadable("a mail's parts are nested without end. Remove that mail.") from error
         yield message
+
+
+def _sender(message: Message) -> str:
+    """The address, also after a name with a bare comma, or written "ann at example.org" by a list archive."""
+    header = str(message.get("From", ""))
+    if bracketed := BRACKETED_ADDRESS.findall(header):
+        return bracketed[-1].lower()
+    return email.utils.parseaddr(re.sub(r"^(\S+) at (?=\S+\.\w)", r"\1@", header))[1].lower()
 
 
 def _text_parts(part: Message) -> list[Message]:

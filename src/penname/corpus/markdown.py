@@ -5,11 +5,9 @@ import re
 
 from markdown_it import MarkdownIt
 
+from penname.corpus.clean import without_front_matter
 from penname.corpus.webpage import html_to_text
 
-FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+)[ \t]*\n(?=\s*(?:#|[\w\"'-]+ ?[:=])).*?\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S
-)
 # What blog engines and note takers add to Markdown.
 EXTENSIONS = re.compile(
     r"\{%-? *highlight(?:(?!\{%).){0,20000}\{%-? *endhighlight *-?%\}"
@@ -22,7 +20,7 @@ WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{1,200}\|)?([^\[\]|\n]{1,200})\]\]")
 
 
 def markdown_to_text(source: str) -> str:
-    source = WIKI_LINK.sub(r"\1", EXTENSIONS.sub("", FRONT_MATTER.sub("", source)))
+    source = WIKI_LINK.sub(r"\1", EXTENSIONS.sub("", without_front_matter(source)))
     # Line breaks are kept, to be judged like those of plain text: they may be verse.
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
     # So may an indented block, which without <code> is judged by what it holds.

@@ -16,6 +16,7 @@ NUMBER = re.compile(r"\d{1,4}")
 EDGE = 2  # lines at the top and at the bottom of a page that may be furniture
 LONGEST_HEAD = 100  # characters
 SHORTEST_PAGE = 6  # lines
+WIDTH_LINES = 30  # enough to hold a full line, even in dialogue
 
 
 def join_pages(text: str) -> str:
@@ -90,7 +91,7 @@ def _carries_over(lines: list[str], following: str, *, form_feed: bool) -> bool:
     if runs_on(following):
         return True
     last = lines[-1].rstrip()
-    fullness = reach(last, following) / max(map(len, lines[-5:]))
+    fullness = reach(last, following) / max(map(len, lines[-WIDTH_LINES:]))
     if not ends_sentence(last):
         return fullness > 0.8
     # A sentence may end just as the page does. Lone numbers may be a chapter's, so they prove too little.

@@ -26,6 +26,7 @@ SIGN_OFF = re.compile(
 )
 CONTACT = re.compile(r"\d[\d ().-]{6,14}\d|\w@\w|www\.|https?://")
 INLINE_LINK = re.compile(r" ?<(?:https?://|mailto:)[^<>\s]{1,2000}>|\[(?:cid|image):[^\[\]\n]{1,200}\]")
+TITLE_WORDS = {"of", "and", "for", "at", "the", "de", "van", "von"}
 SIGNATURE_LINES = 8
 SIGNATURE_WIDTH = 60  # characters
 
@@ -77,11 +78,21 @@ def _without_signature(lines: list[str]) -> list[str]:
         block = lines[index:]
         if SIGN_OFF.fullmatch(lines[index].strip()) and (len(block) > 1 or lines[index].endswith(",")):
             return lines[:index]
-        if not lines[index - 1] and len(block) > 1 and all(block) and any(map(CONTACT.search, block)):
+        several = len(block) > 1 or "|" in block[0]
+        if not lines[index - 1] and several and all(block) and any(map(CONTACT.search, block)):
             return lines[:index]
     return lines
 
 
 def _could_sign(line: str) -> bool:
-    sentence = line.endswith((".", "!", "?")) and len(line.split()) > 4
-    return (len(line) <= SIGNATURE_WIDTH or "|" in line) and not sentence
+    return (len(line) <= SIGNATURE_WIDTH or "|" in line) and not _is_sentence(line)
+
+
+def _is_sentence(line: str) -> bool:
+    """A short line is one if it has a small word that no title has: "See you." but not "Acme Ltd."."""
+    if not line.endswith((".", "!", "?")):
+        return False
+    words = line.split()
+    if SIGN_OFF.fullmatch(line.strip()) or CONTACT.search(line):
+        return len(words) > 4
+    return len(words) > 4 or any(word.islower() and word not in TITLE_WORDS for word in words)

@@ -17,6 +17,7 @@ BLOCKS = {
 }
 NOT_SHOWN = {"script", "style", "template", "title", "svg", "noscript", "iframe", "rt", "rp", "xml"}
 NOT_WRITING = {"nav", "aside", "footer", "button", "select", "textarea", "label", "math", "dialog", "menu"}
+WHOLE_PAGE = {"html", "body", "main"}  # their classes say what the page has, not what they are
 ROLES = {
     *("navigation", "banner", "contentinfo", "complementary", "search", "doc-toc", "doc-pagebreak"),
     *("toc", "pagebreak", "noteref", "landmarks", "copyright-page", "colophon", "imprint", "titlepage"),
@@ -93,13 +94,14 @@ def _names(tag: Tag, *attributes: str) -> list[str]:
 
 
 def _is_furniture(tag: Tag, mail: bool) -> bool:
-    if tag.name in NOT_WRITING or tag.has_attr("hidden") or "display:none" in "".join(_names(tag, "style")):
+    hidden = tag.has_attr("hidden") or "display:none" in "".join(_names(tag, "style")).lower()
+    if hidden or tag.name in NOT_WRITING:
         return True
     return mail and (tag.name == "blockquote" or any(map(QUOTED_MAIL.match, _names(tag, "class", "id"))))
 
 
 def _holds_furniture(tag: Tag, words: int, mail: bool) -> bool:
-    names = _names(tag, "class", "id")
+    names = [] if tag.name in WHOLE_PAGE else _names(tag, "class", "id")
     if tag.name == "pre":
         return not mail and (tag.find("code") is not None or _is_code(tag.get_text()))
     if tag.name == "sup":

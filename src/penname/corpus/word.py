@@ -11,7 +11,9 @@ from penname.corpus.document import Unreadable, count_words
 from penname.corpus.webpage import SHORTEST_CELL
 from penname.errors import first_line
 
-NOT_WRITING = re.compile(r"toc|tableof|header|footer|.*code|htmlpre|macro|index\d", re.IGNORECASE)
+NOT_WRITING = re.compile(
+    r"(?i:toc|tableof|header|footer|(?:.*[-_]|source)?code|htmlpre|macro|index\d)|.*Code"
+)
 # python-docx's own `paragraph.text` leaves out tracked insertions and content controls.
 RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or w:rPr/w:vanish)]"
 
