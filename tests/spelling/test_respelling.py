@@ -244,3 +244,9 @@ def test_using_a_spelling_loads_no_frequency_list():
         "sys.exit('wordfreq' in sys.modules or 'rapidfuzz' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_correction_to_a_common_word_is_not_read_back():
+    fixed = SAILOR.corrected("my -> me\nboat -> bote\nI -> i", source="fix.txt")
+    assert fixed.respell("so I lost my boat") == "so i lost me bote"
+    assert fixed.to_plain("tell me why i lost a bote") == "tell me why I lost a boat"

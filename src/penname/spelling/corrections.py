@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _LINE = re.compile(r"(\S+?)\s*(?:->|→|=>|=|:|\s)\s*([^\s>=]+)(?:\s+\(?([-+]?[\d.]+)\s*(%?)\)?)?")
 _WRITTEN = re.compile(r"[\w'-]*[^\W\d_][\w'-]*|\d+")
 _LONGEST_LINE = 200
+_COMMON_WORD = 1e-5  # a frequency
+_RIVAL_SHARE = 0.3  # of the plain word's frequency
 _HELP = "Write a line like `the -> th'`, `the -> th' 80%`, `-ing -> -in'`, or `the -> the` to remove one."
 
 
@@ -45,7 +47,25 @@ def apply_corrections(spelling: Spelling, text: str, source: str) -> Spelling:
         pairs={plain: forms for plain, forms in pairs.items() if forms},
         carried=(*new_rules, *(rule for rule in spelling.carried if rule.old not in dropped)),
         kept=spelling.kept | removed,
+        unread=spelling.unread | _words_of_their_own(named, spelling),
     )
+
+
+def _words_of_their_own(named: dict[str, dict[str, float]], spelling: Spelling) -> set[str]:
+    """The new spellings that mostly mean themselves: after `my -> me`, "tell me" is still not "tell my"."""
+    learned = {form for forms in spelling.pairs.values() for form in forms}
+    added = [(plain, form) for plain, forms in named.items() for form in forms if form not in learned]
+    if not added:
+        return set()
+    from wordfreq import word_frequency
+
+    return {
+        form
+        for plain, form in added
+        if form.isalpha()
+        and form != plain.lower()
+        and word_frequency(form, "en") > max(_COMMON_WORD, _RIVAL_SHARE * word_frequency(plain, "en"))
+    }
 
 
 def _parse(line: str) -> tuple[str, str, float]:

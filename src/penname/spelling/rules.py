@@ -34,7 +34,7 @@ class Rule:
             raise ValueError(f"{self.old!r} and {self.new!r} need the same - or * marks at their ends")
 
     def __str__(self) -> str:
-        scope = f", in {len(self.only)} known words" if self.only else ""
+        scope = f", in {len(self.only)} known word{'s' * (len(self.only) > 1)}" if self.only else ""
         return f"{self.old} → {self.new} ({self.rate:.0%}{scope})"
 
     @cached_property
