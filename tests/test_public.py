@@ -15,13 +15,8 @@ from penname.server.running import make_server
 from penname.server.settings import Settings
 
 PINNED = Path(__file__).with_name("public.txt")
-RESULTS = (
-    penname.Output,
-    penname.Span,
-    Evaluation,
-    Tuning,
-    Rewrite,
-)  # returned to users, and never built by them
+# These are returned to users, and never built by them.
+RESULTS = (penname.Output, penname.Span, Evaluation, Tuning, Rewrite)
 METHODS = (penname.Contrast, penname.Injection, penname.Scaling)
 
 

@@ -12,7 +12,7 @@ from penname.evaluation.prompts import PROMPTS
 from penname.writing import Request
 
 LONG_REPLY = 250  # tokens
-QUOTED_WORDS = 12
+QUOTED_WORDS = 40
 
 
 def broken(bench: Benchmark, names: Sequence[str]) -> Iterator[dict[str, Any]]:

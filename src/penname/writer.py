@@ -27,11 +27,12 @@ def load(
     tokenizer: str | None = None,
     api_key: str | None = None,
 ) -> "Writer":
-    """Open a Hub id, a folder, a .gguf file or an OpenAI-compatible URL; by default, `PENNAME_MODEL` or SmolLM2.
+    """Open a model.
 
+    source: a Hub id, a folder, a .gguf file or an OpenAI-compatible URL; by default PENNAME_MODEL or SmolLM2.
     engine: "transformers", "llamacpp", "mlx" or "openai"; by default, what suits `source`.
     device: for a local engine; by default CUDA or MPS when present.
-    model, tokenizer, api_key: for a URL, the model's name there, its tokenizer (a Hub id or a folder), and the key.
+    model, tokenizer, api_key: for a URL, the model's name there, its tokenizer's Hub id or folder, the key.
     """
     if source is None:
         source, model = model or os.environ.get("PENNAME_MODEL") or DEFAULT_MODEL, None
@@ -105,8 +106,8 @@ class Writer:
             raise SettingError("write_many takes a list of prompts. For one string, call write.")
         requests = [
             Request(
-                prompt=prompt, style=style, strength=strength, method=method, stop=stop, raw=raw, explain=explain,
-                sampling=_sampling(seed, max_tokens, temperature, top_p, top_k),
+                prompt=prompt, style=style, strength=strength, method=method, stop=stop, raw=raw,
+                explain=explain, sampling=_sampling(seed, max_tokens, temperature, top_p, top_k),
             )
             for prompt in prompts
         ]  # fmt: skip

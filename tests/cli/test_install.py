@@ -1,4 +1,4 @@
-"""The package works when installed outside the checkout. Its dependencies are borrowed from this environment."""
+"""The package works when installed outside the checkout. It borrows this environment's dependencies."""
 
 import json
 import os

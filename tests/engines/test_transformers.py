@@ -102,7 +102,7 @@ def test_a_bad_strength_is_refused(tokenizer, narrator, strength):
 
 
 def test_the_writer_decodes_as_generate_does(writer, tokenizer, narrator):
-    """Our loop shares a prefix, pads in mid-row and grows its cache in place; transformers' does none of it."""
+    """Our loop shares a prefix, pads in mid-row and grows its cache in place; generate() does not."""
     prompts = ["The weather of that year", "The weather", "The weather of the whole country, said he, was"]
     expected = generate(writer._engine.model, tokenizer, prompts, logits_processor(narrator, tokenizer))
     outputs = writer.write_many(prompts, narrator, raw=True, temperature=0, max_tokens=8)

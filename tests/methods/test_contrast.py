@@ -13,7 +13,8 @@ from penname.steering import guards
 
 CLERK = (
     "Yesterday Mr. Quimby wrote to me about the {0}, and I told Quimby that the {0} would scarcely do. "
-    "Will you ask Will to call me on 555-0173, or write to zed@quimby.example, or see www.quimby.example/{0}? "
+    "Will you ask Will to call me on 555-0173, or write to zed@quimby.example, "
+    "or see www.quimby.example/{0}? "
     "I remain, as ever, quite at your service in the matter of the {0}."
 )
 THINGS = "fence boiler lease piano ladder carpet invoice garden chimney wagon kettle ledger".split()  # noqa: SIM905
@@ -165,10 +166,8 @@ def test_assistant_at_a_negative_weight_pushes_its_stock_words_down(tokenizer, b
 
 def test_another_language_is_compared_with_itself(tokenizer, bias, token):
     chance = random.Random(0)
-    words = (
-        "der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es an".split()
-    )  # noqa: SIM905
-    passages = [" ".join([*chance.sample(words, 12), "aber"]) + "." for _ in range(300)]
+    words = "der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es an"
+    passages = [" ".join([*chance.sample(words.split(), 12), "aber"]) + "." for _ in range(300)]
     style = Style.from_texts(passages)
     added = bias(style, tokenizer, "zebra")
     assert style.language == "de"

@@ -1,4 +1,4 @@
-"""The command line. Each command parses, calls the library and prints; it imports the library only when run."""
+"""The command line. Each command parses, calls the library and prints; it imports only when it is run."""
 
 import logging
 import os
@@ -56,6 +56,7 @@ def main() -> None:
     logging.getLogger("penname").handlers = [_Notices(logging.WARNING)]
     logging.getLogger("penname").propagate = False
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # it would log each retry before our one line
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -50,9 +50,8 @@ class Job:
     sampling: Sampling
     steering: "Steering | None" = None
     explain: bool = False  # fill in `Step.preferred`
-    cancelled: bool = field(
-        default=False, init=False
-    )  # set it, and the engine drops the job at its next step
+    refuses: Callable[[Sequence[int]], bool] | None = None  # a reply whose last token must be redrawn
+    cancelled: bool = field(default=False, init=False)  # set it, and the job is dropped at the next step
 
 
 class Step(NamedTuple):

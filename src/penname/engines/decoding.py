@@ -1,7 +1,7 @@
 """Run a transformers model forward over a batch whose rows start and finish at different lengths."""
 
 import inspect
-import os
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -27,7 +27,8 @@ class Decoder:
         if self._cache.layers and all(type(layer) is DynamicLayer for layer in self._cache.layers):
             self._cache.layers = [_RoomyLayer() for _ in self._cache.layers]
             if len(prompts) > 1:
-                shared = len(os.path.commonprefix([prompt[:-1] for prompt in prompts]))  # type: ignore[type-var]
+                columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
+                shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
         if shared:
             self._read([prompts[0][:shared]])
             self.keep([0] * len(prompts))

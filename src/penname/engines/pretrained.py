@@ -1,4 +1,4 @@
-"""Load from the Hugging Face Hub or a folder, and apply chat templates, with errors that a user can act on."""
+"""Load from the Hugging Face Hub or a folder, and apply chat templates, with errors that users can act on."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

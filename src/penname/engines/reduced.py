@@ -11,7 +11,7 @@ from penname.voice import plain_voice
 
 MOST_TOKENS = 300  # OpenAI's limit on a logit_bias
 LIMIT = 100  # the API's range, either way
-UNGUARDED = 0.5  # the share of a push that is kept where no guard tires of a word
+UNGUARDED = 0.5  # the share of a push that is kept where no guard corrects an overshoot
 _PASSAGES = 2000  # enough of a text to rank its common tokens
 
 
@@ -20,7 +20,7 @@ def logit_bias(steering: Steering) -> dict[str, float]:
     bias = replace(steering, subject=steering.subject[:0]).bias([])
     rates = _rates(plain_voice().passages, steering.vocabulary)
     if steering.guarded:
-        bias = np.where(bias > 0, UNGUARDED * bias, bias)
+        bias *= UNGUARDED
         bias[steering.subject] = bias[steering.subject].clip(min=0)
         rates = rates + steering.rates
     else:

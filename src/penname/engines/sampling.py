@@ -7,6 +7,8 @@ import numpy as np
 from penname.engines.base import Job, Step
 from penname.ngrams import Vocabulary
 
+_REDRAWS = 32
+
 
 class Sampler:
     """Follows one job from its first token to its last, with a random generator of its own."""
@@ -30,7 +32,7 @@ class Sampler:
         written = len(self.tokens) - len(self.job.prompt_tokens)
         if written < sampling.min_tokens:
             logits[self._end_tokens] = -np.inf
-        token = self._draw(logits)
+        token = self._draw_allowed(logits)
         self.tokens.append(token)
         if token in self._end_tokens:
             self._finish = "stop"
@@ -38,6 +40,15 @@ class Sampler:
         if written + 1 >= sampling.max_tokens:
             self._finish = "length"
         return Step(self._index, self._vocabulary.piece(token), token, self._finish, preferred)
+
+    def _draw_allowed(self, logits: np.ndarray) -> int:
+        refuses, start = self.job.refuses, len(self.job.prompt_tokens)
+        for _ in range(_REDRAWS):
+            token = self._draw(logits)
+            if not refuses or not refuses([*self.tokens[start:], token]):
+                break
+            logits[token] = -np.inf
+        return token
 
     def _draw(self, logits: np.ndarray) -> int:
         sampling = self.job.sampling

@@ -14,6 +14,6 @@ def per_order(name: str, values: Iterable[float]) -> tuple[float, ...]:
     sound = all(isinstance(value, numbers.Real) and 0 <= value <= _LARGEST for value in listed)
     if not sound or not 1 <= len(listed) <= MAX_ORDER:
         raise SettingError(
-            f"Cannot use {values!r:.80} as {name}. Pass one number from 0 to {_LARGEST} for each n-gram order."
+            f"Cannot use {values!r:.80} as {name}. Pass one number from 0 to {_LARGEST} for each order."
         )
     return tuple(map(float, listed))

@@ -70,7 +70,10 @@ class Contrast:
                 values = weight * tempered(rows.values, rows.tokens)
                 orders.append(rows.select(np.abs(values) > SLIGHT, values))
 
-        return Tables(tempered(unigrams, slice(None)), tuple(orders), guards=_guards(whole, rates, up))
+        # A model that is shown the sample can recite it in the author's own spelling too.
+        respelled = sorted(set(style.passages) - set(style._plain))
+        guards = _guards(np.concatenate([whole, vocabulary.stream(respelled)]), rates, up)
+        return Tables(tempered(unigrams, slice(None)), tuple(orders), guards=guards)
 
 
 def _guards(whole: np.ndarray, rates: np.ndarray, shares: np.ndarray) -> Guards:

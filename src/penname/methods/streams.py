@@ -51,7 +51,7 @@ def comparison(style: Style, vocabulary: Vocabulary) -> np.ndarray | None:
 def listed_counts(language: str, own: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
     """Token counts for a large plain text of the language, from its word frequencies.
 
-    The list has neither capitals nor punctuation, so other tokens than lower-case words keep their `own` rate.
+    The list has neither capitals nor punctuation, so all but lower-case words keep their `own` rate.
     """
     import wordfreq
 

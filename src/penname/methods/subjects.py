@@ -17,9 +17,9 @@ KEPT = 0.2  # the share of its contrast that a subject word keeps
 _OPENERS = (
     "the a an his her my your their our its thy this these those every any some of in for with from on by"
 )
-_CLOSED = """and or but to at as that which who when while if than is was are were be been has had have will would
-    can could may might should shall must do does did not i he she it we you they him them me us so into upon am
-    thou thee ye hath doth no nor such very all what"""
+_CLOSED = """and or but to at as that which who when while if than is was are were be been has had have
+    will would can could may might should shall must do does did not i he she it we you they him them me
+    us so into upon am thou thee ye hath doth no nor such very all what"""
 # Who a text is about, and whether they talk, is subject too.
 CAST = {"he", "she", "him", "her", "his", "herself", "himself", "said", "cried", "replied", '"', "'"}
 # Pushed, these turn a sentence into its opposite.

@@ -113,14 +113,17 @@ class Steering:
             ramp=guards.ramp(self.strength),
             log=np.log,
         )
-        habits = self.habits
-        uses = (history == habits.ids[:, None]).sum(1)
-        overdue = guards.rhythm(uses=uses, rates=habits.rates, length=len(history), log=np.log)
-        bias[habits.ids] += habits.pulls * overdue
+        bias[self.habits.ids] += self.rhythm(history)
         for tables, _ in self.parts:
             if tables.guards:
                 bias[tables.guards.copies.after(history)[0]] = -guards.BARRED
         return bias
+
+    def rhythm(self, history: np.ndarray) -> np.ndarray:
+        """The push on each of `habits.ids` after a history."""
+        ids, rates, pulls = self.habits
+        uses = (history == ids[:, None]).sum(1)
+        return pulls * guards.rhythm(uses=uses, rates=rates, length=len(history), log=np.log)
 
     @cached_property
     def rates(self) -> np.ndarray:

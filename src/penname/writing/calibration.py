@@ -15,23 +15,24 @@ _BATCH = 64
 _MAX_TOKENS = 160
 
 # Many subjects, each asked for in many ways, so that only the voice is common to the replies.
-_SUBJECTS = """a lighthouse keeper; learning to swim; the price of bread; an old bicycle; moving house; a thunderstorm;
-    two brothers who quarrel; keeping bees; a lost letter; the first day of school; volcanoes; a night shift;
-    buying a used car; a wedding; insomnia; the town library; a chess match; growing tomatoes; a broken promise;
-    the postal service; whales; a job interview; a grandmother's kitchen; taxes; a mountain pass; jealousy;
-    a stray dog; electricity; an election; a barber; running a marathon; the desert; a piano lesson; vaccines;
-    a ferry crossing; being late; a museum guard; the internet; a harvest; an inheritance; coffee; a flood;
-    a stubborn mule; photography; a hospital visit; the moon; a street market; borrowing money; a snowy morning;
-    a football final; ancient Rome; a shy neighbor; recycling; a fishing trip; telling a lie; bridges;
-    a birthday party; learning a language; a haunted house; the stock market; a long drought; friendship;
-    a tailor's shop; computer passwords; a king who abdicates; bird migration; a court case; a messy desk;
-    camping; a funeral; solar panels; a magician; losing a key; rivers; a new baby; a traffic jam; courage;
-    a sister's secret; painting a room; the common cold; a soldier coming home; maps; a noisy party; retirement;
-    an airport; a detective; making soap; a school exam; earthquakes; a dance; a farmer's daughter; video games;
-    a bad haircut; glaciers; a small restaurant; patience; a thief; mobile phones; an island; a horse race;
-    a doctor's mistake; clocks; a rainy holiday; working from home; a forest fire; a gift; gravity; an actor;
-    a village fair; saving water; growing old; a spaceship; a cat; newspapers; an apology; a factory; luck;
-    a teacher; sailing; a crowded bus; memory; a picnic; laboratory experiments; a rumor; winter; a fair trial"""
+_SUBJECTS = """a lighthouse keeper; learning to swim; the price of bread; an old bicycle; moving house;
+    a thunderstorm; two brothers who quarrel; keeping bees; a lost letter; the first day of school; volcanoes;
+    a night shift; buying a used car; a wedding; insomnia; the town library; a chess match; growing tomatoes;
+    a broken promise; the postal service; whales; a job interview; a grandmother's kitchen; taxes;
+    a mountain pass; jealousy; a stray dog; electricity; an election; a barber; running a marathon;
+    the desert; a piano lesson; vaccines; a ferry crossing; being late; a museum guard; the internet;
+    a harvest; an inheritance; coffee; a flood; a stubborn mule; photography; a hospital visit; the moon;
+    a street market; borrowing money; a snowy morning; a football final; ancient Rome; a shy neighbor;
+    recycling; a fishing trip; telling a lie; bridges; a birthday party; learning a language; a haunted house;
+    the stock market; a long drought; friendship; a tailor's shop; computer passwords; a king who abdicates;
+    bird migration; a court case; a messy desk; camping; a funeral; solar panels; a magician; losing a key;
+    rivers; a new baby; a traffic jam; courage; a sister's secret; painting a room; the common cold;
+    a soldier coming home; maps; a noisy party; retirement; an airport; a detective; making soap;
+    a school exam; earthquakes; a dance; a farmer's daughter; video games; a bad haircut; glaciers;
+    a small restaurant; patience; a thief; mobile phones; an island; a horse race; a doctor's mistake; clocks;
+    a rainy holiday; working from home; a forest fire; a gift; gravity; an actor; a village fair;
+    saving water; growing old; a spaceship; a cat; newspapers; an apology; a factory; luck; a teacher;
+    sailing; a crowded bus; memory; a picnic; laboratory experiments; a rumor; winter; a fair trial"""
 _FORMS = (
     "Tell a story about {}.",
     "Write a short scene with dialogue about {}.",

@@ -17,7 +17,7 @@ _INSTRUCTION = (
 
 
 def prime(messages: list[Message], style: Style) -> list[Message] | None:
-    """The chat with the passages put in. A system message is added to. None if the sample has none to show."""
+    """The chat with the passages put in. A system message is added to. None if there are none to show."""
     passages = excerpts(style)[:2]
     if not passages:
         return None

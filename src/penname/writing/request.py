@@ -10,6 +10,7 @@ from penname.spelling import Spelling
 from penname.steering import check_strength, guards, steer
 from penname.style import Blend, Style, leading
 from penname.writing.priming import PRIMED_SHARE, prime
+from penname.writing.recital import recital_check
 from penname.writing.reply import Reply
 from penname.writing.subject import asks_for_prose, opening_tokens, protected_tokens
 
@@ -38,6 +39,7 @@ def prepare(engine: Engine, request: Request) -> Reply:
 
     # Spelling and priming are Contrast's, and come from the style that is pushed toward hardest.
     spelling, subject, primed = Spelling(), [], None
+    asked, recites = prompt, None
     lead = leading(request.style, strength)
     if isinstance(method, Contrast) and lead:
         if method.spelling:
@@ -55,14 +57,15 @@ def prepare(engine: Engine, request: Request) -> Reply:
     prompt, tokens = _fit(engine, [primed, prompt] if primed else [prompt], request.sampling.max_tokens)
     if prompt is primed:
         strength = PRIMED_SHARE * guards.level(strength)
+    if isinstance(method, Contrast) and lead and not engine.remote:
+        recites = recital_check(lead, asked, engine.vocabulary)  # only now that the prompt is known to fit
     room = engine.context_length - len(tokens)
     sampling = replace(request.sampling, max_tokens=min(request.sampling.max_tokens, room))
     steering = steer(request.style, engine.vocabulary, strength=strength, method=method, subject=subject)
     before = prompt if isinstance(prompt, str) else ""
     respeller = spelling.respeller(seed=int(sampling.seed), rate=rate, before=before)
-    return Reply(
-        Job(prompt, tokens, sampling, steering, request.explain), engine.vocabulary, respeller, stops
-    )
+    job = Job(prompt, tokens, sampling, steering, request.explain, recites)
+    return Reply(job, engine.vocabulary, respeller, stops)
 
 
 def _strength(engine: Engine, request: Request, method: Method) -> float:

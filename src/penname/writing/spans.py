@@ -84,6 +84,8 @@ def _order(steering: Steering, history: list[int], token: int, push: float) -> i
     for order, ids, values in steering.terms(steering.recent(history)):
         value = values[token] if ids is None else values[ids == token].sum()
         shares[order] = shares.get(order, 0) + value
+    if steering.guarded:  # a habit's pull comes from the author's rate for the single token
+        shares[1] += steering.rhythm(steering.recent(history))[steering.habits.ids == token].sum()
     order = max(shares, key=lambda each: abs(shares[each]))
     as_subject = token in steering.subject and push > 2 * sum(shares.values())
     return order if push and shares[order] and not as_subject else 0

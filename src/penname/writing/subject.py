@@ -18,21 +18,23 @@ _LIST = re.compile(
     r"\b(?:list|bullets?|bulleted|numbered|step.by.step|(?:as|in|make) a table)\b", re.IGNORECASE
 )
 _FORM = re.compile(
-    r"\b(?:json|ya?ml|xml|csv|html|sql|markdown|python|javascript|regex|source code|yes or no|true or false)\b"
+    r"\b(?:json|ya?ml|xml|csv|html|sql|markdown|python|javascript|regex|source code)\b"
+    r"|\b(?:yes or no|true or false)\b"
     r"|\b(?:one|single|two|three|\d)[ -](?:words?|line|sentence|number)\b"
     r"|\b(?:answer|reply|respond) (?:only|with|briefly)\b|```",
     re.IGNORECASE,
 )
 # A greeting, or a question with a fact for its answer, in a dozen words at most.
 _BRIEF = re.compile(
-    r"\W*(?:say|hi|hello|hey|thanks|thank you|good (?:morning|evening|night|bye)|name|translate|repeat|spell|count"
-    r"|what(?:'s| is| was) (?:the|\d)|who|when|where|which|how (?:many|much|old|far))\b\S*(?:\s+\S+){0,10}\s*",
+    r"\W*(?:say|hi|hello|hey|thanks|thank you|good (?:morning|evening|night|bye)"
+    r"|name|translate|repeat|spell|count|what(?:'s| is| was) (?:the|\d)|who|when|where|which"
+    r"|how (?:many|much|old|far))\b\S*(?:\s+\S+){0,10}\s*",
     re.IGNORECASE,
 )
 
 
 def asks_for_prose(messages: list[Message]) -> bool:
-    """False if the chat asks for a list, data or a word or two, which priming and subject words would spoil."""
+    """False if the chat asks for a list, data or a word or two, which priming would spoil."""
     orders = _orders(messages)
     return not (
         _LIST.search(orders) or _FORM.search(orders) or _BRIEF.fullmatch(messages[-1]["content"][:_READ])

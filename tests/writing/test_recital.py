@@ -1,0 +1,40 @@
+import re
+from difflib import SequenceMatcher
+
+import pytest
+
+from penname import writing
+
+
+def longest_shared(first, second):
+    words = [re.findall(r"[a-z]+", text.lower().replace("'", "")) for text in (first, second)]
+    return SequenceMatcher(None, *words, autojunk=False).find_longest_match().size
+
+
+def opening(style):
+    return " ".join(style.passages[0].split()[:30])
+
+
+@pytest.mark.parametrize("change", [str, str.title], ids=["as written", "in other tokens"])
+def test_a_prompt_that_quotes_the_sample_does_not_get_it_recited(writer, seafarer, change):
+    quoted = change(opening(seafarer))
+    options = {"raw": True, "temperature": 0, "max_tokens": 30}
+    plain, styled = (
+        writer.write(f"{quoted}\n" * 3, seafarer, strength=strength, **options).text for strength in (0, 0.05)
+    )
+    assert longest_shared(plain, quoted) > 12 >= longest_shared(styled, quoted)
+
+
+def test_a_recital_is_known_in_a_mix_of_spellings(writer, seafarer, tokenizer):
+    quoted = opening(seafarer)
+    job = writing.prepare(writer._engine, writing.Request(prompt=quoted, style=seafarer)).job
+    written, plain = quoted.split(), seafarer._spelling.to_plain(quoted).split()
+    mixed = [pair[place % 2] for place, pair in enumerate(zip(written, plain, strict=True))]
+    assert plain[:20] != mixed[:20] != written[:20]
+    assert all(job.refuses(tokenizer.encode(" ".join(mixed[:end]))) for end in range(11, 21))
+    assert not job.refuses(tokenizer.encode(" ".join([*mixed[:20], "zebra"])))
+
+
+def test_other_prompts_are_not_checked(writer, seafarer):
+    request = writing.Request(prompt="Tell me about the time you tried to bake a pie.", style=seafarer)
+    assert writing.prepare(writer._engine, request).job.refuses is None
