@@ -83,7 +83,8 @@ def styles_folder() -> Path:
 
 
 def is_name(name: str) -> bool:
-    return bool(_NAME.fullmatch(name)) and not name.endswith(SUFFIX)
+    # 64 letters of some scripts are more bytes than a file's name may have.
+    return bool(_NAME.fullmatch(name)) and not name.endswith(SUFFIX) and len(name.encode()) <= 200
 
 
 def saved_path(name: str, folder: Path | None = None) -> Path:

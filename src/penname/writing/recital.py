@@ -1,7 +1,7 @@
 """Stop a reply from reciting the sample when the prompt quotes it.
 
-The copy guard knows tokens. A model with the text before it gets round that with a capital, a comma or another
-spelling, so these replies are checked word by word as well. Others are spared the cost.
+The copy guard knows tokens. A model with the text before it gets round that with a capital, a comma or
+another spelling, so these replies are checked word by word as well. Others are spared the cost.
 """
 
 import re
