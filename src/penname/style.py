@@ -297,7 +297,7 @@ def _unspaced_words(text: str) -> int:
 
 def name_sources(sources: Sequence[Source]) -> str:
     more = f" and {len(sources) - 3} more" if len(sources) > 3 else ""
-    return ", ".join(map(os.fspath, sources[:3])) + more
+    return ", ".join(os.fspath(source) for source in sources[:3]) + more
 
 
 def _path(value: Source, what: str) -> str:

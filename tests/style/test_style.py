@@ -24,7 +24,7 @@ def test_a_saved_name_loads(narrator, home):
     assert Style.load("old-voice").passages == narrator.passages
 
 
-@pytest.mark.parametrize("name", ["", "../up", "a/b", "a\\b", ".hidden", "x" * 65, "nul\0", "a\n"])
+@pytest.mark.parametrize("name", ["", "../up", "a/b", "a\\b", ".hidden", "x" * 65, "𐐀" * 64, "nul\0", "a\n"])
 def test_a_name_cannot_leave_the_folder(narrator, home, name):
     with pytest.raises(PennameError, match="letters and digits"):
         narrator.save(name=name)

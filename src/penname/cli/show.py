@@ -57,4 +57,4 @@ def _is_part_of(file: Path, source: str) -> bool:
     path, whole = (os.path.realpath(os.path.expanduser(each)) for each in (file, source))
     if not (os.path.isfile(path) and os.path.exists(whole)):
         return False
-    return any(os.path.samefile(each, whole) for each in (path, *Path(path).parents))
+    return any(each.samefile(whole) for each in (Path(path), *Path(path).parents))

@@ -187,6 +187,7 @@ def scaling(
     from penname.studies.prompts import STORIES
     from penname.studies.scaling import plan, run
 
+    small: dict[str, Any]
     small = plan.QUICK | {"stride": min(plan.QUICK["stride"], window - 1)} if quick else {}
     settings = plan.Settings(
         models=tuple(dict.fromkeys(model or [_default_model(quick)])),

@@ -37,7 +37,7 @@ class Sampling:
 
 
 def _check(name: str, value: float, kind: type, low: float, high: float, remedy: str) -> None:
-    if not isinstance(value, kind) or not low <= value <= high:  # type: ignore[operator]
+    if not isinstance(value, kind) or not low <= value <= high:
         raise SettingError(f"Cannot use {value!r} as {name}: it is out of range. Pass {remedy}.")
 
 

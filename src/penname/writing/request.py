@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from penname.engines.base import Engine, Job, Message, Prompt, Sampling
 from penname.errors import SettingError
@@ -90,9 +91,8 @@ def _prompt(engine: Engine, request: Request) -> Prompt:
         )
     if request.raw:
         raise SettingError("A list of messages cannot be continued raw. Pass a string, or leave raw off.")
-    messages: list[Message] = [
-        {"role": each["role"], "content": _encodable(each["content"])} for each in prompt
-    ]
+    chat = cast(Sequence[Message], prompt)
+    messages = [{"role": each["role"], "content": _encodable(each["content"])} for each in chat]
     if engine.chat:
         return messages
     return "".join(f"{each['role'].capitalize()}: {each['content']}\n\n" for each in messages) + "Assistant:"
