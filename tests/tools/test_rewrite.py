@@ -88,6 +88,23 @@ def test_figures_are_put_back_and_afterthoughts_cut(scripted, narrator):
     )
 
 
+@pytest.mark.parametrize(
+    ("draft", "answer"),
+    [
+        (
+            "He planted apple trees behind the barn, and half of them are still there.",
+            "He planted some apple trees behind the barn; and half of them, so they say, remain there.",
+        ),
+        (
+            "We reached the station at dawn, and it was dark.",
+            "We reached the station at dawn; though it was dark, we did so too.",
+        ),
+    ],
+)
+def test_a_cut_never_leaves_half_a_sentence(scripted, narrator, no_encoder, draft, answer):
+    assert rewrite(scripted, narrator, draft, answer).text in (draft, answer)
+
+
 def test_the_fallback_is_the_spelling_stage(scripted, seafarer):
     out = rewrite(scripted, seafarer, "The men were hauling the nets and mending the sails.", "No.")
     assert "th'" in out.text
@@ -233,7 +250,7 @@ def test_the_sample_is_shown_only_to_a_local_model(scripted, narrator, no_encode
     [job] = scripted.jobs
     shown = job.prompt[0]["content"][-40:]
     assert any(shown in passage for passage in narrator.passages) != remote
-    assert job.steering.strength == 1
+    assert job.steering.strength == 0.65
 
 
 def test_with_a_real_model_facts_survive(writer, seafarer):

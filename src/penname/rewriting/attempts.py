@@ -8,18 +8,17 @@ from penname import writing
 from penname.engines.base import Engine
 from penname.rewriting import editing, figures, prompt
 from penname.rewriting.checks import ECHO, Checker
-from penname.rewriting.words import Lexicon
+from penname.rewriting.words import WORD, Lexicon
 from penname.style import Style
 from penname.writing import Output, Request, Span
 
 _ROUNDS = 3
-_CHEAP_ROWS = (
-    12  # a batch this large takes little longer than one row, so a few pieces get several tries each
-)
+_CHEAP_ROWS = 12  # so many take little longer than one row, so a few pieces get several tries each
 _MOST_TRIES = 4  # for one piece in one round
 _COOLING = 0.7  # after a try that strayed, strength is multiplied by this
 _WARMING = 1.5  # after one that only repeated the draft, temperature is, up to 1
 _ALL_SAID = 0.75  # of the draft's length; a shorter start of a try cannot have said it all
+_HANGS = re.compile(r"\b(?:(?:al)?though|when|while|if|since|because)\b", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[;,:.!]\s|\s?(?:—|--)")
 
 
@@ -99,13 +98,16 @@ class Reworder:
     def _afterthought(self, draft: str, text: str) -> editing.Edit | None:
         """Steered toward long sentences, a model may say all of the draft and then go on. Cut that off."""
         due = self._lexicon.content(draft) & self._lexicon.content(text)
-        last = self._lexicon.content(" ".join(self._lexicon.content_words(draft)[-1:]))
-        if not last or not last <= due or draft[-1] not in ".!":
+        last = WORD.findall(draft)[-1:]
+        if not last or draft[-1] not in ".!":
             return None
         for end in _CLAUSE_END.finditer(text):
             said, rest = text[: end.start()], text[end.end() :]
             whole = due <= self._lexicon.content(said) and len(said) > _ALL_SAID * len(draft)
-            if whole and len(rest.split()) > 3 and not figures.numbers(rest):
+            # It must end as the draft does, and not hang on a new "though", or half a sentence is left.
+            hanging = len(_HANGS.findall(said)) > len(_HANGS.findall(draft))
+            ended = WORD.findall(said)[-1:] == last and not hanging
+            if whole and ended and len(rest.split()) > 3 and not figures.numbers(rest):
                 return end.start(), len(text), draft[-1]
         return None
 

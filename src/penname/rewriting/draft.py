@@ -19,8 +19,10 @@ from penname.rewriting.structure import Block, split_draft
 from penname.rewriting.words import Lexicon
 from penname.sentences import split_sentences
 from penname.spelling import Spelling
+from penname.steering import guards
 from penname.style import count_words, leading
 from penname.writing import Request, Span
+from penname.writing.priming import PRIMED_SHARE
 
 TEMPERATURE = 0.4
 MAX_TOKENS = 1000  # for a piece; its length usually sets a far lower limit
@@ -67,13 +69,14 @@ class _Job:
         method, strength = as_method(request.method), request.strength or 0
         lead = leading(request.style, strength)
         self._spelling, primed = Spelling(), False
+        self._rate = guards.ramp(strength)
         if isinstance(method, Contrast):
             self._spelling = lead._spelling if lead and method.spelling else self._spelling
             primed = not engine.remote if method.priming is None else method.priming
             # Spelling comes after the checks, and the prompt has priming of its own.
             method = replace(method, spelling=False, priming=False)
-        self._request = replace(request, method=method)
-        self._rate = min(abs(strength), 1)
+            strength = PRIMED_SHARE * guards.level(strength)
+        self._request = replace(request, method=method, strength=strength)
         self._lexicon = Lexicon.of(lead)
         self._reworder = Reworder(engine, lead, primed=primed and engine.context_length >= _PRIMED_CONTEXT)
         self._seed = int(request.sampling.seed)
