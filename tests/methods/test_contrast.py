@@ -79,7 +79,7 @@ def test_a_bigram_is_pushed_by_observed_over_expected(tokenizer, bias, token):
     lent = 3 * len(r2) / (r2.total() + 3 * len(r2))
     seen = {t: r2[t] / (r2.total() + 3 * len(r2)) for t in d1}
     norm = lent + sum(seen[t] * math.exp(d1[t]) for t in d1)
-    rhythm = {t: 9 * math.log((3 * c1[t] / c1.total() + 3) / 3) for t in d1}  # after three other tokens
+    rhythm = {t: 7 * math.log((3 * c1[t] / c1.total() + 3) / 3) for t in d1}  # after three other tokens
     for t in map(token, (" the", " and", " which")):
         expected = c2.total() * (seen[t] + lent * r1[t] / r1.total()) * math.exp(d1[t]) / norm
         d2 = math.log((c2[t] + 1) / (expected + 1))
@@ -120,7 +120,7 @@ def test_a_habit_is_pulled_toward_the_authors_rate(tokenizer, bias, token, uses,
     style = Style.from_texts(own, against=[f"{text[:3]} {' '.join(text.split()[:0:-1])}" for text in own])
     rate = sum(text.count(" which") for text in own) / (60 * 53)
     history = [token(" which")] * uses + list(range(5000, 5000 + length - uses))
-    expected = min(max(9 * math.log((rate * length + 3) / (uses + 3)), -3), 3)
+    expected = min(max(7 * math.log((rate * length + 3) / (uses + 3)), -2.5), 2.5)
     for strength, pull in (1, 1), (0.5, 0.5), (2, 1), (-1, 0):
         added = bias(style, tokenizer, history, strength=strength)
         assert added[token(" which")] == pytest.approx(pull * expected, abs=0.05)
@@ -129,6 +129,15 @@ def test_a_habit_is_pulled_toward_the_authors_rate(tokenizer, bias, token, uses,
 def test_a_long_sentence_is_brought_to_an_end(narrator, tokenizer, bias, token):
     short, long = (bias(narrator, tokenizer, list(range(5000, 5000 + n)))[token(".")] for n in (5, 80))
     assert long > short + 2
+
+
+def test_only_verse_is_held_to_its_line_breaks(narrator, tokenizer, bias, token):
+    def overdue(style):
+        short, long = (bias(style, tokenizer, list(range(5000, 5000 + n)))[token("\n")] for n in (5, 80))
+        return long - short
+
+    assert overdue(narrator) == 0
+    assert overdue(Style(tuple(text.replace(", ", ",\n") for text in narrator.passages))) > 1
 
 
 def test_each_turn_of_a_loop_costs_more(narrator, tokenizer, bias, token):

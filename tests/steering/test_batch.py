@@ -45,9 +45,9 @@ PASSAGES = VOCABULARY.encode([passage for style in STYLES for passage in style.p
 
 
 @cache
-def steering(method=METHODS[0], weights=(1, 0, 0), strength=1.0, subject=()):
+def steering(method=METHODS[0], weights=(1, 0, 0), strength=1.0, subject=(), share=1):
     blend = sum(weight * style for weight, style in zip(weights, STYLES, strict=True))
-    return steer(blend, VOCABULARY, method=method, strength=strength, subject=subject)
+    return steer(blend, VOCABULARY, method=method, strength=strength, subject=subject, share=share)
 
 
 steerings = st.none() | st.builds(
@@ -56,6 +56,7 @@ steerings = st.none() | st.builds(
     st.tuples(*[st.sampled_from([0, 1, 0.3, -0.5])] * 3),
     st.sampled_from([1.0, 0.4, 2.0, -1.0]),
     st.lists(st.integers(0, SIZE), max_size=3).map(tuple),
+    st.sampled_from([1, 0.65]),
 )
 histories = st.builds(
     lambda opening, times, passage, cut: opening * times + passage[:cut],

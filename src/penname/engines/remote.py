@@ -134,7 +134,7 @@ class RemoteEngine:
             reason = "the style was not loaded by a name that is saved there too"
         else:
             styles = [f"{style._name}={weight!r}" for style, weight in steering.styles]
-            arguments = {"style": styles, "strength": steering.strength, "method": method}
+            arguments = {"style": styles, "strength": steering.strength * steering.share, "method": method}
             subject = {"subject": steering.subject[:_MOST_SUBJECT].tolist()} if len(steering.subject) else {}
             return {"vllm_xargs": arguments | subject}
         self._say_once(

@@ -70,16 +70,22 @@ class Contrast:
                 values = weight * tempered(rows.values, rows.tokens)
                 orders.append(rows.select(np.abs(values) > SLIGHT, values))
 
-        # A model that is shown the sample can recite it in the author's own spelling too.
-        respelled = sorted(set(style.passages) - set(style._plain))
-        guards = _guards(np.concatenate([whole, vocabulary.stream(respelled)]), rates, up)
+        guards = _guards(style, vocabulary, whole, rates, up)
         return Tables(tempered(unigrams, slice(None)), tuple(orders), guards=guards)
 
 
-def _guards(whole: np.ndarray, rates: np.ndarray, shares: np.ndarray) -> Guards:
+def _guards(
+    style: Style, vocabulary: Vocabulary, whole: np.ndarray, rates: np.ndarray, shares: np.ndarray
+) -> Guards:
     manner = np.flatnonzero((rates > 0) & (shares > MANNER))
+    if sum(text.count("\n") for text in style.passages) < len(style.passages):
+        # Only verse has line breaks for a habit. Held to a rate, they chop prose into fragments.
+        manner = np.setdiff1d(manner, [token for token in manner if b"\n" in vocabulary.pieces[token]])
     habits = manner[np.argsort(-rates[manner], kind="stable")[:HABITS]]
-    runs = count(whole, COPY_RUN)
+
+    # A model that is shown the sample can recite it in the author's own spelling too.
+    respelled = vocabulary.stream(sorted(set(style.passages) - set(style._plain)))
+    runs = count(np.concatenate([whole, respelled]), COPY_RUN)
     copies = Rows(COPY_RUN, runs.keys, runs.offsets, runs.tokens, np.ones(len(runs.tokens), np.uint8))
     return Guards(
         rates.astype(np.float32), habits.astype(np.int32), shares[habits].astype(np.float32), copies

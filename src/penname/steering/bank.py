@@ -93,17 +93,17 @@ class Bank:
 
     def push(self, steering: Steering) -> int:
         """The vector that is a guarded steering's bias for each token that nothing else touches."""
-        key = steering.parts, steering.strength
+        key = steering.parts, steering.gain
         if key not in self._pushes:
             raw = sum(weight * tables.dense for tables, weight in steering.parts)
-            self._pushes[key] = self._add_vector(guards.push(raw, guards.gain(steering.strength)))
+            self._pushes[key] = self._add_vector(guards.push(raw, steering.gain))
         return self._pushes[key]
 
     def worth_keeping(self, live: Collection[Steering]) -> bool:
         """Whether enough of what is here still serves these steerings."""
         wanted = {tables for steering in live for tables, _ in steering.parts}
         used = sum(self._shelves[tables].size for tables in wanted & self._shelves.keys())
-        used += 4 * self.width * len({(steering.parts, steering.strength) for steering in live})
+        used += 4 * self.width * len({(steering.parts, steering.gain) for steering in live})
         total = sum(shelf.size for shelf in self._shelves.values()) + 4 * self.width * len(self._pushes)
         return total <= 2 * used + _SLACK and self._segments < _SEGMENTS // 2
 

@@ -35,13 +35,14 @@ def steer(
     strength: float = 1.0,
     method: Method | str | None = None,
     subject: Sequence[int] = (),
+    share: float = 1.0,
 ) -> "Steering | None":
     """Compile a style, or fetch it from the cache. None means that there is nothing to add."""
     strength, method, parts = check_strength(strength), as_method(method), parts_of(style)
     if not strength or not parts:
         return None
     tables = tuple((tables_for(each, method, vocabulary), weight) for each, weight in parts)
-    return Steering(vocabulary, tables, strength, subject_ids(subject, vocabulary), parts, method)
+    return Steering(vocabulary, tables, strength, subject_ids(subject, vocabulary), parts, method, share)
 
 
 def subject_ids(tokens: Sequence[int], vocabulary: Vocabulary) -> np.ndarray:
@@ -66,10 +67,16 @@ class Steering:
     subject: np.ndarray = field(default_factory=lambda: np.zeros(0, dtype=np.int64))  # token ids
     styles: tuple[tuple[Style, float], ...] = ()  # what `parts` came from, for an engine that steers by name
     method: Method | None = None
+    share: float = 1.0  # of the tables' push, where they have guards; the guards keep their full strength
 
     @property
     def guarded(self) -> bool:
         return self.parts[0][0].guards is not None
+
+    @property
+    def gain(self) -> float:
+        """What the tables are multiplied by."""
+        return self.share * guards.gain(self.strength) if self.guarded else self.strength
 
     def recent(self, tokens: Sequence[int] | np.ndarray) -> np.ndarray:
         """The history: at most HISTORY tokens, after the last special one or id outside the vocabulary."""
@@ -84,7 +91,7 @@ class Steering:
         raw = np.zeros(self.vocabulary.size, dtype=np.float32)
         for _, ids, values in self.terms(history):
             raw[slice(None) if ids is None else ids] += values
-        return self._guarded(raw, history) if self.guarded else raw * self.strength
+        return self._guarded(raw, history) if self.guarded else raw * self.gain
 
     def terms(self, history: np.ndarray) -> Iterator[tuple[int, np.ndarray | None, np.ndarray]]:
         """The (order, token ids, weighted values) that apply after a history. No ids means every token."""
@@ -99,7 +106,7 @@ class Steering:
                 yield order, ids, weight * values
 
     def _guarded(self, raw: np.ndarray, history: np.ndarray) -> np.ndarray:
-        bias = guards.push(raw, guards.gain(self.strength))
+        bias = guards.push(raw, self.gain)
         subject = self.subject if len(history) < HISTORY else self.subject[:0]
         ids, where = np.unique(np.concatenate([history, subject]), return_inverse=True)
         used = where[: len(history)]

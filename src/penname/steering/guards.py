@@ -7,12 +7,12 @@ FLOOR, CEILING = -4.0, 3.0  # nats: no token is pushed further, before the gain
 GAIN = 1.1  # at strength 1
 HEADROOM = 0.2  # how much more than that any strength can give
 FRESHNESS = 2.5  # nats off a push for each factor of e by which a token is ahead of the author's rate
-RHYTHM = 9.0  # nats for each factor of e by which a habit is behind the author's rate, or ahead of it
+RHYTHM = 7.0  # nats for each factor of e by which a habit is behind the author's rate, or ahead of it
 RHYTHM_SLACK = 3.0  # added to both counts, so that one use more or less matters little
-RHYTHM_LIMIT = 3.0  # nats
+RHYTHM_LIMIT = 2.5  # nats
 REPEAT = 1.0  # nats for each earlier run that a token would repeat
 REPEAT_RUNS = (3, 4)
-SUBJECT = 5.5  # nats for a word of the prompt's subject that the text has not used yet
+SUBJECT = 5.0  # nats for a word of the prompt's subject that the text has not used yet
 PATIENCE = 24  # tokens over which that builds up; all at once, the reply parrots the prompt
 BARRED = 1e4  # finite, also in float16
 

@@ -18,7 +18,7 @@ class Settings(NamedTuple):
     steered: torch.Tensor  # [slots, 1]
     guarded: torch.Tensor  # [slots, 1]
     highest_wins: torch.Tensor  # [slots, 1]
-    gain: torch.Tensor  # [slots, 1]: the guards' gain, or else the strength
+    gain: torch.Tensor  # [slots, 1]
     ramp: torch.Tensor  # [slots, 1]
     subject: torch.Tensor  # [slots, words], padded with -1
     habits: torch.Tensor  # [slots, habits], padded with -1
@@ -90,16 +90,16 @@ def _arrays(steerings: Sequence[Steering | None], bank: Bank, columns: list[int]
             weights[slot, part], dense[slot, part], rates[slot, part] = weight, shelf.dense, shelf.rates
             for name, segment in shelf.segments.items():
                 segments[slot, part, columns.index(name)] = segment.number
-        steered[slot], guarded[slot] = True, steering.guarded
+        steered[slot], guarded[slot], gain[slot] = True, steering.guarded, steering.gain
         highest_wins[slot] = steering.parts[0][0].highest_wins
         if steering.guarded:
-            gain[slot], ramp[slot] = guards.gain(steering.strength), guards.ramp(steering.strength)
+            ramp[slot] = guards.ramp(steering.strength)
             subject[slot, : len(steering.subject)] = steering.subject
             own = slot, slice(len(steering.habits.ids))
             habits[own], habit_rates[own], pulls[own] = steering.habits
             added[slot, 0] = bank.push(steering)
         else:
-            gain[slot], added[slot] = steering.strength, dense[slot, :terms]
+            added[slot] = dense[slot, :terms]
 
     by_slot = steered, guarded, highest_wins, gain, ramp, subject, habits, habit_rates, pulls
     return dict(zip(Settings._fields, (*by_slot, weights, dense, rates, added, segments), strict=True))

@@ -54,17 +54,17 @@ def prepare(engine: Engine, request: Request) -> Reply:
         if wanted and not isinstance(prompt, str) and asks_for_prose(prompt):
             primed = prime(prompt, lead)
 
-    rate = guards.ramp(strength)
     prompt, tokens = _fit(engine, [primed, prompt] if primed else [prompt], request.sampling.max_tokens)
-    if prompt is primed:
-        strength = PRIMED_SHARE * guards.level(strength)
     if isinstance(method, Contrast) and lead and not engine.remote:
         recites = recital_check(lead, asked, engine.vocabulary)  # only now that the prompt is known to fit
     room = engine.context_length - len(tokens)
     sampling = replace(request.sampling, max_tokens=min(request.sampling.max_tokens, room))
-    steering = steer(request.style, engine.vocabulary, strength=strength, method=method, subject=subject)
+    share = PRIMED_SHARE if prompt is primed else 1
+    steering = steer(
+        request.style, engine.vocabulary, strength=strength, method=method, subject=subject, share=share
+    )
     before = prompt if isinstance(prompt, str) else ""
-    respeller = spelling.respeller(seed=int(sampling.seed), rate=rate, before=before)
+    respeller = spelling.respeller(seed=int(sampling.seed), rate=guards.ramp(strength), before=before)
     job = Job(prompt, tokens, sampling, steering, request.explain, recites)
     return Reply(job, engine.vocabulary, respeller, stops)
 
