@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -12,14 +13,15 @@ from penname.engines.decoding import Decoder
 from penname.engines.sampling import Sampler
 from penname.evaluation.prompts import PROMPTS
 
-TOKENS = {1: 100, 32: 40}  # written by each row, by the batch's size
+TOKENS = 100  # written by each row
 
 
 def figures(book: Path) -> Iterator[Figure]:
     # The seafarer has spellings to apply, and the novel has large tables.
-    style = 0.6 * learned(EXAMPLES / "seafarer.txt") + 0.4 * learned(book)
+    seafarer = learned(EXAMPLES / "seafarer.txt")
+    blend = 0.6 * seafarer + 0.4 * learned(book)
 
-    def write(rows: int, tokens: int, priming: bool = False) -> list[writing.Output]:
+    def write(rows: int, tokens: int, priming: bool = False, style=blend) -> list[writing.Output]:
         sampling = Sampling(max_tokens=tokens, min_tokens=tokens)
         requests = [
             writing.Request(prompt=prompt, style=style, method=Contrast(priming=priming), sampling=sampling)
@@ -28,17 +30,18 @@ def figures(book: Path) -> Iterator[Figure]:
         return writing.write_all(writer()._engine, requests)
 
     plain, primed = (write(1, 1, priming)[0].prompt_tokens for priming in (False, True))  # also compiles
-    for rows, tokens in TOKENS.items():
-        ours, total = _own_time(lambda rows=rows, tokens=tokens: write(rows, tokens))
-        measured = f"{duration(ours)} / {duration(total)}"
-        yield Figure(f"Time in penname, batch {rows}", 100 * ours / total, "%", measured, most=2)
+    for rows in (1, 32):
+        for name, style in {"one style": seafarer, "a blend": blend}.items():
+            ours, total = _own_time(partial(write, rows, TOKENS, style=style))
+            measured = f"{duration(ours)} / {duration(total)}"
+            yield Figure(f"Time in penname, batch {rows}, {name}", 100 * ours / total, "%", measured, most=2)
         if rows == 1:
             reply = total
 
     first = in_turns(2, plain=lambda: write(1, 1), primed=lambda: write(1, 1, True))
     extra = first["primed"] - first["plain"]
     measured = f"{duration(extra)} / {duration(reply)}; the prompt grows from {plain} to {primed} tokens"
-    yield Figure(f"Priming, added to one reply of {TOKENS[1]} tokens", 100 * extra / reply, "%", measured)
+    yield Figure(f"Priming, added to one reply of {TOKENS} tokens", 100 * extra / reply, "%", measured)
 
 
 def _own_time(work) -> tuple[float, float]:
