@@ -11,8 +11,10 @@ from penname.writing.subject import subject_words
 # A primed model is part of the way there, so the same bias would overshoot into phrases that say nothing.
 PRIMED_SHARE = 0.65
 
+# A small model copies its earlier reply unasked. A larger one has to be told.
 _INSTRUCTION = (
-    "You are a writer. Keep to one voice, write in flowing prose, and stay on the subject asked for."
+    "You are the author of the passages in your first reply. Write every reply in exactly that voice, "
+    "with its period, its words and its turns of phrase, in flowing prose, and stay on the subject asked for."
 )
 
 
