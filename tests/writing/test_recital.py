@@ -35,6 +35,13 @@ def test_a_recital_is_known_in_a_mix_of_spellings(writer, seafarer, tokenizer):
     assert not job.refuses(tokenizer.encode(" ".join([*mixed[:20], "zebra"])))
 
 
-def test_other_prompts_are_not_checked(writer, seafarer):
-    request = writing.Request(prompt="Tell me about the time you tried to bake a pie.", style=seafarer)
+def test_the_priming_passages_are_not_recited(writer, narrator, tokenizer):
+    job = writing.prepare(writer._engine, writing.Request(prompt="Describe a pie.", style=narrator)).job
+    shown = re.findall("[a-z]+", job.prompt[2]["content"].lower())
+    assert job.refuses(tokenizer.encode(", ".join(shown[:11])))
+    assert not job.refuses(tokenizer.encode(", ".join(shown[:10])))
+
+
+def test_a_model_that_is_shown_nothing_is_not_checked(writer, seafarer):
+    request = writing.Request(prompt="I once tried to bake a cherry pie, and", style=seafarer, raw=True)
     assert writing.prepare(writer._engine, request).job.refuses is None

@@ -56,7 +56,7 @@ def prepare(engine: Engine, request: Request) -> Reply:
 
     prompt, tokens = _fit(engine, [primed, prompt] if primed else [prompt], request.sampling.max_tokens)
     if isinstance(method, Contrast) and lead and not engine.remote:
-        recites = recital_check(lead, asked, engine.vocabulary)  # only now that the prompt is known to fit
+        recites = recital_check(lead, asked, engine.vocabulary, primed=prompt is primed)
     room = engine.context_length - len(tokens)
     sampling = replace(request.sampling, max_tokens=min(request.sampling.max_tokens, room))
     share = PRIMED_SHARE if prompt is primed else 1
