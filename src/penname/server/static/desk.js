@@ -101,7 +101,8 @@ async function run() {
 }
 
 function fail(error) {
-  if (error.name !== "AbortError") $("#desk-error").textContent = error.message;
+  // Only the first failure counts: it aborts the other request, which may then fail in any way.
+  if (!running.signal.aborted) $("#desk-error").textContent = error.message;
   running.abort();
 }
 
