@@ -4,16 +4,18 @@ VENV ?= .venv
 TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
 
-PROMPT ?= Describe a train journey.
-STYLE ?= examples/seafarer.txt
+PROMPT ?= Describe a busy market.
+STYLES ?= examples/seafarer.txt examples/narrator.txt
+WRITE = $(BIN)/penname write "$(PROMPT)" --seed 0 --max-tokens 80
 
 .PHONY: demo test lint test-engines bench
 
 demo: $(VENV)/.installed
 	@printf '\n--- plain ---\n'
-	@$(BIN)/penname write "$(PROMPT)" --seed 0 --max-tokens 120
-	@printf '\n--- in the style of $(STYLE) ---\n'
-	@$(BIN)/penname write "$(PROMPT)" --seed 0 --max-tokens 120 --style $(STYLE)
+	@$(WRITE)
+	@for style in $(STYLES); do \
+		printf '\n--- in the style of %s ---\n' $$style && $(WRITE) --style $$style || exit; \
+	done
 
 test: lint
 	$(BIN)/pytest -q
