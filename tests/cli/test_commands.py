@@ -114,7 +114,7 @@ def test_ctrl_c_ends_cleanly():
         process.send_signal(signal.SIGINT)
         _, err = process.communicate(timeout=60)
     assert process.returncode == 130
-    assert b"Traceback" not in err
+    assert not err.strip()
 
 
 def test_help_learn_and_show_load_no_model_library(examples, home):

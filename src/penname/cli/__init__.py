@@ -57,6 +57,8 @@ def main() -> None:
     logging.getLogger("penname").propagate = False
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # it would log each retry before our one line
+    if not sys.stderr.isatty():  # in a log, the libraries' bars bury the message that matters
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:

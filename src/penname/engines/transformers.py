@@ -86,7 +86,9 @@ class TransformersEngine:
         decoder = Decoder(self.model, [row.tokens for row in rows])
         batch = Batch([job.steering for job in jobs])
         device = decoder.logits.device
-        history = torch.tensor([([-1] * HISTORY + row.tokens)[-HISTORY:] for row in rows], device=device)
+        # No wider than the bias looks back, which in a chat is only to the start of the reply.
+        width = max([1, *(len(job.steering.recent(job.prompt_tokens)) for job in jobs if job.steering)])
+        history = torch.tensor([([-1] * width + row.tokens)[-width:] for row in rows], device=device)
         slots = torch.arange(len(rows), device=device)
         explain = any(job.explain for job in jobs)
         while True:
@@ -104,5 +106,7 @@ class TransformersEngine:
                 decoder.keep(alive)
                 rows, history, slots = [rows[index] for index in alive], history[alive], slots[alive]
             last = [row.tokens[-1] for row in rows]
-            history = torch.cat([history[:, 1:], torch.tensor(last, device=device)[:, None]], dim=1)
+            history = torch.cat(
+                [history[:, 1 - HISTORY :], torch.tensor(last, device=device)[:, None]], dim=1
+            )
             decoder.advance(last)

@@ -17,11 +17,12 @@ from penname.steering.layout import Layout, Settings
 def add_bias(layout: Layout, history: Tensor, logits: Tensor, slots: Tensor, *, in_place: bool) -> Tensor:
     """The arguments are those of `Batch.apply`, with logits in float32 or wider."""
     rows = Settings(*(setting.index_select(0, slots) for setting in layout.settings))
-    history = _recent(history, layout.stops)
+    history = _recent(history, layout)
+    length = (history >= 0).sum(1, keepdim=True, dtype=torch.float32)
     tokens, values, dense_weights = _ngrams(layout, rows, history)
     touched = [tokens.flatten(1)]
     if layout.guarded:
-        touched += [history, torch.where(history[:, :1] < 0, rows.subject, -1), rows.habits]
+        touched += [history, torch.where(length < HISTORY, rows.subject, -1), rows.habits]
     wanted = torch.cat(touched, dim=1)
     # Padding, and ids past the logits, point at token 0 and count for nothing there.
     real = (wanted >= 0) & (wanted < logits.shape[1])
@@ -36,7 +37,7 @@ def add_bias(layout: Layout, history: Tensor, logits: Tensor, slots: Tensor, *, 
 
     if layout.guarded:
         bias = guards.push(raw, rows.gain)
-        _guard(layout, rows, bias, history, ids[:, listed:], homes[:, listed:], real[:, listed:])
+        _guard(layout, rows, bias, history, length, *(each[:, listed:] for each in (ids, homes, real)))
         _bar(
             bias, *(each[:, :listed].view(tokens.shape)[..., : layout.copy_places] for each in (homes, real))
         )
@@ -46,11 +47,13 @@ def add_bias(layout: Layout, history: Tensor, logits: Tensor, slots: Tensor, *, 
     return logits.scatter_(1, ids, before + bias.gather(1, homes))
 
 
-def _recent(tokens: Tensor, stops: Tensor) -> Tensor:
-    """`[rows, HISTORY]`: the tokens after the last special one or id outside the vocabulary, else -1."""
-    tokens = pad(tokens[:, -HISTORY:].long(), (max(HISTORY - tokens.shape[1], 0), 0), value=-1)
+def _recent(tokens: Tensor, layout: Layout) -> Tensor:
+    """Up to HISTORY columns: the tokens after the last special one or id outside the vocabulary, else -1."""
+    tokens, stops = tokens[:, -HISTORY:].long(), layout.stops
+    if (missing := max(layout.multipliers.shape[1], *guards.REPEAT_RUNS) - tokens.shape[1]) > 0:
+        tokens = pad(tokens, (missing, 0), value=-1)
     stopped = stops.expand(len(tokens), -1).gather(1, tokens.clamp(-1, len(stops) - 2) + 1)
-    places = torch.arange(1, HISTORY + 1, dtype=torch.float32, device=tokens.device)
+    places = torch.arange(1, tokens.shape[1] + 1, dtype=torch.float32, device=tokens.device)
     return tokens.masked_fill(places <= (stopped * places).amax(1, keepdim=True), -1)
 
 
@@ -113,24 +116,25 @@ def _pick(vectors: Tensor, which: Tensor, ids: Tensor) -> Tensor:
 
 
 def _guard(
-    layout: Layout, rows: Settings, bias: Tensor, history: Tensor, ids: Tensor, homes: Tensor, real: Tensor
+    layout: Layout, rows: Settings, bias: Tensor, history: Tensor, length: Tensor, *columns: Tensor
 ) -> None:
-    """Temper `bias` in place. `ids`, `homes` and `real` are those of the history, subject and habits."""
-    end = HISTORY + rows.subject.shape[1]
-    own, habits = homes[:, :end], homes[:, end:]
+    """Temper `bias` in place. `columns` are `ids`, `homes` and `real` for history, subject and habits."""
+    ids, homes, real = columns
+    written = history.shape[1]
+    end = written + rows.subject.shape[1]
+    own, habits, counted = homes[:, :end], homes[:, end:], real.to(bias.dtype)
 
-    def tally(columns: slice, amounts: Tensor | float) -> Tensor:
-        return torch.zeros_like(bias).scatter_add_(1, homes[:, columns], counted[:, columns] * amounts)
+    def tally(where: slice, amounts: Tensor) -> Tensor:
+        return torch.zeros_like(bias).scatter_add_(1, homes[:, where], amounts)
 
-    counted = real.to(bias.dtype)
-    uses, length = tally(slice(HISTORY), 1), (history >= 0).sum(1, keepdim=True).float()
+    uses = tally(slice(written), counted[:, :written])
     guarded = guards.guard(
         bias.gather(1, own),
         uses=uses.gather(1, own),
         rates=_pick(layout.bank.vectors, rows.rates, ids[:, :end]).amax(1),
         length=length,
-        repeats=tally(slice(HISTORY), _repeats(history)).gather(1, own),
-        subject=tally(slice(HISTORY, end), 1).gather(1, own),
+        repeats=tally(slice(written), counted[:, :written] * _repeats(history)).gather(1, own),
+        subject=tally(slice(written, end), counted[:, written:end]).gather(1, own),
         ramp=rows.ramp,
         log=torch.log,
     )
