@@ -21,6 +21,11 @@ def cache_folder() -> Path:
     return Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("penname")
 
 
+def opens_as_safetensors(start: bytes) -> bool:
+    """Whether a file's first bytes are those of a style or a model: a length, then JSON with metadata."""
+    return start[8:23] == b'{"__metadata__"'
+
+
 def write_atomic(path: str | os.PathLike[str], content: bytes | str) -> None:
     """Replace `path` with all of `content` (UTF-8 if text), or leave it as it was.
 

@@ -15,7 +15,7 @@ import numpy as np
 import safetensors.numpy
 
 from penname.errors import StyleError
-from penname.files import data_folder
+from penname.files import data_folder, opens_as_safetensors
 
 FORMAT = "penname-style"
 VERSION = 1
@@ -75,7 +75,7 @@ def is_style_file(path: str | os.PathLike[str]) -> bool:
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return False
     with open(path, "rb") as file:
-        return file.read(23)[8:] == b'{"__metadata__"'
+        return opens_as_safetensors(file.read(23))
 
 
 def styles_folder() -> Path:

@@ -10,6 +10,7 @@ from penname.corpus.document import Document, Extract, Selection, Unreadable, co
 from penname.corpus.nested import feed_rows, json_rows
 from penname.corpus.records import read_records
 from penname.corpus.tables import table_rows
+from penname.files import opens_as_safetensors
 
 SUFFIXES = {
     "text": (".txt", ".text", ".rst", ".org", ".asc", ".utf8", ".fountain"),
@@ -73,7 +74,7 @@ def _refuse_lookalikes(content: bytes) -> None:
     """These hold so much text that they would pass for it."""
     if content[257:263] in (b"ustar\0", b"ustar ") and b"\0" in content[:257]:
         raise Unreadable("it is a tar archive. Unpack it, and pass the folder.")
-    if content[8:23] == b'{"__metadata__"':
+    if opens_as_safetensors(content):
         raise Unreadable("it is a style or a model, not a sample. Give a style to --style or Style.load.")
 
 

@@ -61,9 +61,8 @@ def blend(recipe: str | Mapping[str, float]) -> Style | Blend:
 
 @lru_cache(maxsize=_OPEN_STYLES)
 def _saved(version: Version) -> Style:
-    return replace(
-        version.read(), _name=version.name
-    )  # so that a vLLM behind this server can be asked for it
+    # With its name, so that a vLLM behind this server can be asked for it.
+    return replace(version.read(), _name=version.name)
 
 
 @cache

@@ -37,7 +37,7 @@ def add_bias(layout: Layout, history: Tensor, logits: Tensor, slots: Tensor, *, 
 
     if layout.guarded:
         bias = guards.push(raw, rows.gain)
-        _guard(layout, rows, bias, history, length, *(each[:, listed:] for each in (ids, homes, real)))
+        _guard(layout, rows, bias, history, length, ids[:, listed:], homes[:, listed:], real[:, listed:])
         _bar(
             bias, *(each[:, :listed].view(tokens.shape)[..., : layout.copy_places] for each in (homes, real))
         )
@@ -116,10 +116,16 @@ def _pick(vectors: Tensor, which: Tensor, ids: Tensor) -> Tensor:
 
 
 def _guard(
-    layout: Layout, rows: Settings, bias: Tensor, history: Tensor, length: Tensor, *columns: Tensor
+    layout: Layout,
+    rows: Settings,
+    bias: Tensor,
+    history: Tensor,
+    length: Tensor,
+    ids: Tensor,
+    homes: Tensor,
+    real: Tensor,
 ) -> None:
-    """Temper `bias` in place. `columns` are `ids`, `homes` and `real` for history, subject and habits."""
-    ids, homes, real = columns
+    """Temper `bias` in place. `ids`, `homes` and `real` are those of the history, subject and habits."""
     written = history.shape[1]
     end = written + rows.subject.shape[1]
     own, habits, counted = homes[:, :end], homes[:, end:], real.to(bias.dtype)

@@ -18,6 +18,7 @@ _PROBE, _STRIDE = 8, 4  # words; a quotation of RUN words holds one whole probe
 _TAIL = 48  # tokens: more than RUN words take
 _APOSTROPHES = str.maketrans("", "", "'’‘")
 _WRITTEN: "weakref.WeakKeyDictionary[Style, str]" = weakref.WeakKeyDictionary()
+_PLAIN: "weakref.WeakKeyDictionary[Style, str]" = weakref.WeakKeyDictionary()
 
 
 def recital_check(
@@ -25,7 +26,9 @@ def recital_check(
 ) -> Callable[[Sequence[int]], bool] | None:
     """Tells whether a reply's tokens end in a recital. None if the model is shown nothing of the sample."""
     if _quotes(style, asked):
-        written, plain = _WRITTEN[style], _line(_words(" ".join(style._plain)))
+        if style not in _PLAIN:
+            _PLAIN[style] = _line(_words(" ".join(style._plain)))
+        written, plain = _WRITTEN[style], _PLAIN[style]
 
         def recites(tokens: Sequence[int]) -> bool:
             text = vocabulary.text(tokens[-_TAIL:])
