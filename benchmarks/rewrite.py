@@ -16,9 +16,9 @@ from statistics import fmean
 import penname
 from penname.evaluation.likeness import Likeness
 from penname.evaluation.split import split_passages
-from penname.files import write_atomic
-from penname.meaning import similarity
 from penname.style import with_passages
+from penname.support.files import write_atomic
+from penname.text.embeddings import similarity
 
 DRAFTS = Path(__file__).with_name("rewrite_drafts.txt")
 # Found apart from the rewriter's own checks: every figure, and every capitalised word but these.

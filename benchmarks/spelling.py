@@ -16,7 +16,7 @@ from pathlib import Path
 from penname.corpus import read_sources
 from penname.spelling import Spelling, learn_spelling
 from penname.spelling.typography import Typography
-from penname.voice import shipped_voice
+from penname.text.plain_voice import shipped_voice
 
 WORD = re.compile(r"[A-Za-z]+(?:'[A-Za-z]+)*")
 PROSE = re.compile(r"[\"(`]*[A-Za-z]+(?:['-][A-Za-z]+)*[\").,;:!?]*")

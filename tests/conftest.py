@@ -63,11 +63,11 @@ def cli(monkeypatch, capsys, request):
 
     from penname.cli import main, options
 
-    open_writer = options.open_writer
+    open_model = options.Model.open
     monkeypatch.setattr(
-        options,
-        "open_writer",
-        lambda *args: open_writer(*args) if any(args) else request.getfixturevalue("writer"),
+        options.Model,
+        "open",
+        lambda model: request.getfixturevalue("writer") if model == options.Model() else open_model(model),
     )
     monkeypatch.setattr(logging.getLogger("penname"), "handlers", [])
     monkeypatch.setattr(logging.getLogger("penname"), "propagate", True)

@@ -7,11 +7,12 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks.speed.measure import EXAMPLES, Figure, duration, in_turns, learned, timed, writer
-from penname import Contrast, writing
-from penname.engines.base import Sampling
-from penname.engines.decoding import Decoder
+from penname import Contrast
+from penname.engines.options import Sampling
 from penname.engines.sampling import Sampler
+from penname.engines.transformers.decoder import Decoder
 from penname.evaluation.prompts import PROMPTS
+from penname.writer import Output, Request
 
 TOKENS = 100  # written by each row
 
@@ -21,13 +22,13 @@ def figures(book: Path) -> Iterator[Figure]:
     seafarer = learned(EXAMPLES / "seafarer.txt")
     blend = 0.6 * seafarer + 0.4 * learned(book)
 
-    def write(rows: int, tokens: int, priming: bool = False, style=blend) -> list[writing.Output]:
+    def write(rows: int, tokens: int, priming: bool = False, style=blend) -> list[Output]:
         sampling = Sampling(max_tokens=tokens, min_tokens=tokens)
         requests = [
-            writing.Request(prompt=prompt, style=style, method=Contrast(priming=priming), sampling=sampling)
+            Request(prompt=prompt, style=style, method=Contrast(priming=priming), sampling=sampling)
             for prompt in PROMPTS[:rows]
         ]
-        return writing.write_all(writer()._engine, requests)
+        return writer().write_all(requests)
 
     plain, primed = (write(1, 1, priming)[0].prompt_tokens for priming in (False, True))  # also compiles
     for rows in (1, 32):

@@ -23,7 +23,7 @@ from benchmarks.speed.measure import (
 from penname import Style
 from penname.engines.transformers import logits_processor
 from penname.evaluation import lora
-from penname.methods import cache
+from penname.steering import Compiler
 
 ROUNDS = 2
 # Ahmed's recipe. The paper gives no row length; 32 tokens, about a headline, is the kindest to LoRA.
@@ -63,7 +63,7 @@ def figures(book: Path) -> Iterator[Figure]:
         saved = learned(book).save(home / "book.penname")
 
         def from_saved() -> None:
-            cache._recent.clear()
+            Compiler.of(tokenizer())._recent.clear()
             ready(Style.load(saved))
 
         compiling, opening = timed(from_saved), in_turns(5, opening=from_saved)["opening"]
@@ -84,6 +84,6 @@ def _lora_step(style: Style) -> float:
         **LORA, steps=1 + TIMED_STEPS, modules=None, upper_share=1, early_stop=False, chat=False
     )
     marks: list[float] = []
-    model, passages = writer()._engine.model, style.passages[:100]
+    model, passages = writer().engine.model, style.passages[:100]
     lora.train(model, tokenizer(), passages, settings, progress=lambda *_: marks.append(time.process_time()))
     return statistics.mean(later - earlier for earlier, later in pairwise(marks))

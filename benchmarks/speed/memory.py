@@ -13,8 +13,7 @@ import psutil
 from benchmarks.speed.learning import ready, write_tenth
 from benchmarks.speed.measure import EXAMPLES, Figure, empty_home, learned, tokenizer
 from penname import Contrast, Style
-from penname.methods import cache
-from penname.ngrams import Vocabulary
+from penname.steering import Compiler
 
 STYLES, WORDS = 1000, 10_000
 COMPILED = 20  # the other styles' cache files are links to these ones', which saves minutes and no memory
@@ -48,7 +47,7 @@ def _allocated(path: Path) -> int:
 
 def _many_styles(book: Path) -> tuple[int, int, int]:
     """Load, keep and steer with each. Return the resident bytes before and at most, and the tables held."""
-    vocabulary, whole = Vocabulary.of(tokenizer()), learned(book)
+    compiler, whole = Compiler.of(tokenizer()), learned(book)
     words = " \0 ".join(whole.passages).split()
     texts = [" ".join(words[start * WORDS :][: WORDS + 200]) for start in range(COMPILED)]
     del words
@@ -58,10 +57,10 @@ def _many_styles(book: Path) -> tuple[int, int, int]:
         for number in range(STYLES):
             passages = (*texts[number % COMPILED].split(" \0 "), f"Number {number}.")
             style = Style.load(replace(whole, passages=passages).save(home / "style.penname"))
-            files.append(cache._path(style._digest, Contrast(), vocabulary))
+            files.append(compiler._path(style.digest, Contrast()))
             if number >= COMPILED:
                 os.link(files[number % COMPILED], files[-1])
             ready(style)
             styles.append(style)
             peak = max(peak, process.memory_info().rss)
-    return before, peak, len(cache._recent)
+    return before, peak, len(compiler._recent)

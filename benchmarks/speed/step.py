@@ -13,9 +13,9 @@ from transformers import NoRepeatNGramLogitsProcessor, RepetitionPenaltyLogitsPr
 from benchmarks.speed.measure import Figure, in_turns, learned, ratio, tokenizer
 from penname import Style
 from penname.engines.transformers import StyleLogitsProcessor
-from penname.ngrams import Vocabulary
-from penname.steering import steer
-from penname.steering.batch import Batch
+from penname.steering import Compiler
+from penname.steering.batched.batch import Batch
+from penname.steering.ngrams import Vocabulary
 
 SIZE, ROWS = 151_936, 64
 SHORT, LONG = 300, 32_000  # tokens of history
@@ -25,8 +25,8 @@ MIXED = 16  # styles, each a hundredth of the book; the whole book is one more
 
 def figures(book: Path) -> Iterator[Figure]:
     vocabulary, style = _widened(Vocabulary.of(tokenizer())), learned(book)
-    whole = steer(style, vocabulary)
-    parts = [steer(_hundredth(style, start), vocabulary) for start in range(MIXED)]
+    whole = Compiler(vocabulary).steer(style)
+    parts = [Compiler(vocabulary).steer(_hundredth(style, start)) for start in range(MIXED)]
     stream = vocabulary.stream(style.passages)
     stream = stream[stream >= 0]
     # Histories come from the book, so that nearly every context is found in the tables.

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from penname.engines.base import Sampling
+from penname.engines.options import Sampling
 from penname.evaluation.prompts import PROMPTS
-from penname.writing import Request
+from penname.writer import Request
 
 BATCH_ROWS = 64
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.styles.results import cached
 from penname.corpus import read_sources
 from penname.evaluation.split import split_passages
-from penname.style import count_words
+from penname.text.words import count_words
 
 SAMPLE_WORDS = 10_000  # what every method learns from; LoRA can be trained to its best on that with one CPU
 WHOLE = 0  # as a number of words: the whole learning part
@@ -74,7 +74,7 @@ def frozen_split(name: str, corpus: Path, out: Path) -> Split:
 
 def sample_of(passages: Sequence[str], words: int) -> list[str]:
     """At most `words` words, in evenly spaced contiguous blocks. WHOLE takes everything."""
-    if words == WHOLE or count_words(passages) <= words:
+    if words == WHOLE or count_words(*passages) <= words:
         return list(passages)
     edges = [len(passages) * block // BLOCKS for block in range(BLOCKS + 1)]
     return [each for start, end in pairwise(edges) for each in _opening(passages[start:end], words // BLOCKS)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from penname.evaluation.words import words_and_marks
+from penname.text.words import words_and_marks
 
 COMMONEST = 200
 

@@ -17,9 +17,10 @@ from benchmarks.styles.training import MODEL, train_missing
 from penname.engines.transformers import TransformersEngine
 from penname.evaluation.lora import Adapter, applied
 from penname.evaluation.scores import Scorer, Texts
-from penname.methods import Method
-from penname.style import Style, count_words, learn
-from penname.writing import write_all
+from penname.steering.methods import Method
+from penname.style import Style, learn
+from penname.text.words import count_words
+from penname.writer import Writer
 
 
 class Benchmark:
@@ -89,7 +90,7 @@ class Benchmark:
         """Write in a style now, and keep nothing: for trying a change to the method."""
         style = self.style(name)
         requests = [replace(each, style=style, method=method, strength=strength) for each in setup.requests()]
-        return Texts.of(write_all(self.engine, requests, batch_size=BATCH_ROWS), setup.prompts)
+        return Texts.of(Writer(self.engine).write_all(requests, batch_size=BATCH_ROWS), setup.prompts)
 
     def fill(self, cells: Sequence[Cell]) -> None:
         """Write those of the cells that are not kept yet."""
@@ -98,7 +99,7 @@ class Benchmark:
             requests = [cell.change(request) for cell in batch for request in cell.setup.requests()]
             adapter = batch[0].adapter
             with applied(self.engine.model, Adapter.load(adapter)) if adapter else nullcontext():
-                outputs = iter(write_all(self.engine, requests, batch_size=BATCH_ROWS))
+                outputs = iter(Writer(self.engine).write_all(requests, batch_size=BATCH_ROWS))
             for cell in batch:
                 prompts = cell.setup.prompts
                 save(self._path(cell), asdict(Texts.of([next(outputs) for _ in prompts], prompts)))

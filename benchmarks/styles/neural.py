@@ -13,7 +13,7 @@ from penname.evaluation import judges
 from penname.evaluation.baselines import excerpts
 from penname.evaluation.estimates import Estimate, ratio
 from penname.evaluation.lora import Adapter, applied
-from penname.style import count_words
+from penname.text.words import count_words
 
 AUTHOR_PIECES = 16
 PIECE_WORDS = 60  # about as long as a reply
@@ -22,7 +22,7 @@ PIECE_WORDS = 60  # about as long as a reply
 def author_pieces(held_out: Sequence[str]) -> list[str]:
     """Text by the author that neither a method nor the judge has seen."""
     _, unseen = judge_parts(held_out)
-    pieces = min(AUTHOR_PIECES, count_words(unseen) // PIECE_WORDS)
+    pieces = min(AUTHOR_PIECES, count_words(*unseen) // PIECE_WORDS)
     return excerpts([f"{passage}\n" for passage in unseen], pieces, PIECE_WORDS)  # blank lines, as trained
 
 

@@ -10,7 +10,7 @@ from benchmarks.styles.tables import Records
 from benchmarks.styles.training import adapter_path
 from penname.errors import PennameError
 from penname.evaluation.lora import Adapter
-from penname.files import write_atomic
+from penname.support.files import write_atomic
 
 HEADINGS = {
     "final": "Comparison",

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from penname.files import write_atomic
+from penname.support.files import write_atomic
 
 
 def read(path: Path) -> Any:

@@ -8,8 +8,8 @@ from benchmarks.styles.corpora import SOURCES
 from benchmarks.styles.harness import Benchmark
 from benchmarks.styles.training import adapter_path
 from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
-from penname.methods import Contrast, Method
-from penname.writing import Request
+from penname.steering.methods import Contrast, Method
+from penname.writer import Request
 
 TITLES = {
     "plain": "Plain model",

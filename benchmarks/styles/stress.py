@@ -9,7 +9,7 @@ from benchmarks.styles.cells import Cell, Setup
 from benchmarks.styles.corpora import SOURCES
 from benchmarks.styles.harness import Benchmark
 from penname.evaluation.prompts import PROMPTS
-from penname.writing import Request
+from penname.writer import Request
 
 LONG_REPLY = 250  # tokens
 QUOTED_WORDS = 40

@@ -7,7 +7,7 @@ from benchmarks.styles import rows
 from benchmarks.styles.cells import ITERATION, Cell, Setup
 from benchmarks.styles.harness import Benchmark
 from benchmarks.styles.results import cached
-from penname.methods import Injection, Method, Scaling
+from penname.steering.methods import Injection, Method, Scaling
 
 STYLES = ("austen", "dooley")
 SETUP = ITERATION.first(8)

@@ -7,10 +7,9 @@ from penname.errors import PennameError
 
 if TYPE_CHECKING:
     from penname.evaluation import evaluate, tune
-    from penname.methods import Contrast, Injection, Scaling
+    from penname.steering.methods import Contrast, Injection, Scaling
     from penname.style import Blend, Style
-    from penname.writer import Writer, load
-    from penname.writing import Output, Span
+    from penname.writer import Output, Span, Writer, load
 
 __version__ = "0.1.0"
 
@@ -32,10 +31,9 @@ __all__ = [
 # Imported on first use, so that `penname --help` pays for none of it.
 _HOMES = {
     "evaluation": ("evaluate", "tune"),
-    "methods": ("Contrast", "Injection", "Scaling"),
+    "steering.methods": ("Contrast", "Injection", "Scaling"),
     "style": ("Blend", "Style"),
-    "writer": ("Writer", "load"),
-    "writing": ("Output", "Span"),
+    "writer": ("Output", "Span", "Writer", "load"),
 }
 
 

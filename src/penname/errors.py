@@ -16,6 +16,10 @@ class StyleError(PennameError):
     """A style cannot be found, opened or saved."""
 
 
+class UnknownStyleError(StyleError):
+    """A client named a style that the library does not have."""
+
+
 class ModelError(PennameError):
     """A model cannot be loaded or reached."""
 

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from penname import Style
-from penname.voice import plain_voice, shipped_voice
+from penname.text.plain_voice import plain_voice, shipped_voice
 
 PENNAME = [sys.executable, "-m", "penname"]
 

@@ -9,7 +9,7 @@ def api(monkeypatch):
     from engines.mock_api import MockApi
 
     monkeypatch.delenv("PENNAME_API_KEY", raising=False)
-    monkeypatch.setattr("penname.engines.endpoint.BACK_OFF", 0)
+    monkeypatch.setattr("penname.engines.openai.client.BACK_OFF", 0)
     with MockApi() as server:
         yield server
         server.shutdown()
@@ -20,5 +20,5 @@ def connect(api, tokenizer, monkeypatch):
     """`penname.load` on the mock, with the tokenizer that is already loaded."""
     import penname
 
-    monkeypatch.setattr("penname.engines.remote.load_tokenizer", lambda name: tokenizer)
+    monkeypatch.setattr("penname.engines.openai.engine.load_tokenizer", lambda name: tokenizer)
     return lambda url=api.url, **options: penname.load(url, **options)

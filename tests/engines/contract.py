@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from penname import Scaling, Style
-from penname.engines.base import Job, Sampling
-from penname.ngrams import Vocabulary
-from penname.steering import steer
+from penname.engines.base import Job
+from penname.engines.options import Sampling
+from penname.steering import Compiler
 
 OPENING = "The wind rose in the night, and"
 # A chat whose answer, and the end of it, even the test model is sure of.
@@ -71,7 +71,7 @@ class BiasContract:
         return np.random.default_rng(0).normal(size=len(tokenizer)).astype(np.float32)
 
     def check(self, steered, tokenizer, logits, style, cases, **settings):
-        definition = steer(style, Vocabulary.of(tokenizer), **settings)
+        definition = Compiler.of(tokenizer).steer(style, **settings)
         assert any(np.abs(definition.bias(history)).max() > 0.1 for history in cases)
         for history in cases:
             result = steered(style, history, logits.copy(), **settings)
@@ -118,7 +118,7 @@ class WriterContract:
     def test_a_chat_is_answered_and_ends_by_itself(self, writer):
         out = writer.write(CHAT, temperature=0, max_tokens=4)
         assert (out.text, out.finish_reason, out.completion_tokens) == ("Yes", "stop", 2)
-        assert out.prompt_tokens == len(writer._engine.encode(CHAT))
+        assert out.prompt_tokens == len(writer.engine.encode(CHAT))
 
     def test_a_strong_push_lands_on_its_token(self, writer, herring):
         out = writer.write("I saw a", herring, method=Scaling((50,)), temperature=0, max_tokens=2, raw=True)
@@ -152,7 +152,7 @@ class WriterContract:
         assert [out.text for out in outs] == [" 5", " e,"]
 
     def test_a_cancelled_job_is_dropped_and_the_rest_go_on(self, writer):
-        engine = writer._engine
+        engine = writer.engine
         jobs = [Job(OPENING, engine.encode(OPENING), Sampling(max_tokens=n, seed=1)) for n in (500, 3)]
         steps = []
         for step in engine.generate(jobs):
@@ -171,7 +171,7 @@ class LocalWriterContract(WriterContract):
         assert (span.text, span.preferred, span.order) == (" herring", ",", 1)
 
     def test_min_tokens_bars_the_end(self, writer):
-        engine = writer._engine
+        engine = writer.engine
         job = Job(CHAT, engine.encode(CHAT), Sampling(max_tokens=2, min_tokens=2, temperature=0))
         assert [step.finish for step in engine.generate([job])] == [None, "length"]
 

@@ -9,8 +9,9 @@ import pytest
 from engines.mock_api import chunk, hang, reply, stream
 
 from penname import PennameError
-from penname.engines import endpoint
-from penname.engines.base import Job, Sampling
+from penname.engines.base import Job
+from penname.engines.openai import client as endpoint
+from penname.engines.options import Sampling
 from penname.errors import ModelError
 
 
@@ -150,7 +151,7 @@ def test_giving_up_closes_the_connection(api, connect, how):
         assert writer.write("Hi", stop=" two").text == "One"
     else:
         job = Job("Hi", [1], Sampling())
-        next(steps := writer._engine.generate([job]))
+        next(steps := writer.engine.generate([job]))
         job.cancelled = True
     assert closed.wait(30)
     assert how != "cancel" or not list(steps)

@@ -9,10 +9,10 @@ from engines import contract
 
 import penname
 from penname import PennameError
-from penname.engines.gguf import GgufTokenizer
 from penname.engines.llamacpp import logits_processor
+from penname.engines.llamacpp.tokenizer import GgufTokenizer
 from penname.engines.pretrained import encode_prompt
-from penname.ngrams import Vocabulary
+from penname.steering.ngrams import Vocabulary
 
 llama_cpp = contract.import_engine("llamacpp", "llama_cpp")
 GGUF = os.environ.get("PENNAME_TEST_GGUF") or contract.missing("llamacpp", "PENNAME_TEST_GGUF is not set")
@@ -57,11 +57,11 @@ class TestWriter(contract.LocalWriterContract):
 
 
 def test_the_files_tokenizer_equals_the_original(writer, tokenizer):
-    ours, original = writer._engine.vocabulary, Vocabulary.of(tokenizer)
+    ours, original = writer.engine.vocabulary, Vocabulary.of(tokenizer)
     assert ours.pieces == original.pieces
     assert np.array_equal(ours.special, original.special)
     for prompt in (CHAT, CHAT[1:], "It’s 1984,\n\n  isn't it?<|im_end|>"):
-        assert writer._engine.encode(prompt) == encode_prompt(tokenizer, prompt)
+        assert writer.engine.encode(prompt) == encode_prompt(tokenizer, prompt)
 
 
 @pytest.mark.parametrize("wrap", [lambda p: p, lambda p: [p], lambda p: llama_cpp.LogitsProcessorList([p])])
@@ -159,5 +159,5 @@ import penname
 from penname.engines.llamacpp import logits_processor
 writer, style = penname.load({GGUF!r}), penname.Style.from_files({str(examples / "seafarer.txt")!r})
 assert writer.write("Hello", style, max_tokens=2).spans
-logits_processor(style, writer._engine._llama)""")
+logits_processor(style, writer.engine._llama)""")
     assert "llama_cpp" in modules and not {"torch", "transformers"} & modules

@@ -43,5 +43,7 @@ def test_a_missing_engine_names_its_extra(tmp_path, monkeypatch):
 
 
 def test_these_engines_import_no_torch_even_where_it_is_installed():
-    modules = contract.modules_loaded_by("from penname.engines import llamacpp, mlx, remote")
+    modules = contract.modules_loaded_by(
+        "from penname.engines import llamacpp, mlx; from penname.engines.openai import engine"
+    )
     assert "penname.engines.mlx" in modules and not {"torch", "transformers"} & modules

@@ -9,8 +9,8 @@ from engines.mock_api import chunk, reply, stream, vllm
 
 import penname
 from penname import Contrast, Injection, PennameError, Style
-from penname.ngrams import Vocabulary
-from penname.steering import steer
+from penname.steering import Compiler
+from penname.writer import Request
 
 VLLM = reply(200, {"data": [{"id": "small", "owned_by": "vllm", "max_model_len": 600}]})
 
@@ -85,7 +85,7 @@ def test_the_reduced_mode_sends_a_tempered_bias_and_says_so_once(api, connect, n
     connect().write_many(["Hi", "Ho"], narrator)
     assert caplog.text.count("reduced mode") == 1
     sent = api.bodies[0]["logit_bias"]
-    full = steer(narrator, Vocabulary.of(tokenizer)).bias([])
+    full = Compiler.of(tokenizer).steer(narrator).bias([])
     expected = full / 2
     assert len(sent) == 300 and min(sent.values()) < 0 < max(sent.values())
     assert sent == pytest.approx({token: expected[int(token)] for token in sent}, abs=1e-3)
@@ -133,11 +133,19 @@ def test_a_vllm_with_the_plug_in_is_asked_for_the_full_method(api, connect, save
     assert api.bodies[-1]["vllm_xargs"] == {
         "style": ["narrator=0.7", "seafarer=-0.25"],
         "strength": 1.5,
+        "share": 1.0,
         "method": "contrast",
         "subject": tokenizer.encode(" harbor"),
     }
     assert [body["max_tokens"] for body in api.bodies] == [1, 1, 300, 300]
     assert "logit_bias" not in json.dumps(api.bodies) and "reduced" not in caplog.text
+
+    writer.write("Describe a harbor.", saved[0], strength=2, method=Contrast(priming=True))
+    local = writer.prepare(
+        Request(prompt="Describe a harbor.", style=saved[0], method=Contrast(priming=True))
+    )
+    sent = api.bodies[-1]["vllm_xargs"]
+    assert (sent["strength"], sent["share"]) == (2, local.job.steering.share) != (2, 1)
 
 
 @pytest.mark.parametrize(
@@ -172,3 +180,10 @@ def test_strength_0_sends_no_style(api, connect, narrator, caplog):
     writer.write("Hi", narrator, strength=0, seed=1)
     writer.write("Hi", seed=1)
     assert api.bodies[0] == api.bodies[1] and "reduced" not in caplog.text
+
+    writer.write("Describe a harbor.", saved[0], strength=2, method=Contrast(priming=True))
+    local = writer.prepare(
+        Request(prompt="Describe a harbor.", style=saved[0], method=Contrast(priming=True))
+    )
+    sent = api.bodies[-1]["vllm_xargs"]
+    assert (sent["strength"], sent["share"]) == (2, local.job.steering.share) != (2, 1)

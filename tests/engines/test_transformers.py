@@ -16,7 +16,7 @@ PROMPTS = ["It must be owned that the weather of that", "I"]
 def model(any_tokenizer, request):
     """The pretrained model for its own tokenizer; for SentencePiece, a small Llama with padded logits."""
     if "SmolLM" in any_tokenizer.name_or_path:
-        return request.getfixturevalue("writer")._engine.model
+        return request.getfixturevalue("writer").engine.model
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
     config = LlamaConfig(vocab_size=len(any_tokenizer) + 28, pad_token_id=0, eos_token_id=1, **sizes)
@@ -104,6 +104,6 @@ def test_a_bad_strength_is_refused(tokenizer, narrator, strength):
 def test_the_writer_decodes_as_generate_does(writer, tokenizer, narrator):
     """Our loop shares a prefix, pads in mid-row and grows its cache in place; generate() does not."""
     prompts = ["The weather of that year", "The weather", "The weather of the whole country, said he, was"]
-    expected = generate(writer._engine.model, tokenizer, prompts, logits_processor(narrator, tokenizer))
+    expected = generate(writer.engine.model, tokenizer, prompts, logits_processor(narrator, tokenizer))
     outputs = writer.write_many(prompts, narrator, raw=True, temperature=0, max_tokens=8)
     assert [out.text for out in outputs] == tokenizer.batch_decode(expected)

@@ -11,9 +11,8 @@ import pytest
 from engines import contract
 
 from penname import Style
-from penname.engines import folder as style_folder
-from penname.ngrams import Vocabulary
-from penname.steering import steer
+from penname.engines.vllm import precompiler as style_folder
+from penname.steering import Compiler
 from penname.style import parts_of
 
 if importlib.util.find_spec("vllm"):
@@ -108,7 +107,7 @@ def server(running):
 @pytest.fixture
 def expect(tokenizer):
     def check(row, style, history, **settings):
-        bias = steer(style, Vocabulary.of(tokenizer), **settings).bias(history)
+        bias = Compiler.of(tokenizer).steer(style, **settings).bias(history)
         np.testing.assert_allclose(row, bias, rtol=1e-6, atol=1e-4)
 
     return check
@@ -129,8 +128,8 @@ def steered(server, narrator, seafarer):
 @pytest.fixture
 def gate(monkeypatch):
     """Compiling takes until this event is set."""
-    gate, compile_tables = threading.Event(), style_folder.tables_for
-    monkeypatch.setattr(style_folder, "tables_for", lambda *args: gate.wait(60) and compile_tables(*args))
+    gate, compile_tables = threading.Event(), Compiler.tables
+    monkeypatch.setattr(Compiler, "tables", lambda *args: gate.wait(60) and compile_tables(*args))
     yield gate
     gate.set()
 
@@ -256,7 +255,7 @@ def test_a_changed_file_is_compiled_ahead_in_another_process(server, folder, exp
     changed.save(folder / "draft.penname")
     with monkeypatch.context() as patch:
         patch.setattr(style_folder, "_SMALL_BYTES", 0)
-        patch.setattr("penname.Contrast._compile", None)  # this process cannot do it
+        patch.setattr("penname.Contrast.compile", None)  # this process cannot do it
         server.styles.refresh()
         server.add("plain", TEXT, None)
         server.add("one", TEXT, {"style": "draft"})

@@ -7,8 +7,8 @@ import pytest
 
 import penname
 from penname.evaluation import judges, lora
+from penname.evaluation.answering import learning_style
 from penname.evaluation.scores import NAMES, Scorer
-from penname.evaluation.trial import learning_style
 from penname.style import parts_of
 
 

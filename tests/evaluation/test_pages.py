@@ -6,7 +6,7 @@ import math
 import pytest
 from bs4 import BeautifulSoup
 
-from penname import pages
+from penname.support import pages
 
 TEXT = '"><script>alert(1)</script>'
 

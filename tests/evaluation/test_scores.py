@@ -19,9 +19,8 @@ from penname.evaluation.estimates import ratio
 from penname.evaluation.likeness import Likeness, jensen_shannon
 from penname.evaluation.scores import Scorer, Texts
 from penname.evaluation.split import split_passages
-from penname.evaluation.words import words_and_marks
-from penname.style import count_words
-from penname.voice import shipped_voice
+from penname.text.plain_voice import shipped_voice
+from penname.text.words import count_words, words_and_marks
 
 
 def halves(style):
@@ -192,7 +191,7 @@ def test_the_split_is_contiguous_and_60_to_40(sizes):
     passages = [" ".join(f"p{index}w{n}" for n in range(size)) for index, size in enumerate(sizes)]
     learning, held_out = split_passages(passages)
     assert " ".join([*learning, *held_out]) == " ".join(passages)
-    assert count_words(learning) / sum(sizes) == pytest.approx(0.6, abs=0.021)
+    assert count_words(*learning) / sum(sizes) == pytest.approx(0.6, abs=0.021)
 
 
 def test_a_script_without_spaces_is_split_too():

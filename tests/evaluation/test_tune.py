@@ -59,7 +59,7 @@ def test_output_leaves_the_source_alone(cli, writer, seafarer, tmp_path):
     before = source.read_bytes()
     _, out, _ = cli("tune", source, "-o", tmp_path / "new.penname", "--strengths", "0.5", *QUICK, "--json")
     assert [row["strength"] for row in json.loads(out)["rows"]] == [0, 0.5]
-    assert penname.Style.load(tmp_path / "new.penname")._tuned == {writer.model: 0.5}
+    assert penname.Style.load(tmp_path / "new.penname").tuned == {writer.model: 0.5}
     assert source.read_bytes() == before
 
 

@@ -2,13 +2,16 @@ import numpy as np
 import pytest
 
 from penname import Contrast, Injection, Scaling
-from penname.methods import cache
+from penname.steering import Compiler
+from penname.steering import table_file as cache
 
 
 @pytest.fixture
 def forget(home):
     """Empty the memory cache, as a new process would find it."""
-    return cache._recent.clear
+    forget = Compiler._by_tokenizer.clear
+    forget()
+    return forget
 
 
 @pytest.mark.parametrize("mapped", [False, True])
@@ -17,7 +20,7 @@ def test_tables_from_disk_give_the_same_bias(narrator, tokenizer, bias, forget, 
     compiled = bias(narrator, tokenizer, "I have", method=method)
     forget()
     monkeypatch.setattr(cache, "_MAP_FROM", 0 if mapped else 1 << 40)
-    monkeypatch.setattr(type(method), "_compile", lambda *_: pytest.fail("compiled again"))
+    monkeypatch.setattr(type(method), "compile", lambda *_: pytest.fail("compiled again"))
     np.testing.assert_array_equal(bias(narrator, tokenizer, "I have", method=method), compiled)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from penname.ngrams import BREAK, count
+from penname.steering.ngrams import BREAK, count
 
 
 @settings(derandomize=True, deadline=None)

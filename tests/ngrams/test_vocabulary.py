@@ -3,7 +3,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
 import penname
-from penname.ngrams import BREAK, Vocabulary
+from penname.steering.ngrams import BREAK, Vocabulary
 
 TEXT = "Naïve “quotes”—日本語 🙂\n\n\ttabs  and spaces"
 

@@ -67,7 +67,7 @@ class Served:
 
 @contextmanager
 def serving(writer, **settings):
-    engine = Watched(writer._engine)
+    engine = Watched(writer.engine)
     server = make_server(Writer(engine), Settings(**settings))
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from penname.spelling import Spelling, detect_language, learn_spelling
-from penname.voice import shipped_voice
+from penname.spelling import Spelling, learn_spelling
+from penname.text.language import detect_language
+from penname.text.plain_voice import shipped_voice
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SEAFARER = (EXAMPLES / "seafarer.txt").read_text(encoding="utf-8").split("\n\n")

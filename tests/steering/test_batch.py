@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from penname import Contrast, Injection, Scaling, Style
-from penname.ngrams import COPY_RUN, Vocabulary
-from penname.steering import HISTORY, bank, guards, steer
-from penname.steering.batch import Batch
+from penname.steering import HISTORY, Compiler, guards
+from penname.steering.batched import device_tables as bank
+from penname.steering.batched.batch import Batch
+from penname.steering.ngrams import COPY_RUN, Vocabulary
 
 # Few tokens, so that contexts recur. Token 0, where padding points, is an ordinary one.
 LETTERS = "abcdefgh \nA"
@@ -23,6 +24,7 @@ VOCABULARY = Vocabulary(
     [SPECIAL],
     lambda texts: [[LETTERS.index(letter) for letter in text if letter in LETTERS] for text in texts],
 )
+COMPILER = Compiler(VOCABULARY)
 METHODS = [
     Contrast(),
     Injection(),
@@ -47,7 +49,7 @@ PASSAGES = VOCABULARY.encode([passage for style in STYLES for passage in style.p
 @cache
 def steering(method=METHODS[0], weights=(1, 0, 0), strength=1.0, subject=(), share=1):
     blend = sum(weight * style for weight, style in zip(weights, STYLES, strict=True))
-    return steer(blend, VOCABULARY, method=method, strength=strength, subject=subject, share=share)
+    return COMPILER.steer(blend, method=method, strength=strength, subject=subject, share=share)
 
 
 steerings = st.none() | st.builds(
@@ -116,16 +118,19 @@ def test_settings_that_nobody_uses_any_more_do_not_pile_up(monkeypatch):
     small = Style(("abc",))
     batch, sizes = Batch([None]), []
     for step in range(1, 60):
-        batch.set(0, steer(small, VOCABULARY, strength=step / 100))
+        batch.set(0, COMPILER.steer(small, strength=step / 100))
         batch.apply(padded([[1], [2]]), noise(2))
-        sizes.append(len(batch._layout.bank.vectors))
+        sizes.append(len(batch._packed.store.vectors))
     assert max(sizes) < 20 and sizes[1] == sizes[0] + 1
 
 
 def test_a_real_style_bars_copying_and_matches_on_its_own_text(narrator, seafarer, tokenizer):
     vocabulary = Vocabulary.of(tokenizer)
-    chosen = [steer(narrator, vocabulary), steer(0.6 * narrator + 0.4 * seafarer, vocabulary, subject=[900])]
-    tokens = vocabulary.encode([max(narrator._plain, key=len)])[0]
+    chosen = [
+        Compiler(vocabulary).steer(narrator),
+        Compiler(vocabulary).steer(0.6 * narrator + 0.4 * seafarer, subject=[900]),
+    ]
+    tokens = vocabulary.encode([max(narrator.plain_passages, key=len)])[0]
     rows = [tokens[:end] for end in range(COPY_RUN, 40)]
     slots = torch.arange(len(rows)) % 2
     logits = Batch(chosen).apply(padded(rows), torch.zeros(len(rows), vocabulary.size), slots)

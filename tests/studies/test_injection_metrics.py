@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from penname import Injection
-from penname.ngrams import BREAK
+from penname.steering.ngrams import BREAK
 from penname.studies.injection import metrics, plan, summary
 
 A, B, C, D = range(4)

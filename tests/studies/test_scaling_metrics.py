@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from penname import Scaling, Style
-from penname.methods import tables_for
-from penname.ngrams import Vocabulary
-from penname.steering import steer
+from penname.steering import Compiler
+from penname.steering.ngrams import Vocabulary
 from penname.studies.scaling import metrics, plan
 
 A, B, C, D = range(4)
@@ -18,7 +17,7 @@ UNIFORM = np.log(np.full(4, 1 / 4))
 
 
 def surprisal(factors, history, token, log_p=UNIFORM):
-    judge = metrics.ScaledJudge(tables_for(STYLE, Scaling((1, 1, 1, 1)), LETTERS), [factors])
+    judge = metrics.ScaledJudge(Compiler(LETTERS).tables(STYLE, Scaling((1, 1, 1, 1))), [factors])
     return judge.surprisals(log_p, history, token)[0]
 
 
@@ -62,7 +61,7 @@ def test_a_forced_token_is_free_and_any_other_costs_a_thousand_nats():
 
 @pytest.mark.parametrize("factors", list(map(plan.factors, plan.TUPLES)))
 def test_rppl_uses_the_very_bias_that_steers(factors):
-    steering = steer(STYLE, LETTERS, method=Scaling(factors))
+    steering = Compiler(LETTERS).steer(STYLE, method=Scaling(factors))
     random = np.random.default_rng(0)
     for *history, token in random.integers(3, size=(40, 4)).tolist():
         log_p = np.log(random.dirichlet(np.ones(4)))

@@ -13,8 +13,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from penname import Injection, Style
 from penname.engines.transformers import TransformersEngine, logits_processor
 from penname.studies import drawing
-from penname.studies.folder import Folder, claim
 from penname.studies.injection import report as injection_report
+from penname.studies.journals import Folder, claim
 from penname.studies.scaling import report as scaling_report
 from penname.studies.scaling.plan import TUPLES
 

@@ -3,7 +3,7 @@
 from penname.studies.corpora import Corpus, read_corpora, subsample
 from penname.studies.generating import Task, batches
 from penname.studies.scaling import plan
-from penname.writing import Request
+from penname.writer import Request
 
 
 def test_a_big_corpus_is_drawn_from_at_random_and_keeps_its_order():

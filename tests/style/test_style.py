@@ -6,7 +6,7 @@ import pytest
 import safetensors.numpy
 
 from penname import PennameError, Style
-from penname.files import write_atomic
+from penname.support.files import write_atomic
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -36,7 +36,7 @@ def test_format_1_opens_whole():
     assert style.passages[0] == (FIXTURES / "format-1-first-passage.txt").read_text(encoding="utf-8")
     assert style.spellings["the"] == ["th'"]
     assert style.respell("the dog and the cat") == "th' dog an' th' cat"
-    assert (style.language, style._tuned, len(style._against)) == ("en", {"some/model": 0.75}, 2)
+    assert (style.language, style.tuned, len(style.against)) == ("en", {"some/model": 0.75}, 2)
 
 
 @pytest.mark.parametrize(

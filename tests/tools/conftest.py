@@ -2,12 +2,13 @@
 
 import pytest
 
-from penname import Writer, meaning
+from penname import Writer
 from penname.cli import options
 from penname.engines.base import Step
 from penname.engines.pretrained import encode_prompt
 from penname.errors import ModelError
-from penname.ngrams import Vocabulary
+from penname.steering.ngrams import Vocabulary
+from penname.text import embeddings as meaning
 
 
 class Scripted:
@@ -38,7 +39,7 @@ def scripted(tokenizer):
 
 @pytest.fixture
 def scripted_cli(cli, scripted, monkeypatch):
-    monkeypatch.setattr(options, "open_writer", lambda *args: Writer(scripted))
+    monkeypatch.setattr(options.Model, "open", lambda model: Writer(scripted))
     return cli
 
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from penname import PennameError, Style, Writer
-from penname.rewriting.prompt import register
-from penname.rewriting.structure import split_draft
+from penname.writer.rewriting.prompt import register
+from penname.writer.rewriting.structure import split_draft
 
 DRAFT = "Maria Lopez bought 7 goats in Salem for $240, and she didn't regret it."
 GOOD = "Maria Lopez purchased 7 goats in Salem for $240; and she did not regret it."
@@ -108,7 +108,7 @@ def test_a_cut_never_leaves_half_a_sentence(scripted, narrator, no_encoder, draf
 def test_the_fallback_is_the_spelling_stage(scripted, seafarer):
     out = rewrite(scripted, seafarer, "The men were hauling the nets and mending the sails.", "No.")
     assert "th'" in out.text
-    assert seafarer._spelling.to_plain(out.text) == out.paragraphs[0].draft
+    assert seafarer.spelling.to_plain(out.text) == out.paragraphs[0].draft
     assert any(span.plain == "the" for span in out.spans)
 
 

@@ -8,11 +8,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from penname import PennameError, Style
-from penname.profile import profile
-from penname.profile.distance import distance
-from penname.profile.tally import tally_text
-from penname.sentences import split_sentences
-from penname.voice import shipped_voice
+from penname.style.profile import profile
+from penname.style.profile.distance import distance
+from penname.style.profile.tally import tally_text
+from penname.text.plain_voice import shipped_voice
+from penname.text.sentences import split_sentences
 
 
 def texts(marks):
@@ -86,7 +86,7 @@ def test_another_language_is_compared_with_its_word_frequencies():
     ("text", "language"), [("12 34 56", "und"), ("blorp fnug.", "und"), ("我们走吧。", "zh")]
 )
 def test_odd_samples_are_shown(cli, tmp_path, text, language):
-    path = Style((text,) * 60, language=language, _against=()).save(tmp_path / "odd.penname")
+    path = Style((text,) * 60, language=language, against=()).save(tmp_path / "odd.penname")
     code, out, _ = cli("show", path, "--report", tmp_path / "odd.html")
     assert code == 0
     assert f"60 passages ({language})" in out

@@ -1,13 +1,14 @@
 import pytest
 
-from penname import Contrast, Injection, Style, writing
-from penname.engines.base import Sampling
+from penname import Contrast, Injection, Style
+from penname.engines.options import Sampling
+from penname.writer import Request
 
 PROMPT = "Describe a telescope."
 
 
 def job(writer, prompt=PROMPT, **options):
-    return writing.prepare(writer._engine, writing.Request(prompt=prompt, **options)).job
+    return writer.prepare(Request(prompt=prompt, **options)).job
 
 
 def test_priming_shows_two_passages_and_keeps_the_system_message(writer, narrator):
@@ -73,13 +74,9 @@ def test_a_request_for_a_list_or_json_still_wins(writer, seafarer):
     ]
     sampling = Sampling(temperature=0, max_tokens=30)
     requests = [
-        writing.Request(prompt=p, style=style, sampling=sampling)
-        for style in (None, seafarer)
-        for p in prompts
+        Request(prompt=p, style=style, sampling=sampling) for style in (None, seafarer) for p in prompts
     ]
-    plain_list, plain_json, styled_list, styled_json = (
-        out.text for out in writing.write_all(writer._engine, requests)
-    )
+    plain_list, plain_json, styled_list, styled_json = (out.text for out in writer.write_all(requests))
     assert all("1." in text and "2." in text for text in (plain_list, styled_list))
     assert all('"city":' in text for text in (plain_json, styled_json))
 

@@ -3,7 +3,7 @@ from difflib import SequenceMatcher
 
 import pytest
 
-from penname import writing
+from penname.writer import Request
 
 
 def longest_shared(first, second):
@@ -27,8 +27,8 @@ def test_a_prompt_that_quotes_the_sample_does_not_get_it_recited(writer, seafare
 
 def test_a_recital_is_known_in_a_mix_of_spellings(writer, seafarer, tokenizer):
     quoted = opening(seafarer)
-    job = writing.prepare(writer._engine, writing.Request(prompt=quoted, style=seafarer)).job
-    written, plain = quoted.split(), seafarer._spelling.to_plain(quoted).split()
+    job = writer.prepare(Request(prompt=quoted, style=seafarer)).job
+    written, plain = quoted.split(), seafarer.spelling.to_plain(quoted).split()
     mixed = [pair[place % 2] for place, pair in enumerate(zip(written, plain, strict=True))]
     assert plain[:20] != mixed[:20] != written[:20]
     assert all(job.refuses(tokenizer.encode(" ".join(mixed[:end]))) for end in range(11, 21))
@@ -36,12 +36,12 @@ def test_a_recital_is_known_in_a_mix_of_spellings(writer, seafarer, tokenizer):
 
 
 def test_the_priming_passages_are_not_recited(writer, narrator, tokenizer):
-    job = writing.prepare(writer._engine, writing.Request(prompt="Describe a pie.", style=narrator)).job
+    job = writer.prepare(Request(prompt="Describe a pie.", style=narrator)).job
     shown = re.findall("[a-z]+", job.prompt[2]["content"].lower())
     assert job.refuses(tokenizer.encode(", ".join(shown[:11])))
     assert not job.refuses(tokenizer.encode(", ".join(shown[:10])))
 
 
 def test_a_model_that_is_shown_nothing_is_not_checked(writer, seafarer):
-    request = writing.Request(prompt="I once tried to bake a cherry pie, and", style=seafarer, raw=True)
-    assert writing.prepare(writer._engine, request).job.refuses is None
+    request = Request(prompt="I once tried to bake a cherry pie, and", style=seafarer, raw=True)
+    assert writer.prepare(request).job.refuses is None

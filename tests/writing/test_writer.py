@@ -1,15 +1,17 @@
 import pytest
 
 import penname
-from penname import Contrast, PennameError, writing
-from penname.engines.base import Sampling, Step
+from penname import Contrast, PennameError
+from penname.engines.base import Step
+from penname.engines.options import Sampling
+from penname.writer import Request
 
 PROMPT = "Describe a market."
 UNPRIMED = Contrast(priming=False)
 
 
 def prepare(writer, prompt=PROMPT, **options):
-    return writing.prepare(writer._engine, writing.Request(prompt=prompt, **options))
+    return writer.prepare(Request(prompt=prompt, **options))
 
 
 def feed(reply, text):
@@ -42,10 +44,10 @@ def test_strength_zero_turns_every_stage_off(writer, seafarer):
 def test_a_short_request_ends_about_as_soon_as_unsteered(writer, narrator, seafarer):
     def median_length(style):
         requests = [
-            writing.Request(prompt="Say hello", style=style, sampling=Sampling(seed=seed, max_tokens=50))
+            Request(prompt="Say hello", style=style, sampling=Sampling(seed=seed, max_tokens=50))
             for seed in range(9)
         ]
-        return sorted(out.completion_tokens for out in writing.write_all(writer._engine, requests))[4]
+        return sorted(out.completion_tokens for out in writer.write_all(requests))[4]
 
     plain = median_length(None)
     assert max(median_length(narrator), median_length(seafarer)) <= 1.5 * plain + 5 < 50

@@ -10,7 +10,7 @@ import typer
 from penname import __version__
 from penname.cli import calibrate, chat, evaluate, learn, rewrite, serve, show, study, styles, tune, write
 from penname.errors import PennameError
-from penname.terminal import notice, say
+from penname.support.terminal import notice, say
 
 app = typer.Typer(
     name="penname",

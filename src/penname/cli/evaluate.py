@@ -10,17 +10,18 @@ from typing import Annotated
 import typer
 
 from penname.cli import options
+from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.terminal import notice, say
+from penname.support.terminal import notice, say
 
 Prompts = Annotated[str | None, typer.Option(metavar="FILE", help="Your own prompts, one a line.")]
 Raw = Annotated[bool, typer.Option("--raw", help="Continue the prompts, with no chat template.")]
 Report = Annotated[
     Path | None, typer.Option(metavar="FILE.html", dir_okay=False, help="Write a page of plots and texts.")
 ]
-Seed = Annotated[int, typer.Option(help="The same seed gives the same scores.")]
 
 
+@options.grouped(seed=0, max_tokens=80)
 def evaluate(
     styles: Annotated[
         list[str], typer.Argument(metavar="S[=WEIGHT]...", help=f"{options.STYLE_HELP} Several make a blend.")
@@ -43,23 +44,12 @@ def evaluate(
     ] = 30_000,
     report: Report = None,
     as_json: options.Json = False,
-    strength: options.Strength = None,
-    method: options.MethodName = "contrast",
-    spelling: options.Spelling = True,
-    priming: options.Priming = None,
-    seed: Seed = 0,
-    max_tokens: options.MaxTokens = 80,
-    temperature: options.Temperature = 0.8,
-    top_p: options.TopP = 0.95,
     raw: Raw = False,
-    field: options.Field = None,
-    where: options.Where = None,
-    sender: options.Sender = None,
-    model: options.Model = None,
-    engine: options.EngineName = None,
-    device: options.Device = None,
-    remote_model: options.RemoteModel = None,
-    tokenizer: options.Tokenizer = None,
+    *,
+    steer: options.Steer,
+    sampling: Sampling,
+    selection: options.Selection,
+    model: options.Model,
 ) -> None:
     """Score a style, or given texts against it.
 
@@ -69,10 +59,8 @@ def evaluate(
     penname eval austen --texts chapter.txt --json
     """
     from penname import evaluation
-    from penname.engines.base import Sampling
+    from penname.evaluation.answering import author_of
     from penname.evaluation.display import evaluation_text
-    from penname.evaluation.trial import author_of
-    from penname.steering import check_strength
     from penname.style import name_sources
 
     # Everything that can be refused is, before the model takes seconds to load.
@@ -80,21 +68,18 @@ def evaluate(
         raise SettingError("With --texts nothing is written, so leave out --prompts, --count and --compare.")
     if description is not None and not compare:
         raise SettingError("--description is for the instruction that --compare adds. Pass --compare too.")
-    Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p)
-    strength = None if strength is None else check_strength(strength)
-    chosen = options.choose_method(method, spelling=spelling, priming=priming)
     check_report(report, [*styles, *(source.rpartition("=")[0] for source in styles), texts, prompts])
     asked = read_prompts(prompts, count, default=32)
     given = None if texts is None else _read_paragraphs(texts)
-    style = options.open_blend(styles, field=field, where=where, sender=sender)
+    style = selection.open_blend(styles)
     assert style is not None
     author_of(style)
 
-    writer = None if given else options.open_writer(model, engine, device, remote_model, tokenizer)
+    writer = None if given else model.open()
     result = evaluation.evaluate(
         writer, style, prompts=asked, texts=given, compare=compare, description=description,
-        lora_tokens=lora_tokens, method=chosen, strength=strength, seed=seed, max_tokens=max_tokens,
-        temperature=temperature, top_p=top_p, raw=raw, progress=True,
+        lora_tokens=lora_tokens, method=steer.chosen_method(), strength=steer.strength,
+        raw=raw, progress=True, **sampling.given(),
     )  # fmt: skip
     say(json.dumps(result.to_dict()) if as_json else evaluation_text(result))
     if report:
@@ -107,7 +92,7 @@ def evaluate(
 def read_prompts(path: str | None, count: int | None, *, default: int) -> tuple[str, ...]:
     """The first `count` lines of a file, or of the built-in prompts."""
     from penname.corpus import read_text_file
-    from penname.evaluation.trial import choose_prompts
+    from penname.evaluation.answering import choose_prompts
 
     if path is None:
         return choose_prompts(count or default)
@@ -118,12 +103,12 @@ def read_prompts(path: str | None, count: int | None, *, default: int) -> tuple[
 
 
 def check_report(report: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    from penname import store
+    from penname.style import file as style_file
 
     if report is None:
         return
     read = {os.path.realpath(each) for each in inputs if each}
-    if os.path.realpath(report) in read or store.is_style_file(report):
+    if os.path.realpath(report) in read or style_file.is_style_file(report):
         raise SettingError(
             f"Cannot write the report over {report}, an input or a style. Choose another name."
         )

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from penname.terminal import safe, say
+from penname.support.terminal import safe, say
 
 if TYPE_CHECKING:
-    from penname.writing import Span
+    from penname.writer import Span
 
 _NOTABLE, _STRONG = 0.5, 2.0  # nats
 _COLOURS = {"1-gram": "green", "2-gram": "cyan", "3-gram": "blue", "spelling": "magenta", "against": "red"}

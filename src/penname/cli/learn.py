@@ -14,21 +14,19 @@ import typer
 
 from penname.cli import options
 from penname.errors import SettingError, StyleError
-from penname.terminal import notice, say
+from penname.support.terminal import notice, say
 
 if TYPE_CHECKING:
     from penname.corpus import FileReport
 
 
+@options.grouped()
 def learn(
     sources: Annotated[list[str], typer.Argument(help="Files, folders or URLs. A - reads stdin.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write this style file.")] = None,
     name: Annotated[
         str | None, typer.Option(help="Save under this name, and not the first source's.")
     ] = None,
-    field: options.Field = None,
-    where: options.Where = None,
-    sender: options.Sender = None,
     against: Annotated[
         list[str] | None, typer.Option(help="Compare with this text, not with a model's plain voice.")
     ] = None,
@@ -36,6 +34,8 @@ def learn(
     corrections: Annotated[Path | None, typer.Option(help="A file of corrections to the spellings.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the cleaned text; save nothing.")] = False,
     as_json: options.Json = False,
+    *,
+    selection: options.Selection,
 ) -> None:
     """Make a style from a sample. The style holds the sample's text.
 
@@ -43,18 +43,19 @@ def learn(
     penname learn examples/seafarer.txt --name seafarer
     penname learn lines.tsv --where speaker=Todd -o todd.penname
     """
-    from penname import store, style
+    from penname import style
     from penname.corpus import read_sources
+    from penname.style import saved
 
     if output and name:
         raise SettingError("Cannot save to both --output and --name. Pass one of them.")
     if corrections and not spelling:
         raise SettingError("Cannot use --corrections with --no-spelling. Pass one of them.")
     output = output and Path(os.path.expanduser(output))
-    target = output or store.saved_path(name or _default_name(sources[0]))
+    target = output or saved.saved_path(name or _default_name(sources[0]))
     if not dry_run:
         _check_target(target)
-    corpus = read_sources(sources, field=field, where=where, sender=sender)
+    corpus = read_sources(sources, **asdict(selection))
     if not as_json:
         # The report is the result, unless the text is.
         (notice if dry_run else say)(_report(corpus.reports))
@@ -67,7 +68,7 @@ def learn(
     learned = style.learn(
         corpus.passages,
         source=style.name_sources(sources),
-        against=read_sources(against, field=field).passages if against else None,
+        against=read_sources(against, field=selection.field).passages if against else None,
         spelling=corrections or spelling,
     )
     learned.save(target)
@@ -90,9 +91,9 @@ def _default_name(source: str) -> str:
 
 def _check_target(target: Path) -> None:
     """A slip such as `learn -o *.txt` must not cost anyone a manuscript."""
-    from penname import store
+    from penname.style import file as style_file
 
-    if os.path.isfile(target) and target.stat().st_size and not store.is_style_file(target):
+    if os.path.isfile(target) and target.stat().st_size and not style_file.is_style_file(target):
         raise StyleError(f"Will not replace {target}: it is not a style file. Choose another --output.")
 
 

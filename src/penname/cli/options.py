@@ -1,17 +1,23 @@
-"""The options that several commands share, and what they resolve to."""
+"""The options that several commands share, in groups, and what they resolve to."""
 
+import functools
+import inspect
 import os
 import re
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, is_dataclass
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from penname.engines.options import Loading, Sampling
 from penname.errors import SettingError
+from penname.support.options import option, options_of
 
 if TYPE_CHECKING:
-    from penname.methods import Method
+    from penname.steering.methods import Method
     from penname.style import Blend, Style
-    from penname.writer import Writer
+    from penname.writer import Request, Writer
 
 STYLE_HELP = "A saved name, a style file, hf://user/repo/file, or sample files directly."
 
@@ -19,80 +25,122 @@ Styles = Annotated[
     list[str] | None,
     typer.Option("--style", "-s", metavar="S[=WEIGHT]", help=f"{STYLE_HELP} Repeat it to blend."),
 ]
-Model = Annotated[
-    str | None,
-    typer.Option(
-        "--model",
-        "-m",
-        help="A Hub id, a folder, a .gguf file or an OpenAI-compatible URL. [default: $PENNAME_MODEL, or "
-        "HuggingFaceTB/SmolLM2-360M-Instruct]",
-    ),
-]
-EngineName = Annotated[str | None, typer.Option("--engine", help="transformers, llamacpp, mlx or openai.")]
-Device = Annotated[str | None, typer.Option(help="cpu, cuda or mps. [default: the best present]")]
-RemoteModel = Annotated[str | None, typer.Option(help="With a URL: the model's name there.")]
-Tokenizer = Annotated[
-    str | None, typer.Option(help="With a URL: the model's tokenizer, a Hub id or a folder.")
-]
-MethodName = Annotated[str, typer.Option("--method", help="contrast, injection or scaling.")]
-Strength = Annotated[
-    float | None, typer.Option(help="0 is off, 1 is recommended, 2 is strong. [default: the tuned one, or 1]")
-]
-Spelling = Annotated[bool, typer.Option(help="Carry over the author's spellings and typography.")]
-Priming = Annotated[
-    bool | None,
-    typer.Option(
-        help="Show the model two short passages. [default: yes, but not to a URL]", show_default=False
-    ),
-]
-Seed = Annotated[int | None, typer.Option(help="The same seed gives the same text.")]
-MaxTokens = Annotated[int, typer.Option(help="The most tokens to write.")]
-Temperature = Annotated[float, typer.Option(help="0 is greedy.")]
-TopP = Annotated[float, typer.Option(help="Draw from the likeliest tokens that hold this share.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Field = Annotated[str | None, typer.Option(help="In records: the text's field, or its column number.")]
-Where = Annotated[
-    list[str] | None, typer.Option(metavar="FIELD=VALUE", help="In records: take only these rows.")
-]
-Sender = Annotated[
-    str | None, typer.Option("--from", metavar="ADDRESS", help="In mail: whose words to take.")
-]
 
 
-def open_style(
-    source: str, *, field: str | None = None, where: list[str] | None = None, sender: str | None = None
-) -> "Style":
-    """A saved name or a style file is opened; anything else is a sample to learn from."""
-    from penname import store
-    from penname.style import Style
+def grouped(**defaults: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the options of each group among its parameters. It receives the groups, checked."""
 
-    named = store.is_name(source) and (
-        store.saved_path(source).is_file() or not (os.path.exists(source) or "." in source)
+    def expand(command: Callable[..., None]) -> Callable[..., None]:
+        parameters = inspect.signature(command).parameters.values()
+        groups: dict[str, Any] = {
+            each.name: each.annotation for each in parameters if is_dataclass(each.annotation)
+        }
+
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            for name, group in groups.items():
+                values = {each.name: given.pop(each.name) for each, _ in options_of(group)}
+                given[name] = group(**{key: value for key, value in values.items() if value is not None})
+            command(**given)
+
+        own = [each for each in parameters if each.name not in groups]
+        shared = [_parameter(group, name, defaults) for group in groups.values() for name in _names(group)]
+        run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+        return run
+
+    return expand
+
+
+def _names(group: Any) -> list[str]:
+    return [each.name for each, _ in options_of(group)]
+
+
+def _parameter(group: Any, name: str, defaults: dict[str, Any]) -> inspect.Parameter:
+    kind, declared = next((each.type, declared) for each, declared in options_of(group) if each.name == name)
+    default = defaults.get(name, getattr(group, name, None))
+    described = typer.Option(
+        *declared.flags, help=declared.help, metavar=declared.metavar, show_default=default is not None
     )
-    if named or source.startswith("hf://") or store.is_style_file(source):
-        return Style.load(source)
-    return Style.from_files(source, field=field, where=where, sender=sender)
+    annotation = Annotated[kind | None, described]  # type: ignore[valid-type]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
-def open_blend(
-    sources: list[str] | None,
-    *,
-    field: str | None = None,
-    where: list[str] | None = None,
-    sender: str | None = None,
-) -> "Style | Blend | None":
-    """Resolve `--style` options. Those without a weight share a weight of 1."""
-    from penname.style import Blend
+@dataclass(frozen=True, kw_only=True)
+class Model(Loading):
+    weights: str | None = option(
+        None,
+        "A Hub id, a folder, a .gguf file or an OpenAI-compatible URL. [default: $PENNAME_MODEL, or "
+        "HuggingFaceTB/SmolLM2-360M-Instruct]",
+        flags=("--model", "-m"),
+    )
 
-    weighted = [_split_weight(source) for source in sources or ()]
-    styles = [
-        (open_style(name, field=field, where=where, sender=sender), weight) for name, weight in weighted
-    ]
-    unweighted = sum(weight is None for _, weight in styles)
-    if len(styles) == unweighted == 1:
-        return styles[0][0]
-    parts = tuple((style, 1 / unweighted if weight is None else weight) for style, weight in styles)
-    return Blend(parts) if parts else None
+    def open(self) -> "Writer":
+        from penname.writer import load
+
+        loading = asdict(self)
+        return load(loading.pop("weights") or os.environ.get("PENNAME_MODEL"), **loading)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Steer:
+    strength: float | None = option(
+        None, "0 is off, 1 is recommended, 2 is strong. [default: the tuned one, or 1]"
+    )
+    method: str = option("contrast", "contrast, injection or scaling.")
+    spelling: bool = option(True, "Carry over the author's spellings and typography.")
+    priming: bool | None = option(None, "Show the model two short passages. [default: yes, but not to a URL]")
+
+    def __post_init__(self) -> None:
+        from penname.steering import check_strength
+
+        check_strength(self.strength or 0)
+        self.chosen_method()
+
+    def chosen_method(self) -> "Method":
+        from penname.steering.methods import as_method
+
+        return as_method(self.method, spelling=self.spelling, priming=self.priming)
+
+    def request(
+        self, prompt: Any, style: "Style | Blend | None", sampling: Sampling, **more: Any
+    ) -> "Request":
+        from penname.writer import Request
+
+        steer = {"strength": self.strength, "method": self.chosen_method()}
+        return Request(prompt=prompt, style=style, sampling=sampling, **steer, **more)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Which text to take from sample files."""
+
+    field: str | None = option(None, "In records: the text's field, or its column number.")
+    where: list[str] | None = option(None, "In records: take only these rows.", metavar="FIELD=VALUE")
+    sender: str | None = option(None, "In mail: whose words to take.", flags=("--from",), metavar="ADDRESS")
+
+    def open_style(self, source: str) -> "Style":
+        """A saved name or a style file is opened; anything else is a sample to learn from."""
+        from penname.style import Style, file, saved
+
+        named = saved.is_saved(source) or (
+            saved.is_name(source) and not (os.path.exists(source) or "." in source)
+        )
+        if named or source.startswith("hf://") or file.is_style_file(source):
+            return Style.load(source)
+        return Style.from_files(source, **asdict(self))
+
+    def open_blend(self, sources: list[str] | None) -> "Style | Blend | None":
+        """Resolve `--style` options."""
+        from penname.style import Blend
+        from penname.style.library import share_weights
+
+        weighted = [_split_weight(source) for source in sources or ()]
+        styles = [(self.open_style(name), weight) for name, weight in weighted]
+        if len(styles) == 1 and styles[0][1] is None:
+            return styles[0][0]
+        return Blend(tuple(share_weights(styles))) if styles else None
 
 
 def _split_weight(source: str) -> tuple[str, float | None]:
@@ -108,19 +156,3 @@ def _split_weight(source: str) -> tuple[str, float | None]:
         raise SettingError(
             f"Cannot use {weight!r} as the weight of {name}. Write it like {name}=0.7."
         ) from None
-
-
-def choose_method(name: str, *, spelling: bool = True, priming: bool | None = None) -> "Method":
-    from penname.methods import Contrast, as_method
-
-    method = as_method(name)
-    return Contrast(spelling=spelling, priming=priming) if isinstance(method, Contrast) else method
-
-
-def open_writer(
-    model: str | None, engine: str | None, device: str | None, remote_model: str | None, tokenizer: str | None
-) -> "Writer":
-    from penname.writer import load
-
-    source = model or os.environ.get("PENNAME_MODEL")
-    return load(source, engine=engine, device=device, model=remote_model, tokenizer=tokenizer)

@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from penname.cli import options
-from penname.terminal import notice
+from penname.support.terminal import notice
 
 
+@options.grouped()
 def serve(
     host: Annotated[
         str, typer.Option(help="The address to listen on. Any but loopback needs --api-key.")
@@ -40,11 +41,8 @@ def serve(
             show_default=False,
         ),
     ] = None,
-    model: options.Model = None,
-    engine: options.EngineName = None,
-    device: options.Device = None,
-    remote_model: options.RemoteModel = None,
-    tokenizer: options.Tokenizer = None,
+    *,
+    model: options.Model,
 ) -> None:
     """Serve every saved style over OpenAI's API, with a playground.
 
@@ -69,7 +67,7 @@ def serve(
 
     listen(host, port).close()
     notice("Loading the model...")
-    writer = options.open_writer(model, engine, device, remote_model, tokenizer)
+    writer = model.open()
     server = make_server(writer, settings)
     if api_key and not admin_key:
         notice("There is no --admin-key, so no client can add, download or delete styles.")

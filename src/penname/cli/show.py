@@ -9,9 +9,10 @@ import typer
 
 from penname.cli import options
 from penname.errors import SettingError
-from penname.terminal import notice, say
+from penname.support.terminal import notice, say
 
 
+@options.grouped()
 def show(
     style: Annotated[str, typer.Argument(metavar="S", help=options.STYLE_HELP)],
     against: Annotated[str | None, typer.Option(metavar="OTHER", help="Contrast it with this style.")] = None,
@@ -20,9 +21,8 @@ def show(
         Path | None,
         typer.Option("--report", "--html", metavar="FILE", help="Also write an HTML page with plots."),
     ] = None,
-    field: options.Field = None,
-    where: options.Where = None,
-    sender: options.Sender = None,
+    *,
+    selection: options.Selection,
 ) -> None:
     """Show what marks a style: its words, phrases, punctuation, spellings and sentences.
 
@@ -32,17 +32,19 @@ def show(
     """
     from dataclasses import replace
 
-    from penname.files import write_atomic
-    from penname.profile import profile
-    from penname.profile.report import as_html, as_text
+    from penname.style.profile import profile
+    from penname.style.profile.report import as_html, as_text
+    from penname.support.files import write_atomic
 
     if report and any(_is_part_of(report, source) for source in (style, against) if source):
         raise SettingError(f"Cannot write {report}: it is the style being shown. Name another file.")
-    own = options.open_style(style, field=field, where=where, sender=sender)
+    own = selection.open_style(style)
     if against is None:
         found = profile(own)
     else:
-        found = replace(profile(own, options.open_style(against, field=field)), compared_with=against)
+        found = replace(
+            profile(own, options.Selection(field=selection.field).open_style(against)), compared_with=against
+        )
     if as_json:
         print(json.dumps(found.to_dict()))
     else:

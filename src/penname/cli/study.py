@@ -10,7 +10,7 @@ import typer
 
 from penname.cli import options
 from penname.errors import SettingError, require
-from penname.terminal import notice, say
+from penname.support.terminal import notice, say
 
 if TYPE_CHECKING:
     from penname.studies.corpora import Corpus
@@ -53,6 +53,8 @@ Out = Annotated[
 Quick = Annotated[bool, typer.Option("--quick", help="A tiny run that shows what the study makes.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
 BatchSize = Annotated[int, typer.Option(min=1, help="Texts written at once. It may change on resuming.")]
+Device = Annotated[str | None, typer.Option(help="cpu, cuda or mps. [default: the best present]")]
+TopP = Annotated[float, typer.Option(help="Draw from the likeliest tokens that hold this share.")]
 
 
 @app.command()
@@ -80,7 +82,7 @@ def injection(
         typer.Option("--lambda", help="A strength to try. Repeat it. [default: the paper's 14, from 0 to 1]"),
     ] = None,
     max_tokens: MaxTokens = None,
-    top_p: options.TopP = 0.9,
+    top_p: TopP = 0.9,
     sample_on: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="The corpora to sample on, beside greedy decoding. [default: all]"),
@@ -96,7 +98,7 @@ def injection(
     quick: Quick = False,
     seed: Seed = 0,
     batch_size: BatchSize = 64,
-    device: options.Device = None,
+    device: Device = None,
     as_json: options.Json = False,
 ) -> None:
     """Run Ahmed's study of logit-space injection: a sweep of λ, against a prompt and LoRA.
@@ -172,7 +174,7 @@ def scaling(
     quick: Quick = False,
     seed: Seed = 0,
     batch_size: BatchSize = 64,
-    device: options.Device = None,
+    device: Device = None,
     as_json: options.Json = False,
 ) -> None:
     """Run Messner and Lippincott's study of logit scaling: 16 tuples of factors, and three control prompts.
@@ -262,7 +264,7 @@ def _folder(out: Path | None, study: str, quick: bool) -> Path:
 
 
 def _show(rows: Sequence[dict[str, Any]], folder: Path, as_json: bool) -> None:
-    from penname.studies.folder import REPORT
+    from penname.studies.journals import REPORT
     from penname.studies.tables import as_text
 
     report = folder / REPORT

@@ -7,7 +7,7 @@ import typer
 
 from penname.cli import options
 from penname.errors import StyleError
-from penname.terminal import notice, say
+from penname.support.terminal import notice, say
 
 
 def styles(
@@ -15,11 +15,11 @@ def styles(
     as_json: options.Json = False,
 ) -> None:
     """List the saved styles."""
-    from penname import store
+    from penname.style import saved
 
     if delete is not None:
         try:
-            store.saved_path(delete).unlink()
+            saved.saved_path(delete).unlink()
         except OSError as error:
             raise StyleError(
                 f"Cannot delete {delete}: {error.strerror}. `penname styles` lists them."
@@ -27,7 +27,7 @@ def styles(
         notice(f"Deleted {delete}.")
         return
 
-    rows = [_describe(name) for name in store.saved_names()]
+    rows = [_describe(name) for name in saved.saved_names()]
     if as_json:
         print(json.dumps(rows))
     elif not rows:
@@ -40,16 +40,16 @@ def styles(
 
 
 def _describe(name: str) -> dict[str, Any]:
-    from penname import store
-    from penname.style import Style, count_words
+    from penname.style import Style, saved
+    from penname.text.words import count_words
 
-    path = store.saved_path(name)
+    path = saved.saved_path(name)
     try:
         style = Style.load(path)
     except StyleError as error:
         return {"name": name, "path": str(path), "error": str(error)}
     facts = {
-        "words": count_words(style.passages),
+        "words": count_words(*style.passages),
         "language": style.language,
         "spellings": len(style.spellings),
     }

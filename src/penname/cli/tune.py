@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from penname.cli import options
-from penname.cli.evaluate import Prompts, Raw, Report, Seed, check_report, read_prompts
+from penname.cli.evaluate import Prompts, Raw, Report, check_report, read_prompts
+from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.terminal import notice, say
+from penname.support.terminal import notice, say
 
 
+@options.grouped(seed=0, max_tokens=80)
 def tune(
     source: Annotated[str, typer.Argument(metavar="S", help=options.STYLE_HELP)],
     output: Annotated[
@@ -29,19 +31,11 @@ def tune(
     ] = None,
     report: Report = None,
     as_json: options.Json = False,
-    seed: Seed = 0,
-    max_tokens: options.MaxTokens = 80,
-    temperature: options.Temperature = 0.8,
-    top_p: options.TopP = 0.95,
     raw: Raw = False,
-    field: options.Field = None,
-    where: options.Where = None,
-    sender: options.Sender = None,
-    model: options.Model = None,
-    engine: options.EngineName = None,
-    device: options.Device = None,
-    remote_model: options.RemoteModel = None,
-    tokenizer: options.Tokenizer = None,
+    *,
+    sampling: Sampling,
+    selection: options.Selection,
+    model: options.Model,
 ) -> None:
     """Pick a style's strength for a model, and store it in the style.
 
@@ -49,25 +43,24 @@ def tune(
     penname tune austen --report tuning.html
     penname tune examples/seafarer.txt -o seafarer.penname
     """
-    from penname import evaluation, store
-    from penname.engines.base import Sampling
+    from penname import evaluation
+    from penname.evaluation.answering import author_of
     from penname.evaluation.display import tuning_text
-    from penname.evaluation.trial import author_of
     from penname.evaluation.tuning import check_sweep
+    from penname.style import file as style_file
 
     # Everything that can be refused is, before the model takes seconds to load.
-    Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p)
     tried = check_sweep(_numbers(strengths), least_topic)
-    if output and output.is_file() and output.stat().st_size and not store.is_style_file(output):
+    if output and output.is_file() and output.stat().st_size and not style_file.is_style_file(output):
         raise SettingError(f"Cannot save the style over {output}, which is not a style. Choose another name.")
     check_report(report, [source, prompts, output])
     asked = read_prompts(prompts, count, default=16)
-    style = author_of(options.open_style(source, field=field, where=where, sender=sender))
+    style = author_of(selection.open_style(source))
 
-    writer = options.open_writer(model, engine, device, remote_model, tokenizer)
+    writer = model.open()
     result = evaluation.tune(
-        writer, style, prompts=asked, strengths=tried, least_topic=least_topic, seed=seed,
-        max_tokens=max_tokens, temperature=temperature, top_p=top_p, raw=raw, progress=True,
+        writer, style, prompts=asked, strengths=tried, least_topic=least_topic, raw=raw, progress=True,
+        **sampling.given(),
     )  # fmt: skip
     say(json.dumps(result.to_dict()) if as_json else tuning_text(result))
     if target := output or _style_file(source):
@@ -88,8 +81,9 @@ def _numbers(text: str) -> list[float]:
 
 def _style_file(source: str) -> Path | None:
     """The file that the style was opened from, if it was."""
-    from penname import store
+    from penname.style import file as style_file
+    from penname.style import saved
 
-    if os.path.isfile(source) and store.is_style_file(source):
+    if os.path.isfile(source) and style_file.is_style_file(source):
         return Path(source)
-    return store.saved_path(source) if store.is_name(source) and store.saved_path(source).is_file() else None
+    return saved.saved_path(source) if saved.is_saved(source) else None

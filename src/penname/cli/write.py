@@ -1,7 +1,6 @@
 """`penname write`."""
 
 import json
-import secrets
 from dataclasses import asdict
 from typing import Annotated
 
@@ -9,26 +8,20 @@ import typer
 
 from penname.cli import options
 from penname.cli.explain import explain as print_spans
+from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.terminal import say
+from penname.support.terminal import say
 
 _DOCUMENTS = (".docx", ".epub", ".pdf", ".html", ".htm")
 _TAIL_TOKENS = 1500  # a few pages; a CPU needs minutes to read all that fits in a model
 
 
+@options.grouped()
 def write(
     prompt: Annotated[
         str, typer.Argument(help="What to write. A - reads it from stdin.", show_default=False)
     ] = "",
     style: options.Styles = None,
-    strength: options.Strength = None,
-    method: options.MethodName = "contrast",
-    spelling: options.Spelling = True,
-    priming: options.Priming = None,
-    seed: options.Seed = None,
-    max_tokens: options.MaxTokens = 300,
-    temperature: options.Temperature = 0.8,
-    top_p: options.TopP = 0.95,
     stop: Annotated[list[str] | None, typer.Option(help="End before this string.")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Continue the prompt, with no chat template.")] = False,
     manuscript: Annotated[
@@ -40,14 +33,11 @@ def write(
     ] = _TAIL_TOKENS,
     explain: Annotated[bool, typer.Option("--explain", help="Show what steered each piece.")] = False,
     as_json: options.Json = False,
-    field: options.Field = None,
-    where: options.Where = None,
-    sender: options.Sender = None,
-    model: options.Model = None,
-    engine: options.EngineName = None,
-    device: options.Device = None,
-    remote_model: options.RemoteModel = None,
-    tokenizer: options.Tokenizer = None,
+    *,
+    steer: options.Steer,
+    sampling: Sampling,
+    selection: options.Selection,
+    model: options.Model,
 ) -> None:
     """Write in a style.
 
@@ -56,38 +46,29 @@ def write(
     penname write "Describe a storm." -s austen=0.7 -s mine=0.3 --seed 1
     penname write --continue chapter3.md -s mine
     """
-    from penname import writing
+
     from penname.corpus import read_text_file
-    from penname.engines.base import Sampling
-    from penname.steering import check_strength
-    from penname.writing.manuscript import continuation
+    from penname.writer.manuscript import continuation
 
     # Everything that can be refused is, before the model takes seconds to load.
     if manuscript is None and not prompt.strip():
         raise SettingError("The prompt is empty. Say what to write, or pass --continue FILE.")
     pages = None if manuscript is None else _read_manuscript(manuscript)
-    seed = secrets.randbits(31) if seed is None else seed
-    request = writing.Request(
-        prompt=read_text_file("-") if prompt == "-" else prompt,
-        strength=None if strength is None else check_strength(strength),
-        method=options.choose_method(method, spelling=spelling, priming=priming),
-        sampling=Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p, seed=seed),
-        style=options.open_blend(style, field=field, where=where, sender=sender),
-        stop=stop,
-        raw=raw,
-        explain=explain,
-    )
-    writer = options.open_writer(model, engine, device, remote_model, tokenizer)
+    asked = read_text_file("-") if prompt == "-" else prompt
+    request = steer.request(asked, selection.open_blend(style), sampling, stop=stop, raw=raw, explain=explain)
+    writer = model.open()
     if pages is not None:
-        request = continuation(writer._engine, request, pages, tail_tokens=tail_tokens)
-    reply = writing.prepare(writer._engine, request)
-    for _, text in writing.run(writer._engine, [reply]):
+        request = continuation(writer, request, pages, tail_tokens=tail_tokens)
+    reply = writer.prepare(request)
+    for _, text in writer.run([reply]):
         if not (as_json or explain):
             say(text, end="")
     if as_json and (out := reply.output):
         spans = [asdict(span) for span in out.spans]
         print(
-            json.dumps({"text": out.text, "finish_reason": out.finish_reason, "seed": seed, "spans": spans})
+            json.dumps(
+                {"text": out.text, "finish_reason": out.finish_reason, "seed": sampling.seed, "spans": spans}
+            )
         )
     elif explain and reply.output:
         print_spans(reply.output.spans)

@@ -10,7 +10,7 @@ from penname.corpus.document import Document, Extract, Selection, Unreadable, co
 from penname.corpus.nested import feed_rows, json_rows
 from penname.corpus.records import read_records
 from penname.corpus.tables import table_rows
-from penname.files import opens_as_safetensors
+from penname.support.files import opens_as_safetensors
 
 SUFFIXES = {
     "text": (".txt", ".text", ".rst", ".org", ".asc", ".utf8", ".fountain"),

@@ -10,9 +10,9 @@ from penname.engines.base import Job, Prompt, Step
 from penname.engines.pretrained import encode_prompt, loading
 from penname.engines.stepwise import Reader, bias_for, write_in_turn
 from penname.errors import ModelError, SettingError, require
-from penname.methods import Method
-from penname.ngrams import Vocabulary
-from penname.steering import HISTORY, Steering, steer
+from penname.steering import HISTORY, Compiler, Steering
+from penname.steering.methods import Method
+from penname.steering.ngrams import Vocabulary
 from penname.style import Blend, Style
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def logits_processor(
     require("mlx.core", extra="mlx")
     if not all(isinstance(token, int | np.integer) for token in prefix):
         raise SettingError(f"Cannot use {prefix!r:.80} as the prefix. Pass a list of token ids.")
-    steering = steer(style, Vocabulary.of(tokenizer), strength=strength, method=method)
+    steering = Compiler.of(tokenizer).steer(style, strength=strength, method=method)
     return StyleLogitsProcessor(steering, list(prefix[-HISTORY:]))
 
 
@@ -98,7 +98,7 @@ class MlxEngine:
         return cls(model, tokenizer, config, name=name, device=where)
 
     def encode(self, prompt: Prompt) -> list[int]:
-        return encode_prompt(self._tokenizer._tokenizer, prompt)  # mlx-lm's wrapper cannot be called
+        return encode_prompt(self._tokenizer._tokenizer, prompt)  # noqa: SLF001  # its wrapper is not callable
 
     def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
         return write_in_turn(jobs, self._reader, self.vocabulary, self._tokenizer.eos_token_ids)

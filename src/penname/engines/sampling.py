@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from penname.engines.base import Job, Step
-from penname.ngrams import Vocabulary
+from penname.steering.ngrams import Vocabulary
 
 _REDRAWS = 32
 
@@ -55,7 +55,8 @@ class Sampler:
         if sampling.temperature < 1e-5:
             return int(logits.argmax())
         # Tokens this far below the best are together rarer than one in a million; skipping them saves a sort.
-        tokens = np.flatnonzero(logits >= logits.max() - 26 * sampling.temperature)
+        reach = min(26, -np.log(sampling.min_p)) if sampling.min_p else 26
+        tokens = np.flatnonzero(logits >= logits.max() - reach * sampling.temperature)
         if 0 < sampling.top_k < len(tokens):
             tokens = tokens[np.argpartition(logits[tokens], -sampling.top_k)[-sampling.top_k :]]
         tokens = tokens[np.argsort(-logits[tokens])]

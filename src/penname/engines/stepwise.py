@@ -6,8 +6,8 @@ import numpy as np
 
 from penname.engines.base import Job, Step
 from penname.engines.sampling import Sampler
-from penname.ngrams import Vocabulary
 from penname.steering import Steering
+from penname.steering.ngrams import Vocabulary
 
 # Follows one text: given all its tokens so far, it returns the float32 `[vocab]` logits for the next.
 Reader = Callable[[list[int]], np.ndarray]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from penname.engines.base import Message
-from penname.evaluation.words import commonest_habits
 from penname.style import Style
+from penname.text.words import commonest_habits
 
 EXAMPLES = 2
 EXAMPLE_WORDS = 100

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from penname.evaluation.words import bare_words
+from penname.text.words import bare_words
 
 COPIED_RUN = 8  # words; shorter runs are often shared by chance
 

@@ -6,29 +6,31 @@ from dataclasses import fields
 from functools import partial
 from typing import Any
 
-from penname.engines.base import Sampling
+from penname.engines.options import Sampling
 from penname.engines.transformers import TransformersEngine
 from penname.errors import PennameError, SettingError
 from penname.evaluation import judges, lora
-from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
-from penname.evaluation.results import Evaluation
-from penname.evaluation.scores import Scorer, Scores, Texts, excerpts_like
-from penname.evaluation.trial import (
+from penname.evaluation.answering import (
+    SAMPLING,
+    Questions,
     Setting,
-    Trial,
     author_of,
     bar,
+    checked_writer,
     choose_prompts,
-    engine_of,
     learning_style,
     scorer_for,
     strings,
 )
-from penname.methods import METHODS, Contrast, Method, as_method
-from penname.steering import check_strength
-from penname.style import Blend, Style, count_words
-from penname.voice import shipped_voice
-from penname.writer import Writer
+from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
+from penname.evaluation.results import Evaluation
+from penname.evaluation.scores import Scorer, Scores, Texts, excerpts_like
+from penname.steering.methods import METHODS, Method
+from penname.style import Blend, Style
+from penname.support.options import takes
+from penname.text.plain_voice import shipped_voice
+from penname.text.words import count_words
+from penname.writer import Request, Writer
 
 MOST_CHARACTERS = 5_000_000  # of given texts
 STEADY_WORDS = 1000  # on fewer, likeness cannot tell similar authors apart
@@ -36,6 +38,7 @@ STEADY_WORDS = 1000  # on fewer, likeness cannot tell similar authors apart
 log = logging.getLogger("penname")
 
 
+@takes(Sampling, **SAMPLING)
 def evaluate(
     writer: Writer | None,
     style: Style | Blend,
@@ -47,12 +50,9 @@ def evaluate(
     lora_tokens: int = 30_000,
     method: Method | str | None = None,
     strength: float | None = None,
-    seed: int = 0,
-    max_tokens: int = 80,
-    temperature: float = Sampling.temperature,
-    top_p: float = Sampling.top_p,
     raw: bool = False,
     progress: bool = False,
+    **sampling: Any,
 ) -> Evaluation:
     """Learn from 60% of the sample, answer the prompts, and score the answers against the other 40%.
 
@@ -71,16 +71,13 @@ def evaluate(
         return _evaluate_texts(style, strings(texts, "texts"))
     if not isinstance(lora_tokens, int) or lora_tokens < 0:
         raise SettingError(f"Cannot use {lora_tokens!r} as lora_tokens. Pass a whole number from 0 up.")
-    sampling = Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p, seed=seed)
-    trial = Trial(engine_of(writer), choose_prompts(prompts), sampling, raw, progress)
-    method = as_method(method)
-    name = type(method).__name__.lower()
-    if strength is None:
-        tuned = style._tuned if isinstance(style, Style) and isinstance(method, Contrast) else {}
-        strength = tuned.get(trial.engine.name, 1.0)
-    strength = check_strength(strength)
+    questions = Questions(
+        checked_writer(writer), choose_prompts(prompts), Sampling.of(sampling, **SAMPLING), raw, progress
+    )
+    plan = questions.writer.plan(Request(prompt="", style=style, strength=strength, method=method))
+    method, name, strength = plan.method, plan.method.name, plan.strength
 
-    scorer = scorer_for(style, trial.engine.name)
+    scorer = scorer_for(style, questions.writer.model)
     learned, author = learning_style(style, scorer)
     settings = {name: Setting(learned, method, strength), "plain": Setting()}
     if compare:
@@ -88,16 +85,16 @@ def evaluate(
         settings["instruction"] = Setting(
             wrap=partial(instruction_prompt, style=author, description=description)
         )
-        if trial.engine.remote and not (isinstance(method, Contrast) and method.priming):
+        if not plan.shows_sample:
             log.warning("Few-shot is left out: it would send the endpoint excerpts. --priming allows that.")
         else:
             settings["few-shot"] = Setting(wrap=partial(few_shot_prompt, style=author))
     judges.load_both(scorer.judge)
-    answers = trial.answer(settings)
-    about = {"method": name, "strength": strength} | trial.describe()
-    if compare and lora_tokens and (trained := _answer_with_lora(trial, scorer.learning, lora_tokens)):
+    answers = questions.answer(settings)
+    about = {"method": name, "strength": strength} | questions.describe()
+    if compare and lora_tokens and (trained := _answer_with_lora(questions, scorer.learning, lora_tokens)):
         answers["lora"], about["lora_tokens"] = trained
-    rows = trial.score(scorer, answers, answers["plain"])
+    rows = questions.score(scorer, answers, answers["plain"])
     return _evaluation(rows, scorer, answers[name], about)
 
 
@@ -120,15 +117,15 @@ def _evaluate_texts(style: Style | Blend, texts: Sequence[str]) -> Evaluation:
     return _evaluation(rows, scorer, given, {})
 
 
-def _answer_with_lora(trial: Trial, passages: Sequence[str], tokens: int) -> tuple[Texts, int] | None:
+def _answer_with_lora(questions: Questions, passages: Sequence[str], tokens: int) -> tuple[Texts, int] | None:
     """The answers, and how many tokens the training saw. A failure costs only this row."""
-    engine = trial.engine
+    engine = questions.writer.engine
     if not isinstance(engine, TransformersEngine):
         log.warning("LoRA is left out: it can only be trained with the transformers engine.")
         return None
-    settings = lora.LoraSettings(tokens=tokens, chat=not trial.raw, seed=trial.sampling.seed % 2**32)
+    settings = lora.LoraSettings(tokens=tokens, chat=not questions.raw, seed=questions.sampling.seed % 2**32)
     try:
-        with bar("Training LoRA", 1, shown=trial.progress) as advance:
+        with bar("Training LoRA", 1, shown=questions.progress) as advance:
             adapter = lora.train(
                 engine.model,
                 engine.tokenizer,
@@ -140,11 +137,11 @@ def _answer_with_lora(trial: Trial, passages: Sequence[str], tokens: int) -> tup
         log.warning(f"LoRA is left out. {error}")
         return None
     with lora.applied(engine.model, adapter):
-        return trial.answer({"lora": Setting()})["lora"], adapter.tokens_seen
+        return questions.answer({"lora": Setting()})["lora"], adapter.tokens_seen
 
 
 def _evaluation(rows: dict[str, Scores], scorer: Scorer, texts: Texts, about: dict[str, Any]) -> Evaluation:
-    if (words := count_words(texts.written)) < STEADY_WORDS:
+    if (words := count_words(*texts.written)) < STEADY_WORDS:
         log.warning(f"Only {words} words were scored, so the scores are rough. {STEADY_WORDS:,} work well.")
     first = next(iter(rows.values()))
     return Evaluation(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from penname.engines.pretrained import load_tokenizer, loading
-from penname.meaning import embed, similarity
+from penname.text.embeddings import embed, similarity
 
 JUDGE = "openai-community/gpt2"
 SECOND_JUDGE = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from penname.errors import ModelError, SampleError, SettingError, first_line, require
 from penname.evaluation.lora_rows import UNSCORED, Row, pack
-from penname.files import write_atomic
+from penname.support.files import write_atomic
 
 if TYPE_CHECKING:
     import torch

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from penname import pages
 from penname.evaluation.display import MEANINGS, cell, summary, verdict
 from penname.evaluation.scores import NAMES, Scores
+from penname.support import pages
 
 if TYPE_CHECKING:
     from penname.evaluation.results import Evaluation, Tuning
@@ -94,5 +94,5 @@ def _given(scores: Scores) -> Markup:
 
 
 def _card(label: str, scores: Scores, number: int) -> tuple[str, str]:
-    fault = scores._faults[number]
+    fault = scores.faults[number]
     return f"{label} · broken: {fault}" if fault else label, scores.texts[number]

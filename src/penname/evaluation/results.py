@@ -6,7 +6,7 @@ from typing import Any
 
 from penname.evaluation import report
 from penname.evaluation.scores import Scores
-from penname.files import write_atomic
+from penname.support.files import write_atomic
 
 FORMAT = 1  # of the JSON forms
 

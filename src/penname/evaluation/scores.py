@@ -16,8 +16,9 @@ from penname.evaluation.copying import COPIED_RUN, Copies
 from penname.evaluation.estimates import Estimate, ratio
 from penname.evaluation.likeness import Likeness
 from penname.evaluation.split import split_passages
-from penname.style import Style, count_words
-from penname.writing import Output
+from penname.style import Style
+from penname.text.words import count_words
+from penname.writer import Output
 
 NAMES = ("likeness", "topic", "fluency", "broken", "copied", "longest_copy")
 _PIECE = re.compile(r"(?s)\S.{0,1000}\S{0,40}")  # about as much as the judge of fluency reads at once
@@ -35,13 +36,13 @@ class Texts:
 
     @classmethod
     def of(cls, outputs: Sequence[Output], prompts: Sequence[str]) -> "Texts":
-        unspelled = tuple(output._trace.plain_text for output in outputs)
+        unspelled = tuple(output.trace.plain_text for output in outputs)
         return cls(tuple(output.text for output in outputs), unspelled, tuple(prompts))
 
     @classmethod
     def given(cls, texts: Sequence[str], style: Style) -> "Texts":
         """Texts from elsewhere. The style's spellings are undone, so that a dialect can be fluent."""
-        return cls(tuple(texts), tuple(map(style._spelling.to_plain, texts)))
+        return cls(tuple(texts), tuple(map(style.spelling.to_plain, texts)))
 
     @cached_property
     def similarities(self) -> np.ndarray | None:
@@ -60,7 +61,7 @@ class Scores:
     longest_copy: int  # words
     intervals: dict[str, tuple[float, float]] = field(repr=False)  # 95%, by the score's name
     texts: tuple[str, ...] = field(repr=False)
-    _faults: tuple[str | None, ...] = field(repr=False)
+    faults: tuple[str | None, ...] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form."""
@@ -110,7 +111,7 @@ class Scorer:
             longest_copy=max((max(each, default=0) for each in runs), default=0),
             intervals={name: each.interval for name, each in estimates.items() if each and each.interval},
             texts=texts.written,
-            _faults=faults,
+            faults=faults,
         )
 
     def author_fluency(self, like: Texts) -> float | None:
@@ -126,8 +127,8 @@ class Scorer:
 
 def excerpts_like(passages: Sequence[str], texts: Sequence[str]) -> list[str]:
     """Excerpts to set beside `texts`. They match in length, since a judge is most surprised by an opening."""
-    words = int(np.clip(count_words(texts) / len(texts), *_EXCERPT_WORDS))
-    return excerpts(passages, int(np.clip(count_words(texts) / words, *_EXCERPTS)), words)
+    words = int(np.clip(count_words(*texts) / len(texts), *_EXCERPT_WORDS))
+    return excerpts(passages, int(np.clip(count_words(*texts) / words, *_EXCERPTS)), words)
 
 
 def _topic(texts: Texts, plain: Texts) -> Estimate | None:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from penname.style import count_words
+from penname.text.words import count_words
 
 LEARNING_SHARE = 0.6
 _SLACK = 0.02  # a passage stays whole if that moves the split by less than this share of the sample
@@ -13,7 +13,7 @@ _SLACK = 0.02  # a passage stays whole if that moves the split by less than this
 
 def split_passages(passages: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The first 60% of the words, and the rest. Each is contiguous, so they share few scenes."""
-    starts = [0, *accumulate(count_words([passage]) for passage in passages)]
+    starts = [0, *accumulate(count_words(passage) for passage in passages)]
     if not starts[-1]:
         return tuple(passages), ()
     target = LEARNING_SHARE * starts[-1]
@@ -27,7 +27,7 @@ def split_passages(passages: Sequence[str]) -> tuple[tuple[str, ...], tuple[str,
 
 def _cut(passage: str, share: float) -> tuple[str, str]:
     """Cut between words, or between characters in a script that has no spaces."""
-    if count_words([passage]) == len(passage.split()):
+    if count_words(passage) == len(passage.split()):
         ends = [word.end() for word in re.finditer(r"\S+", passage)]
         at = ends[max(round(share * len(ends)) - 1, 0)]
     else:

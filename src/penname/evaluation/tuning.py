@@ -7,15 +7,25 @@ can meet that level too, so here it is a ceiling, and the other scores must hold
 import logging
 import numbers
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from penname.engines.base import Sampling
+from penname.engines.options import Sampling
 from penname.errors import SettingError
 from penname.evaluation import judges
+from penname.evaluation.answering import (
+    SAMPLING,
+    Questions,
+    Setting,
+    checked_writer,
+    choose_prompts,
+    learning_style,
+    scorer_for,
+)
 from penname.evaluation.results import Tuning
 from penname.evaluation.scores import Scores
-from penname.evaluation.trial import Setting, Trial, choose_prompts, engine_of, learning_style, scorer_for
 from penname.steering import check_strength
 from penname.style import Style
+from penname.support.options import takes
 from penname.writer import Writer
 
 STRENGTHS = (0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
@@ -27,6 +37,7 @@ LIKENESS_SLACK = 0.1  # a smaller fall is noise
 log = logging.getLogger("penname")
 
 
+@takes(Sampling, **SAMPLING)
 def tune(
     writer: Writer,
     style: Style,
@@ -34,12 +45,9 @@ def tune(
     prompts: Sequence[str] | int = 16,
     strengths: Sequence[float] = STRENGTHS,
     least_topic: float = 0.85,
-    seed: int = 0,
-    max_tokens: int = 80,
-    temperature: float = Sampling.temperature,
-    top_p: float = Sampling.top_p,
     raw: bool = False,
     progress: bool = False,
+    **sampling: Any,
 ) -> Tuning:
     """Try each strength, and make the best the default of `style` for this model. `style.save` keeps it.
 
@@ -51,19 +59,22 @@ def tune(
             f"Cannot tune {style!r:.80}: a strength is stored in one style. Tune each by itself."
         )
     strengths = check_sweep(strengths, least_topic)
-    sampling = Sampling(max_tokens=max_tokens, temperature=temperature, top_p=top_p, seed=seed)
-    trial = Trial(engine_of(writer), choose_prompts(prompts), sampling, raw, progress)
+    questions = Questions(
+        checked_writer(writer), choose_prompts(prompts), Sampling.of(sampling, **SAMPLING), raw, progress
+    )
     scorer = scorer_for(style, writer.model)
     learned, _ = learning_style(style, scorer)
 
     judges.load_both(scorer.judge)
-    answers = trial.answer({0.0: Setting()} | {each: Setting(learned, strength=each) for each in strengths})
-    rows = trial.score(scorer, answers, answers[0])
+    answers = questions.answer(
+        {0.0: Setting()} | {each: Setting(learned, strength=each) for each in strengths}
+    )
+    rows = questions.score(scorer, answers, answers[0])
     author_fluency = scorer.author_fluency(answers[0])
     chosen, objections = choose(rows, author_fluency, least_topic)
-    style._tuned[writer.model] = chosen
-    about = trial.describe() | {"least_topic": least_topic, "judge": scorer.judge}
-    return Tuning(chosen, rows, objections, author_fluency, about, tuple(trial.prompts))
+    style.tuned[writer.model] = chosen
+    about = questions.describe() | {"least_topic": least_topic, "judge": scorer.judge}
+    return Tuning(chosen, rows, objections, author_fluency, about, tuple(questions.prompts))
 
 
 def check_sweep(strengths: Sequence[float], least_topic: float) -> list[float]:

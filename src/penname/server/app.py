@@ -16,10 +16,11 @@ from penname import __version__
 from penname.errors import PennameError
 from penname.server import completions, rewrite, styles
 from penname.server.errors import ApiError, ErrorBody, as_api_error
-from penname.server.guards import Guard
 from penname.server.metrics import Measure, Metrics
 from penname.server.queue import Queue
+from penname.server.security import Guard
 from penname.server.settings import Settings
+from penname.style.library import Library
 from penname.writer import Writer
 
 _STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
@@ -41,8 +42,10 @@ def create_app(writer: Writer, settings: Settings) -> FastAPI:
     )
     app.state.settings = settings
     app.state.model = writer.model
+    app.state.writer = writer
+    app.state.library = Library(examples=True)
     app.state.metrics = metrics
-    app.state.queue = Queue(writer._engine, metrics, size=settings.queue_size, batch_size=settings.batch_size)
+    app.state.queue = Queue(writer.engine, metrics, size=settings.queue_size, batch_size=settings.batch_size)
     for each in (completions.router, rewrite.router, styles.router, styles.admin_router, router):
         app.include_router(each)
     for kind in (HTTPException, RequestValidationError, PennameError):

@@ -3,7 +3,8 @@
 import json
 import logging
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from penname.errors import ModelError, PennameError
+from penname.errors import ModelError, PennameError, SettingError, UnknownStyleError
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +52,18 @@ class ApiError(HTTPException):
     def response(self) -> Response:
         # Escaped to ASCII, since a message may quote a lone surrogate.
         return Response(json.dumps(self.body()), self.status_code, self.headers, "application/json")
+
+
+@contextmanager
+def about(param: str | None) -> Iterator[None]:
+    """Say which of a request's parameters a style's name or a blend came in."""
+    try:
+        yield
+    except UnknownStyleError as error:
+        code = "model_not_found" if param == "model" else "style_not_found"
+        raise ApiError(404, f"{error} /v1/models lists them.", param=param, code=code) from error
+    except SettingError as error:
+        raise ApiError(400, str(error), param=param) from error
 
 
 def as_api_error(error: BaseException) -> ApiError:

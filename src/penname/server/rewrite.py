@@ -7,20 +7,20 @@ from typing import Any
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from penname import rewriting
+from penname.server.admission import Admitted, event_stream
 from penname.server.notices import caught_notices
 from penname.server.schemas import RewriteBody
-from penname.server.turns import MyTurn, event_stream
+from penname.writer import rewriting
 
 router = APIRouter()
 
 
 @router.post("/v1/rewrite")
-def rewrite(body: RewriteBody, turn: MyTurn) -> Response:
+def rewrite(body: RewriteBody, admitted: Admitted) -> Response:
     """Rewrite a draft, paragraph by paragraph. A stream has one chunk for each."""
-    request = replace(turn.request(body, temperature=rewriting.TEMPERATURE), prompt=body.text)
+    request = replace(admitted.request(body, **rewriting.SAMPLING), prompt=body.text)
     with caught_notices():
-        parts = _described(rewriting.rewrite(turn.engine, request), spans=body.spans)
+        parts = _described(rewriting.rewrite(admitted.writer, request), spans=body.spans)
     if body.stream:
         return event_stream(parts)
     paragraphs = list(parts)

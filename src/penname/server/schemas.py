@@ -2,10 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
+from penname.engines.options import Sampling
 from penname.server.errors import ApiError
 from penname.steering.bias import MAX_STRENGTH
+from penname.steering.methods import METHODS
+from penname.support.options import Option, options_of
 
 MAX_CHOICES = 16
 MAX_DRAFT = 200_000  # characters
@@ -27,7 +30,6 @@ _NEUTRAL: dict[str, tuple[Any, ...]] = {
     "function_call": ("none", "auto"),
     "functions": ([],),
     "logit_bias": ({},),
-    "min_p": (0,),
     "modalities": (["text"],),
     "presence_penalty": (0,),
     "reasoning_effort": ("none",),
@@ -56,7 +58,21 @@ def _unsupported(what: str, param: str, remedy: str = "Leave it out.") -> ApiErr
     )
 
 
-class StyledBody(BaseModel):
+def _sampling_field(kind: Any, declared: Option) -> tuple[Any, Any]:
+    low, high = max(declared.low, -(2**63)), min(declared.high, 2**63)
+    return kind | None, Field(None, ge=low, le=high, description=declared.help)
+
+
+# Each route has its own name and default for the length.
+SAMPLING_FIELDS: dict[str, Any] = {
+    each.name: _sampling_field(each.type, declared)
+    for each, declared in options_of(Sampling)
+    if each.name != "max_tokens"
+}
+SamplingBody: Any = create_model("SamplingBody", **SAMPLING_FIELDS)
+
+
+class StyledBody(SamplingBody):
     """The fields of every request that writes. A null is the same as leaving the field out."""
 
     model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
@@ -66,12 +82,8 @@ class StyledBody(BaseModel):
         None, description='In place of `model`: a name, "a=0.7,b=0.3", or {"a": 0.7, "b": 0.3}.'
     )
     strength: float | None = Field(None, ge=-MAX_STRENGTH, le=MAX_STRENGTH)
-    method: Literal["contrast", "injection", "scaling"] = "contrast"
+    method: Literal[tuple(METHODS)] = "contrast"  # type: ignore[valid-type]
     spans: bool = Field(False, description="Also return what steered each piece of the text.")
-    seed: int | None = Field(None, ge=-(2**63), le=2**63)
-    temperature: float | None = Field(None, ge=0, le=2)
-    top_p: float | None = Field(None, ge=0, le=1)
-    top_k: int | None = Field(None, ge=0, le=2**31)
     stream: bool = False
 
     @model_validator(mode="before")
@@ -97,7 +109,7 @@ class StreamOptions(BaseModel):
 class ChoicesBody(StyledBody):
     max_tokens: TokenCount
     n: int = Field(1, ge=1, le=MAX_CHOICES)
-    stop: Stop | Annotated[list[Stop], Field(max_length=16)] = []
+    stop: Stop | Annotated[list[Stop], Field(max_length=16)] = Field(default_factory=list)
     stream_options: StreamOptions = StreamOptions()
 
     def stops(self) -> list[str]:

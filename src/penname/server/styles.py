@@ -9,50 +9,57 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFile
 
-from penname import store
 from penname.corpus import Corpus, read_uploads
 from penname.errors import PennameError, SampleError
-from penname.profile import profile
-from penname.server import shelf
-from penname.server.errors import ApiError
-from penname.server.guards import AdminRoute
+from penname.server.errors import ApiError, about
 from penname.server.notices import caught_notices
-from penname.style import Style, from_bytes, learn, to_bytes
+from penname.server.security import AdminRoute
+from penname.style import Style, from_bytes, learn, saved, to_bytes
+from penname.style import file as style_file
+from penname.style.library import Library
+from penname.style.profile import profile
 
 router = APIRouter()
 admin_router = APIRouter(route_class=AdminRoute)
 
 Json = dict[str, Any]
 
+
+def _library(request: Request) -> Library:
+    return request.app.state.library
+
+
+Styles = Annotated[Library, Depends(_library)]
+
 _FORM_FIELDS = ("name", "files", "text", "field", "where", "sender", "replace")
 _uploading = threading.Lock()  # one at a time: it bounds memory, and two cannot both find a name free
 
 
 @router.get("/v1/models")
-def list_models(request: Request) -> Json:
+def list_models(request: Request, library: Styles) -> Json:
     """The base model, which writes plainly, and then each style."""
-    names = dict.fromkeys([request.app.state.model, *shelf.names()])
-    return {"object": "list", "data": [_as_model(name) for name in names]}
+    names = dict.fromkeys([request.app.state.model, *library.names()])
+    return {"object": "list", "data": [_as_model(library, name) for name in names]}
 
 
 @router.get("/v1/models/{name:path}")
-def show_model(name: str, request: Request) -> Json:
+def show_model(name: str, request: Request, library: Styles) -> Json:
     if name != request.app.state.model:
-        shelf.find(name, param="model")
-    return _as_model(name)
+        _find(library, name, "model")
+    return _as_model(library, name)
 
 
 @router.get("/v1/styles")
-def list_styles(request: Request) -> Json:
+def list_styles(request: Request, library: Styles) -> Json:
     """The styles, and the base model's name."""
-    styles = [_entry(name) for name in shelf.names()]
+    styles = [_entry(name) for name in library.names()]
     return {"object": "list", "data": styles, "model": request.app.state.model}
 
 
 @router.get("/v1/styles/{name}")
-def show_style(name: str) -> Json:
+def show_style(name: str, library: Styles) -> Json:
     """What marks a style. It holds no passage of the sample."""
-    return {**_entry(name), "profile": _profile(shelf.find(name))}
+    return {**_entry(name), "profile": _profile(_find(library, name))}
 
 
 async def _check_form(request: Request) -> None:
@@ -73,6 +80,7 @@ async def _check_form(request: Request) -> None:
 
 @admin_router.post("/v1/styles", status_code=201, dependencies=[Depends(_check_form)])
 def add_style(
+    library: Styles,
     name: Annotated[str, Form()],
     files: Annotated[list[UploadFile] | None, File(description="A sample, or one .penname file.")] = None,
     text: Annotated[str, Form(description="A sample, in place of files or beside them.")] = "",
@@ -82,7 +90,7 @@ def add_style(
     replace: Annotated[bool, Form(description="Replace a saved style of this name.")] = False,
 ) -> Json:
     """Learn a style from an upload, and save it."""
-    path = store.saved_path(name)
+    path = saved.saved_path(name)
     with _uploading, caught_notices() as notices:
         if os.path.exists(path) and not replace:
             raise ApiError(
@@ -93,7 +101,7 @@ def add_style(
             )
         uploads = [(file.filename or "upload", file.file.read()) for file in files or ()]
         uploads += [("text", text.encode(errors="replace"))] if text.strip() else []
-        if len(uploads) == 1 and uploads[0][0].endswith(store.SUFFIX):
+        if len(uploads) == 1 and uploads[0][0].endswith(style_file.SUFFIX):
             style, reports = from_bytes(uploads[0][1], "the upload"), []
         else:
             corpus = _read(uploads, field, where, sender)
@@ -103,22 +111,22 @@ def add_style(
 
 
 @admin_router.get("/v1/styles/{name}/file")
-def download_style(name: str) -> Response:
+def download_style(name: str, library: Styles) -> Response:
     """The style's file, which holds the whole sample."""
-    content = to_bytes(shelf.find(name))
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}{store.SUFFIX}"}
+    content = to_bytes(_find(library, name))
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}{style_file.SUFFIX}"}
     return Response(content, media_type="application/octet-stream", headers=headers)
 
 
 @admin_router.delete("/v1/styles/{name}")
-def delete_style(name: str) -> Json:
-    if not shelf.saved_file(name):
-        shelf.find(name)
+def delete_style(name: str, library: Styles) -> Json:
+    if not saved.is_saved(name):
+        _find(library, name)
         raise ApiError(
             400, f"Cannot delete {name}: it is built in. A saved style of that name would hide it."
         )
     try:
-        store.saved_path(name).unlink(missing_ok=True)
+        saved.saved_path(name).unlink(missing_ok=True)
     except OSError as error:
         raise ApiError(507, f"Cannot delete {name}: {error.strerror}. Check the styles folder.") from error
     return {"name": name, "object": "style", "deleted": True}
@@ -130,15 +138,19 @@ def _profile(style: Style) -> Json:
 
 
 def _entry(name: str) -> Json:
-    return {"name": name, "object": "style", "built_in": not shelf.saved_file(name)}
+    return {"name": name, "object": "style", "built_in": not saved.is_saved(name)}
 
 
-def _as_model(name: str) -> Json:
-    file = shelf.saved_file(name)
+def _find(library: Library, name: str, param: str | None = None) -> Style:
+    with about(param):
+        return library.find(name)
+
+
+def _as_model(library: Library, name: str) -> Json:
     return {
         "id": name,
         "object": "model",
-        "created": int(file.st_mtime) if file else 0,
+        "created": library.version(name).stamp[1] // 10**9 if saved.is_saved(name) else 0,
         "owned_by": "penname",
     }
 

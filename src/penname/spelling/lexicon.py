@@ -8,7 +8,7 @@ from math import lgamma
 
 import wordfreq
 
-from penname.spelling.edits import sound_keys
+from penname.spelling.learning.edits import sound_keys
 from penname.spelling.prose import WORD
 
 _UNLISTED = 2e-9  # the frequency given to a word that the list lacks

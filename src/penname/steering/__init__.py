@@ -1,5 +1,6 @@
-"""Tables and a history in, a bias out."""
+"""A style and a tokenizer give tables; tables and a history give a bias."""
 
-from penname.steering.bias import HISTORY, Steering, check_strength, steer
+from penname.steering.bias import HISTORY, Steering, check_strength
+from penname.steering.compiler import Compiler
 
-__all__ = ["HISTORY", "Steering", "check_strength", "steer"]
+__all__ = ["HISTORY", "Compiler", "Steering", "check_strength"]

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from penname.errors import SettingError
-from penname.methods import Method, as_method, tables_for
-from penname.ngrams import Tables, Vocabulary
-from penname.ngrams.tables import HABITS
 from penname.steering import guards
-from penname.style import Blend, Style, parts_of
+from penname.steering.methods import Method
+from penname.steering.ngrams import Tables, Vocabulary
+from penname.steering.ngrams.tables import HABITS
+from penname.style import Style
 
 HISTORY = 256  # the bias sees no further back, so a step costs the same at any length
 MAX_STRENGTH = 10
@@ -26,23 +26,6 @@ def check_strength(strength: float) -> float:
             f"{MAX_STRENGTH}. 1 is the recommended amount, and 0 is off."
         )
     return float(strength)
-
-
-def steer(
-    style: Style | Blend | None,
-    vocabulary: Vocabulary,
-    *,
-    strength: float = 1.0,
-    method: Method | str | None = None,
-    subject: Sequence[int] = (),
-    share: float = 1.0,
-) -> "Steering | None":
-    """Compile a style, or fetch it from the cache. None means that there is nothing to add."""
-    strength, method, parts = check_strength(strength), as_method(method), parts_of(style)
-    if not strength or not parts:
-        return None
-    tables = tuple((tables_for(each, method, vocabulary), weight) for each, weight in parts)
-    return Steering(vocabulary, tables, strength, subject_ids(subject, vocabulary), parts, method, share)
 
 
 def subject_ids(tokens: Sequence[int], vocabulary: Vocabulary) -> np.ndarray:

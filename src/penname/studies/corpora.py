@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from penname import store
 from penname.corpus import read_sources, read_text_file
 from penname.errors import SettingError, first_line
-from penname.style import Style, count_words, learn
+from penname.style import Style, learn, saved
+from penname.style import file as style_file
+from penname.text.words import count_words
 
 log = logging.getLogger("penname")
 
@@ -27,7 +28,7 @@ class Corpus:
     def identity(self) -> dict[str, Any]:
         passages = self.style.passages
         digest = hashlib.sha256("\0".join(passages).encode()).hexdigest()[:16]
-        return {"words": count_words(passages), "passages": len(passages), "sha256": digest, **self.about}
+        return {"words": count_words(*passages), "passages": len(passages), "sha256": digest, **self.about}
 
     def fill(self, template: str) -> str:
         """Replace each {placeholder} that `about` has. {name} is the corpus's name."""
@@ -114,7 +115,7 @@ def _meant_for(name: str, values: Sequence[str], names: Mapping[str, object]) ->
 
 def _passages(sources: list[str], field: str | None, where: list[str]) -> Sequence[str]:
     first = sources[0]
-    saved = store.is_name(first) and not os.path.exists(first) and store.saved_path(first).is_file()
-    if len(sources) == 1 and (saved or store.is_style_file(first)):
+    named = saved.is_saved(first) and not os.path.exists(first)
+    if len(sources) == 1 and (named or style_file.is_style_file(first)):
         return Style.load(first).passages
     return read_sources(sources, field=field, where=where).passages

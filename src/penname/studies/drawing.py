@@ -12,9 +12,9 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from penname import pages
-from penname.files import write_atomic
-from penname.studies.folder import Folder
+from penname.studies.journals import Folder
+from penname.support import pages
+from penname.support.files import write_atomic
 
 BLUE, ORANGE, GREEN, PINK, VIOLET, GREY = "#2563a8", "#dd7a1c", "#1a9c74", "#c9599b", "#8a6fd6", "#8b857b"
 

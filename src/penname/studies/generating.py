@@ -4,11 +4,10 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from penname import writing
-from penname.engines.base import Engine
 from penname.errors import SettingError
-from penname.studies.folder import Journal, Record
-from penname.terminal import progress
+from penname.studies.journals import Journal, Record
+from penname.support.terminal import progress
+from penname.writer import Output, Request, Writer
 
 BATCH_SIZE = 64
 
@@ -18,7 +17,7 @@ class Task:
     """One text to write. `labels` say which condition and prompt it belongs to, and go into its record."""
 
     labels: Record
-    request: writing.Request
+    request: Request
 
     @property
     def id(self) -> str:
@@ -30,20 +29,20 @@ def record_id(labels: Record) -> str:
 
 
 def write_texts(
-    engine: Engine,
+    writer: Writer,
     tasks: Sequence[Task],
     journal: Journal,
     *,
     label: str,
     batch_size: int,
-    details: Callable[[writing.Output], Record],
+    details: Callable[[Output], Record],
 ) -> None:
     """Write each task, and add its labels, its text and its `details` to the journal."""
-    check_room(engine, tasks)
+    check_room(writer, tasks)
     with progress(label, sum(task.request.sampling.max_tokens for task in tasks)) as advance:
         for batch in batches(tasks, batch_size):
-            replies = [writing.prepare(engine, task.request) for task in batch]
-            for index, _ in writing.run(engine, replies):
+            replies = [writer.prepare(task.request) for task in batch]
+            for index, _ in writer.run(replies):
                 task, output = batch[index], replies[index].output
                 advance(1)
                 if output:
@@ -62,15 +61,15 @@ def batches(tasks: Sequence[Task], size: int) -> list[list[Task]]:
     return found
 
 
-def check_room(engine: Engine, tasks: Sequence[Task]) -> None:
+def check_room(writer: Writer, tasks: Sequence[Task]) -> None:
     """The writer would cut a text short to fit the model, which would bend the comparison."""
     for task, *_ in _by_prompt(tasks):
-        request = writing.Request(prompt=task.request.prompt, raw=task.request.raw)
-        needed = len(writing.prepare(engine, request).job.prompt_tokens) + task.request.sampling.max_tokens
-        if needed > engine.context_length:
+        request = Request(prompt=task.request.prompt, raw=task.request.raw)
+        needed = len(writer.prepare(request).job.prompt_tokens) + task.request.sampling.max_tokens
+        if needed > writer.engine.context_length:
             raise SettingError(
-                f"A prompt and its text need {needed:,} tokens, and the limit of {engine.name} is "
-                f"{engine.context_length:,}. Lower --max-tokens, or shorten the prompts."
+                f"A prompt and its text need {needed:,} tokens, and the limit of {writer.model} is "
+                f"{writer.engine.context_length:,}. Lower --max-tokens, or shorten the prompts."
             )
 
 

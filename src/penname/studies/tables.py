@@ -6,9 +6,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from penname import pages
-from penname.pages.blocks import format_number
-from penname.studies.folder import Record
+from penname.studies.journals import Record
+from penname.support import pages
+from penname.support.pages.blocks import format_number
 
 _HUGE = 1e7  # from here a number is shown as a power of ten
 

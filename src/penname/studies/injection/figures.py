@@ -6,8 +6,8 @@ from typing import Any
 
 from penname.studies import drawing
 from penname.studies.drawing import BLUE, GREEN, GREY, ORANGE, PINK, VIOLET
-from penname.studies.folder import Record
 from penname.studies.injection.plan import GREEDY, LORA, METHODS, PLAIN, PROMPT, SAMPLED
+from penname.studies.journals import Record
 from penname.studies.tables import distinct, where
 
 NAMES = {

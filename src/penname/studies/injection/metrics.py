@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from penname.methods import Injection
-from penname.ngrams import count, hash_contexts
+from penname.steering.methods import Injection
+from penname.steering.ngrams import count, hash_contexts
 
 COMMONEST = 5000  # unigrams that count as the corpus's vocabulary
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from penname.engines.base import Sampling
+from penname.engines.options import Sampling
 from penname.errors import SettingError
 from penname.evaluation.lora import LoraSettings
-from penname.methods import Contrast, Injection, Method
 from penname.steering import check_strength
+from penname.steering.methods import Contrast, Injection, Method
 from penname.studies.corpora import Corpus, chosen
 from penname.studies.generating import Task
 from penname.studies.prompts import OPENINGS
-from penname.writing import Request
+from penname.writer import Request
 
 LAMBDAS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 GREEDY, SAMPLED = "greedy", "sampled"

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from penname import pages
-from penname.files import write_atomic
 from penname.studies.drawing import save_figure
-from penname.studies.folder import REPORT, Folder, Record
 from penname.studies.injection import figures, summary
 from penname.studies.injection.figures import AXES, NAMES
+from penname.studies.journals import REPORT, Folder, Record
 from penname.studies.tables import as_html, distinct, save_csv, where
+from penname.support import pages
+from penname.support.files import write_atomic
 
 _COLUMNS = {
     "corpus": "Corpus",

@@ -11,17 +11,17 @@ from penname.engines.transformers import TransformersEngine
 from penname.errors import SettingError, require
 from penname.evaluation import lora
 from penname.evaluation.lora_rows import pack
-from penname.methods import Injection
-from penname.steering import steer
+from penname.steering import Compiler
+from penname.steering.methods import Injection
 from penname.studies.corpora import Corpus
-from penname.studies.folder import Folder, Record, claim
 from penname.studies.generating import Task, check_room, write_texts
 from penname.studies.injection import metrics, plan
 from penname.studies.injection.plan import LORA, Settings, judged
+from penname.studies.journals import Folder, Record, claim
 from penname.studies.models import Models, check_models, log_probabilities
-from penname.terminal import progress
-from penname.voice import plain_voice
-from penname.writing import Output
+from penname.support.terminal import progress
+from penname.text.plain_voice import plain_voice
+from penname.writer import Output, Writer
 
 
 def run(
@@ -58,9 +58,10 @@ def _write(
     batch_size: int,
 ) -> None:
     def write(group: Sequence[Task], label: str) -> None:
-        write_texts(engine, group, folder.texts, label=label, batch_size=batch_size, details=_details)
+        write_texts(writer, group, folder.texts, label=label, batch_size=batch_size, details=_details)
 
-    check_room(engine, tasks)
+    writer = Writer(engine)
+    check_room(writer, tasks)
     tuned = [task for task in tasks if task.labels["method"] == LORA]
     adapted = {task.labels["corpus"] for task in tuned}
     _check_lora(engine, [corpus for corpus in corpora if corpus.name in adapted], settings.lora_length)
@@ -89,7 +90,7 @@ def _check_lora(engine: TransformersEngine, corpora: Sequence[Corpus], length: i
 
 
 def _details(output: Output) -> Record:
-    return {"prompt_tokens": output._trace.job.prompt_tokens, "tokens": output._trace.tokens}
+    return {"prompt_tokens": output.trace.job.prompt_tokens, "tokens": output.trace.tokens}
 
 
 def _adapter(engine: TransformersEngine, corpus: Corpus, settings: Settings, path: Path) -> lora.Adapter:
@@ -148,7 +149,9 @@ def _mean_js(
     engine: TransformersEngine, task: Task, prompt: list[int], tokens: list[int], log_p: np.ndarray
 ) -> float:
     request = task.request
-    steering = steer(request.style, engine.vocabulary, strength=request.strength or 0, method=request.method)
+    steering = Compiler.of(engine.tokenizer).steer(
+        request.style, strength=request.strength or 0, method=request.method
+    )
     if steering is None:
         return 0.0
     steps = [metrics.js_bits(row, steering.bias(prompt + tokens[:at])) for at, row in enumerate(log_p)]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from statistics import fmean, geometric_mean
 
-from penname.studies.folder import Folder, Record
 from penname.studies.injection.metrics import pareto_front, variation
 from penname.studies.injection.plan import GREEDY, LORA, METHODS, PLAIN, PROMPT, SAMPLED, judged
+from penname.studies.journals import Folder, Record
 from penname.studies.tables import where
 
 _CONDITION = ("corpus", "method", "decoding", "lambda")

@@ -5,7 +5,7 @@ from itertools import cycle
 
 from penname.studies import drawing
 from penname.studies.drawing import BLUE, GREEN, GREY, ORANGE, PINK, VIOLET
-from penname.studies.folder import Record
+from penname.studies.journals import Record
 from penname.studies.scaling.plan import TUPLES
 from penname.studies.tables import distinct, where
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from penname.ngrams import Tables
+from penname.steering.ngrams import Tables
 
 _BATCH_TOKENS = 1024  # read at once
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from penname.engines.base import Sampling
+from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.methods import Scaling
+from penname.steering.methods import Scaling
 from penname.studies.corpora import Corpus, chosen
 from penname.studies.generating import Task
 from penname.studies.prompts import STORIES
-from penname.writing import Request
+from penname.writer import Request
 
 # The factors of 4-grams, trigrams, bigrams and unigrams, in the order of the paper's Table 7.
 TUPLES = (

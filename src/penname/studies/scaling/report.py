@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from penname import pages
-from penname.files import write_atomic
 from penname.studies.drawing import save_figure
-from penname.studies.folder import REPORT, Folder, Record
+from penname.studies.journals import REPORT, Folder, Record
 from penname.studies.scaling import figures, summary
 from penname.studies.scaling.plan import SAMPLED, UNSCALED
 from penname.studies.tables import as_html, distinct, save_csv, where
+from penname.support import pages
+from penname.support.files import write_atomic
 
 _ORDER_COLOURS = {1: 2, 2: 0, 3: 1, 4: 3}  # as in the paper, bigrams are blue and trigrams orange
 _ORDER_NAMES = ("unigram", "bigram", "trigram", "4-gram")

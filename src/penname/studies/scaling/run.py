@@ -11,18 +11,19 @@ from penname.engines.pretrained import load_tokenizer
 from penname.engines.transformers import TransformersEngine
 from penname.errors import SettingError
 from penname.evaluation.split import split_passages
-from penname.methods import Scaling, tables_for
-from penname.ngrams import Vocabulary
+from penname.steering import Compiler
+from penname.steering.methods import Scaling
+from penname.steering.ngrams import Vocabulary
 from penname.studies.corpora import Corpus
-from penname.studies.folder import Folder, Record, claim
 from penname.studies.generating import Task, record_id, write_texts
+from penname.studies.journals import Folder, Record, claim
 from penname.studies.models import Models, check_models, log_probabilities
 from penname.studies.scaling import plan
 from penname.studies.scaling.metrics import ScaledJudge, predictions
 from penname.studies.scaling.plan import TUPLES, Settings
 from penname.style import Style
-from penname.terminal import progress
-from penname.writing import Output
+from penname.support.terminal import progress
+from penname.writer import Output, Writer
 
 STRETCH = 240  # tokens of a target that are judged, and stored, at a time
 FORCING = 100  # nats: no model's preference outweighs a push this large
@@ -54,7 +55,12 @@ def run(
             if left := [t for t in tasks if t.labels["model"] == name and t.id not in folder.texts]:
                 label = f"Step 1 of 3, writing with {name}"
                 write_texts(
-                    models[name], left, folder.texts, label=label, batch_size=batch_size, details=_details
+                    Writer(models[name]),
+                    left,
+                    folder.texts,
+                    label=label,
+                    batch_size=batch_size,
+                    details=_details,
                 )
         judging = _Judging(models, settings, folder)
         judging.generations(tasks)
@@ -83,7 +89,7 @@ def _details(output: Output) -> Record:
 class _Judging:
     def __init__(self, models: Models, settings: Settings, folder: Folder) -> None:
         self._models, self._settings, self._folder = models, settings, folder
-        self._vocabulary = Vocabulary.of(load_tokenizer(settings.judge))
+        self._compiler = Compiler(Vocabulary.of(load_tokenizer(settings.judge)))
 
     def generations(self, tasks: Sequence[Task]) -> None:
         """gPPL: each condition's texts are joined, and read as one."""
@@ -139,10 +145,7 @@ class _Judging:
         """The paper's way counts the very text that is judged; the held-out way counts the part before it."""
         styles = {"paper": corpus.style, "held_out": Style(split_passages(corpus.style.passages)[0])}
         unit, tuples = Scaling((1,) * _ORDERS), list(map(plan.factors, TUPLES))
-        return {
-            way: ScaledJudge(tables_for(style, unit, self._vocabulary), tuples)
-            for way, style in styles.items()
-        }
+        return {way: ScaledJudge(self._compiler.tables(style, unit), tuples) for way, style in styles.items()}
 
     def _stretch(self, tokens: list[int], start: int, stop: int, ways: dict[str, ScaledJudge]) -> Record:
         plain = []
@@ -163,7 +166,7 @@ class _Judging:
         }
 
     def _encode(self, text: str) -> list[int]:
-        return self._vocabulary.encode([text])[0]
+        return self._compiler.vocabulary.encode([text])[0]
 
     def _predictions(self, tokens: list[int], start: int, stop: int) -> Iterator[tuple[int, np.ndarray]]:
         def judge(rows: list[Sequence[int]], last: int) -> np.ndarray:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from penname.evaluation.estimates import ratio
-from penname.studies.folder import Folder, Record
+from penname.studies.journals import Folder, Record
 from penname.studies.scaling.metrics import nearest_corner
 from penname.studies.scaling.plan import GREEDY, SAMPLED, TUPLES, UNSCALED
 from penname.studies.tables import where

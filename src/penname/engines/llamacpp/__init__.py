@@ -1,0 +1,5 @@
+"""llama.cpp: a logits processor for anyone's `Llama`, and our own engine."""
+
+from penname.engines.llamacpp.engine import LlamaCppEngine, logits_processor
+
+__all__ = ["LlamaCppEngine", "logits_processor"]

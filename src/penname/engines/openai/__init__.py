@@ -1,0 +1,1 @@
+"""Any OpenAI-compatible API as an engine."""

@@ -1,0 +1,37 @@
+"""The reduced mode: one fixed `logit_bias`, for an endpoint that cannot follow the history."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from penname.steering import Steering
+from penname.steering.ngrams import BREAK, Vocabulary
+from penname.text.plain_voice import plain_voice
+
+MOST_TOKENS = 300  # OpenAI's limit on a logit_bias
+LIMIT = 100  # the API's range, either way
+UNGUARDED = 0.5  # the share of a push that is kept where no guard corrects an overshoot
+_PASSAGES = 2000  # enough of a text to rank its common tokens
+
+
+def logit_bias(steering: Steering) -> dict[str, float]:
+    """The part of the bias that needs no history, for the tokens where it changes the text most."""
+    bias = replace(steering, subject=steering.subject[:0]).bias([])
+    rates = _rates(plain_voice().passages, steering.vocabulary)
+    if steering.guarded:
+        bias *= UNGUARDED
+        bias[steering.subject] = bias[steering.subject].clip(min=0)
+        rates = rates + steering.rates
+    else:
+        rates = rates + sum(_rates(style.passages, steering.vocabulary) for style, _ in steering.styles)
+    # A small bias moves a distribution by about rate × bias², so a big push on a rare token matters little.
+    effect = rates * bias**2
+    chosen = np.argsort(-effect, kind="stable")[:MOST_TOKENS]
+    return {str(t): round(float(bias[t].clip(-LIMIT, LIMIT)), 3) for t in chosen if effect[t] > 0}
+
+
+@lru_cache(maxsize=8)
+def _rates(passages: tuple[str, ...], vocabulary: Vocabulary) -> np.ndarray:
+    tokens = vocabulary.stream(passages[:: len(passages) // _PASSAGES + 1])
+    return np.bincount(tokens[tokens != BREAK], minlength=vocabulary.size) / max(len(tokens), 1)

@@ -1,0 +1,12 @@
+"""The vLLM plug-in: `vllm serve MODEL --logits-processors penname.engines.vllm:StyleProcessor`."""
+
+from typing import Any
+
+
+def __getattr__(name: str) -> Any:
+    """Only the processor needs vLLM, and the process that compiles for it must not wait for that import."""
+    if name != "StyleProcessor":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from penname.engines.vllm.processor import StyleProcessor
+
+    return StyleProcessor

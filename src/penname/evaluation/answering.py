@@ -1,0 +1,144 @@
+"""What an evaluation and a tuning share: the prompts, the held-out split, and writing answers in batches."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from penname.engines.base import Prompt
+from penname.engines.options import Sampling
+from penname.errors import SampleError, SettingError
+from penname.evaluation.prompts import PROMPTS
+from penname.evaluation.scores import Scorer, Scores, Texts
+from penname.steering.methods import Method
+from penname.style import MIN_WORDS, Blend, Style, leading, parts_of, with_passages
+from penname.support import terminal
+from penname.text.words import count_words
+from penname.writer import BATCH_SIZE, Request, Writer
+
+SAMPLING = {"seed": 0, "max_tokens": 80}
+MOST_PROMPTS = 1000
+LEAST_SAMPLE = 2 * MIN_WORDS  # so that the learning part is still a style
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One way to answer the prompts. By default, the plain model's."""
+
+    style: Style | Blend | None = None
+    method: Method | None = None
+    strength: float | None = None
+    wrap: Callable[[str], Prompt] = str  # what the model is asked, for a prompt
+
+
+@dataclass(frozen=True)
+class Questions:
+    """The same prompts and seeds, for any number of settings."""
+
+    writer: Writer
+    prompts: Sequence[str]
+    sampling: Sampling
+    raw: bool
+    progress: bool
+
+    def answer(self, settings: Mapping[Key, Setting]) -> dict[Key, Texts]:
+        """Write every setting's answers. Prompt number n has the seed `seed + n` in each."""
+        count = len(self.prompts)
+        requests = [self._request(each, number) for each in settings.values() for number in range(count)]
+        replies = [self.writer.prepare(request) for request in requests]
+        with bar("Writing", len(replies) * self.sampling.max_tokens, shown=self.progress) as advance:
+            for start in range(0, len(replies), BATCH_SIZE):
+                for _ in self.writer.run(replies[start : start + BATCH_SIZE]):
+                    advance(1)
+        outputs = [reply.output for reply in replies if reply.output]
+        return {
+            key: Texts.of(outputs[index * count : (index + 1) * count], self.prompts)
+            for index, key in enumerate(settings)
+        }
+
+    def score(self, scorer: Scorer, answers: Mapping[Key, Texts], plain: Texts) -> dict[Key, Scores]:
+        rows = {}
+        with bar("Scoring", len(answers), shown=self.progress) as advance:
+            for key, texts in answers.items():
+                rows[key] = scorer.score(texts, plain)
+                advance(1)
+        return rows
+
+    def describe(self) -> dict[str, Any]:
+        """What it takes to repeat the run, but for the prompts."""
+        drawn = {
+            name: getattr(self.sampling, name) for name in ("seed", "max_tokens", "temperature", "top_p")
+        }
+        return {"model": self.writer.model, **drawn, "raw": self.raw}
+
+    def _request(self, setting: Setting, number: int) -> Request:
+        prompt = setting.wrap(self.prompts[number])
+        if not isinstance(prompt, str) and (self.raw or not self.writer.engine.chat):
+            prompt = "\n\n".join(message["content"] for message in prompt)
+        return Request(
+            prompt=prompt,
+            style=setting.style,
+            method=setting.method,
+            strength=setting.strength,
+            sampling=replace(self.sampling, seed=self.sampling.seed + number),
+            raw=self.raw,
+        )
+
+
+def bar(label: str, total: float, *, shown: bool) -> AbstractContextManager[Callable[[float], None]]:
+    return terminal.progress(label, total) if shown else nullcontext(lambda amount: None)
+
+
+def checked_writer(writer: object) -> Writer:
+    if not isinstance(writer, Writer):
+        raise SettingError(f"Cannot use {writer!r:.80} as a writer. Pass the result of penname.load() first.")
+    return writer
+
+
+def choose_prompts(prompts: Sequence[str] | int) -> tuple[str, ...]:
+    """The prompts given, or that many of the built-in ones."""
+    if isinstance(prompts, int):
+        if not 1 <= prompts <= len(PROMPTS):
+            raise SettingError(f"Cannot take {prompts} built-in prompts. Take from 1 to {len(PROMPTS)}.")
+        return PROMPTS[:prompts]
+    chosen = strings(prompts, "prompts")
+    if len(chosen) > MOST_PROMPTS:
+        raise SettingError(f"Cannot use {len(chosen):,} prompts: the limit is {MOST_PROMPTS:,}. Use fewer.")
+    return chosen
+
+
+def strings(values: Sequence[str], what: str) -> tuple[str, ...]:
+    listed = isinstance(values, Sequence) and not isinstance(values, str)
+    if not listed or not values or not all(isinstance(each, str) and each.strip() for each in values):
+        raise SettingError(f"Cannot use {values!r:.80} as {what}. Pass a list of strings that are not empty.")
+    return tuple(value.encode(errors="replace").decode() for value in values)
+
+
+def author_of(style: Style | Blend) -> Style:
+    """The style that texts are scored against: of a blend, the heaviest."""
+    author = leading(style)
+    if author is None:
+        raise SettingError("There is no style to score against. Give one, with a weight above 0.")
+    if (words := count_words(*author.passages)) < LEAST_SAMPLE:
+        raise SampleError(
+            f"Cannot score a sample of {words} words: part is held out, so the least is {LEAST_SAMPLE}. "
+            "Add more text."
+        )
+    return author
+
+
+def scorer_for(style: Style | Blend, model: str | None) -> Scorer:
+    author = author_of(style)
+    others = [passage for each, _ in parts_of(style) if each is not author for passage in each.passages]
+    return Scorer(author, model=model, others=others)
+
+
+def learning_style(style: Style | Blend, scorer: Scorer) -> tuple[Style | Blend, Style]:
+    """`style` as it would be without the held-out part, and the same for its author alone."""
+    author = author_of(style)
+    part = with_passages(author, scorer.learning)
+    if style is author:
+        return part, part
+    return Blend(tuple((part if each is author else each, weight) for each, weight in parts_of(style))), part

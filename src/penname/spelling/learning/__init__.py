@@ -1,0 +1,1 @@
+"""Find the spellings of a sample."""

@@ -1,0 +1,146 @@
+"""List a sample's odd words, and the plain words that each might stand for."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from penname.spelling.english import LOOK_ALIKES, SHORT_FORMS, are_relatives
+from penname.spelling.learning.edits import Edit, find_edits, sound_keys
+from penname.spelling.learning.neighbours import Neighbours
+from penname.spelling.lexicon import COMMON, Lexicon
+from penname.spelling.prose import FIRST_PERSON
+from penname.spelling.rules import Rule, apply_to_all, shared_start
+from penname.spelling.sample import Sample
+
+_ODD = 5  # times its expected count, from which a word is looked into
+_LONGEST_WORD = 24
+_NEAREST = 5
+_BATCH = 500  # odd words whose distances are held in memory at once
+_TARGETS_PER_ODD_WORD = 40  # a quick search also looks among fewer plain words
+_GRAMMAR_WORDS = 150  # a frequent odd word may stand for one of these, however it is spelled
+_FAIR_CLAIM = 2.0  # nats that a candidate keeps in a contest for its plain word being missing
+
+
+@dataclass
+class Candidate:
+    """The guess that `written` stands for `plain`. Evidence and cost are in nats."""
+
+    written: str
+    plain: str
+    edits: list[Edit]
+    sounds_alike: bool
+    counts: float  # the evidence from counts
+    overstated: float  # the part of it that any word could claim, because `plain` is missing
+    fit: float = 0.0  # the evidence from neighbours
+    cost: float = 0.0
+
+    @property
+    def score(self) -> float:
+        return self.counts + self.fit - self.cost
+
+    @property
+    def rank(self) -> float:
+        """A missing "the" would draw every odd word to itself, so a contest leaves that out."""
+        return self.score - self.overstated
+
+    @property
+    def is_recognisable(self) -> bool:
+        """Most of the plain word is still there."""
+        changed = sum(len(edit.old) for edit in self.edits)
+        return len(self.edits) <= 2 and len(self.plain) - changed >= max(3, changed)
+
+
+class Candidates:
+    """The guesses so far about the `most` oddest words, leaving out those in `skip`."""
+
+    def __init__(self, sample: Sample, lexicon: Lexicon, *, skip: set[str], most: int) -> None:
+        self._sample, self._lexicon = sample, lexicon
+        self._pairs: dict[tuple[str, str], Candidate] = {}
+        self.odd = [word for word in self._odd_words() if word not in skip][:most]
+        self.add(self._near_in_letters(lexicon.targets[: _TARGETS_PER_ODD_WORD * most]))
+        self.add((written, plain) for written in self.odd for plain in SHORT_FORMS.get(written, ()))
+
+    def __iter__(self) -> Iterator[Candidate]:
+        return iter(self._pairs.values())
+
+    def add(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Take in (written, plain) pairs, if their counts speak for them."""
+        fresh = [pair for pair in dict.fromkeys(pairs) if pair not in self._pairs]
+        weighed = [(*pair, self.count_evidence(*pair)) for pair in fresh]
+        kept = [row for row in weighed if row[2][0] > 0 and self._allowed(row[0], row[1])]
+        keys = zip(sound_keys([row[0] for row in kept]), sound_keys([row[1] for row in kept]), strict=True)
+        for (written, plain, evidence), (key, plain_key) in zip(kept, keys, strict=True):
+            by_ear = len(written) <= len(plain) + 2 and written.count("'") <= plain.count("'")
+            edits = find_edits(plain, written)
+            self._pairs[written, plain] = Candidate(
+                written, plain, edits, by_ear and key == plain_key, *evidence
+            )
+
+    def widen(self, rules: Sequence[Rule]) -> None:
+        """Add words that sound alike, and what the rules make of each plain word, however far off."""
+        odd, targets, by_sound = set(self.odd), self._lexicon.targets, self._lexicon.by_sound
+        made = zip(apply_to_all(targets, rules), targets, strict=True)
+        self.add((written, plain) for written, plain in made if written in odd and written != plain)
+        keys = zip(self.odd, sound_keys(self.odd), strict=True)
+        self.add((written, plain) for written, key in keys for plain in by_sound.get(key, [])[:3])
+
+    def add_near_in_use(self, neighbours: Neighbours) -> None:
+        least = max(4, self._sample.size / 2000)
+        frequent = [word for word in self.odd if self._sample.counts[word] >= least]
+        best = neighbours.best_fits(frequent, self._lexicon.targets[:_GRAMMAR_WORDS], top=3)
+        self.add((written, plain) for written, words in zip(frequent, best, strict=True) for plain in words)
+
+    def expected(self, word: str) -> float:
+        """How often plain English would use `word` in a text as long as the sample."""
+        return self._sample.size * self._lexicon.frequency(word, quoted_share=self._sample.quoted_share)
+
+    def count_evidence(self, written: str, plain: str, others: int = 0) -> tuple[float, float]:
+        """One word spelled two ways, against two words. `others` are uses of `plain` already found."""
+        chance, counts = self._lexicon.log_chance, self._sample.counts
+        odd, usual, expected = counts[written], counts[plain] + others, self.expected(plain)
+        # Half of all habits are kept without fail; the rest have any rate.
+        split = log(0.5 * (usual == 0) + 0.5 / (odd + usual + 1))
+        alone = chance(plain, usual, expected)
+        apart = alone + chance(written, odd, self.expected(written))
+        missing = chance(plain, max(usual, int(expected)), expected) - alone
+        return chance(plain, odd + usual, expected) + split - apart, max(0.0, missing - _FAIR_CLAIM)
+
+    def _odd_words(self) -> list[str]:
+        """Words used far more than plain English would, the most surprising first."""
+        surprise = {}
+        for word, count in self._sample.counts.items():
+            if word[0] == "<" or not 0 < len(word.strip("'.,")) <= _LONGEST_WORD:
+                continue
+            ratio = count / self.expected(word)
+            least = 2 if word in SHORT_FORMS else _ODD if count > 2 else 10 * _ODD
+            if ratio > least and (self._sample.lower[word] or count > 2):
+                surprise[word] = count**0.5 * log(ratio) + 10 * (word in SHORT_FORMS)
+        return sorted(surprise, key=surprise.__getitem__, reverse=True)
+
+    def _near_in_letters(self, targets: list[str]) -> Iterator[tuple[str, str]]:
+        rarity = np.log(np.arange(len(targets)) + 10)
+        for start in range(0, len(self.odd), _BATCH):
+            batch = self.odd[start : start + _BATCH]
+            distances = cdist(batch, targets, scorer=Levenshtein.distance, dtype=np.uint8)
+            for written, row in zip(batch, distances, strict=True):
+                near = np.flatnonzero(row <= min(4, max(2, len(written) // 2)))
+                order = np.argsort(rarity[near] + 3.0 * row[near], kind="stable")
+                common = near[near < _GRAMMAR_WORDS] if self._sample.counts[written] > 2 else near[:0]
+                yield from ((written, targets[n]) for n in (*near[order[:_NEAREST]], *common))
+
+    def _allowed(self, written: str, plain: str) -> bool:
+        """Not a name, a quoted word, an old word of its own, or another form of the same word."""
+        sample, frequency = self._sample, self._lexicon.frequency
+        if frequency(plain) <= frequency(written) or plain == written.strip("'") or plain in LOOK_ALIKES:
+            return False
+        if sample.lower[written] <= sample.name[written] and plain not in FIRST_PERSON:
+            return False
+        if written in LOOK_ALIKES:  # unless it has all but driven out a very common word
+            return sample.counts[written] >= 10 * (1 + sample.counts[plain]) and frequency(plain) > 4 * COMMON
+        stem = shared_start(plain, written)
+        is_word = len(stem) >= 3 and max(frequency(stem), frequency(stem + "e")) > 1e-6
+        return not are_relatives(plain, written, stem_is_word=is_word)

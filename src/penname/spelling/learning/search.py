@@ -1,0 +1,73 @@
+"""Search an English sample for its spellings: a glance first, and a longer look if it is a dialect."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from penname.spelling.learning.assemble import assemble
+from penname.spelling.learning.habits import Habits, count_habits
+from penname.spelling.learning.homographs import add_second_readings
+from penname.spelling.learning.induce import Evidence, induce_rules
+from penname.spelling.learning.pairs import PairFinder, Uses
+from penname.spelling.lexicon import COMMON, Lexicon
+from penname.spelling.model import Spelling
+from penname.spelling.prose import FIRST_PERSON
+from penname.spelling.sample import Sample
+from penname.spelling.typography import Typography
+from penname.text.language import spread
+
+# How many characters are read, and how many odd words are weighed.
+_GLANCE, _GLANCE_WORDS = 120_000, 200
+_LONG_LOOK, _LONG_LOOK_WORDS = 500_000, 2_500
+_PLAIN_CHARACTERS = 400_000
+_ROUNDS = 3
+_DIALECT_SHARE = 0.004  # of all words, respelled
+_SURE_ALONE = 8.0  # the evidence that a pair needs from an author who otherwise spells plainly
+
+
+def search_english(passages: Sequence[str], plain: Sequence[str], typography: Typography) -> Spelling:
+    reference = Sample(spread(plain, _PLAIN_CHARACTERS))
+    lexicon = Lexicon(reference.lower)
+    finder, habits = _prepare(spread(passages, _GLANCE), reference, lexicon, most=_GLANCE_WORDS)
+    finder.refine(_ROUNDS)
+    hints = _rules(finder, finder.uses()) if finder.found else []
+    respelled = sum(finder.sample.counts[written] for written in finder.found)
+    if not hints and respelled < _DIALECT_SHARE * finder.sample.size:
+        return assemble(finder, habits, _lone_habits(finder), [], typography)
+
+    finder, habits = _prepare(spread(passages, _LONG_LOOK), reference, lexicon, most=_LONG_LOOK_WORDS)
+    finder.candidates.widen([evidence.rule for evidence in hints])
+    finder.refine(_ROUNDS)
+    uses = finder.uses()
+    add_second_readings(finder, uses)
+    return assemble(finder, habits, uses, _rules(finder, uses), typography)
+
+
+def _prepare(
+    passages: list[str], reference: Sample, lexicon: Lexicon, *, most: int
+) -> tuple[PairFinder, Habits]:
+    sample = Sample(passages)
+    habits = count_habits(sample, lexicon)
+    return PairFinder(sample, reference, lexicon, skip=habits.settled, most=most), habits
+
+
+def _lone_habits(finder: PairFinder) -> Uses:
+    """A plain speller's few fixed oddities, such as "chuse"; never a slip, and never another word."""
+    counts = finder.sample.counts
+    return {
+        pair.plain: Counter({written: counts[written]})
+        for written, pair in finder.found.items()
+        if pair.score > _SURE_ALONE and counts[written] >= max(3, counts[pair.plain])
+    }
+
+
+def _rules(finder: PairFinder, uses: Uses) -> list[Evidence]:
+    sample, frequency = finder.sample, finder.lexicon.frequency
+    known = set(finder.lexicon.targets)
+    written_otherwise = {form for forms in uses.values() for form in forms} & finder.found.keys()
+    every = {
+        w: Counter({w: sample.counts[w]}) for w in sample.lower if w in known and w not in written_otherwise
+    }
+    for plain, forms in uses.items():
+        every[plain] = every.get(plain, Counter()) + forms
+    every = {word: forms for word, forms in every.items() if forms.total() and word not in FIRST_PERSON}
+    return induce_rules(every, common={word for word in every if frequency(word) > COMMON})

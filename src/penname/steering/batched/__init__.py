@@ -1,0 +1,1 @@
+"""The bias of a whole batch in torch, tested equal to `steering.bias`."""

@@ -1,0 +1,115 @@
+"""Each slot's settings as tensors, padded to one shape, so that a step picks its rows' with an index."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from penname.steering import guards
+from penname.steering.batched.device_tables import COPIES, NOTHING, DeviceTables, Placement, upload
+from penname.steering.bias import Steering
+from penname.steering.ngrams.rows import MAX_CONTEXT, MULTIPLIERS
+
+
+class Settings(NamedTuple):
+    """One row a slot. A part is one style of a blend, and a column one order or the copy guard."""
+
+    steered: torch.Tensor  # [slots, 1]
+    guarded: torch.Tensor  # [slots, 1]
+    highest_wins: torch.Tensor  # [slots, 1]
+    gain: torch.Tensor  # [slots, 1]
+    ramp: torch.Tensor  # [slots, 1]
+    subject: torch.Tensor  # [slots, words], padded with -1
+    habits: torch.Tensor  # [slots, habits], padded with -1
+    habit_rates: torch.Tensor  # [slots, habits]
+    pulls: torch.Tensor  # [slots, habits]: 0 for the padding
+    weights: torch.Tensor  # [slots, parts]
+    dense: torch.Tensor  # [slots, parts]: a vector of the store, as are the next two
+    rates: torch.Tensor  # [slots, parts]
+    added: torch.Tensor  # [slots, terms]: the push if guarded, or else each part's dense values
+    segments: torch.Tensor  # [slots, parts, columns]
+
+
+class PackedSlots:
+    """All that a step needs. What decides a shape or a branch stays on the host."""
+
+    def __init__(self, steerings: Sequence[Steering | None], store: DeviceTables) -> None:
+        self.store = store
+        live = [each for each in steerings if each]
+        self.guarded = any(each.guarded for each in live)
+        self.all_guarded = all(each and each.guarded for each in steerings)
+        self.highest_wins = any(each.parts[0][0].highest_wins for each in live)
+        # By token id + 1; the two ends stand for the ids outside the vocabulary.
+        self.stops = upload(np.pad(live[0].vocabulary.special, 1, constant_values=True), store.device)
+
+        placements = {
+            store.placement(tables).dense: store.placement(tables)
+            for each in live
+            for tables, _ in each.parts
+        }
+        columns = self._lay_columns(list(placements.values()))
+        arrays = _arrays(steerings, store, columns)
+        self.settings = Settings(**{name: upload(array, store.device) for name, array in arrays.items()})
+        added = arrays["added"]
+        self.shared: list[int] | None = added[0].tolist() if (added == added[0]).all() else None
+
+    def _lay_columns(self, placements: list[Placement]) -> list[int]:
+        """Give each column as many places as its longest row has entries."""
+        widths, orders = {COPIES: 0}, {COPIES: 2}
+        for placement in placements:
+            for name, segment in placement.segments.items():
+                widths[name], orders[name] = max(widths.get(name, 0), segment.width), segment.order
+        columns = sorted(widths)
+        contexts = np.array([orders[name] - 1 for name in columns])
+        back = np.arange(contexts.max(), 0, -1)
+        device = self.store.device
+        self.multipliers = upload(MULTIPLIERS[MAX_CONTEXT - back] * (back <= contexts[:, None]), device)
+        self.orders = upload(np.array(columns), device)
+        self.place_column = upload(np.repeat(np.arange(len(columns)), [widths[c] for c in columns]), device)
+        self.place_rank = upload(np.concatenate([np.arange(widths[c]) for c in columns]), device)
+        self.copy_places = widths[COPIES]  # they come first
+        return columns
+
+
+def _arrays(
+    steerings: Sequence[Steering | None], store: DeviceTables, columns: list[int]
+) -> dict[str, np.ndarray]:
+    live = [each for each in steerings if each]
+    slots, parts = len(steerings), max(len(each.parts) for each in live)
+    terms = max(1 if each.guarded else len(each.parts) for each in live)
+    steered, guarded, highest_wins = np.zeros((3, slots, 1), dtype=bool)
+    gain, ramp = np.zeros((2, slots, 1), dtype=np.float32)
+    subject = np.full((slots, max(len(each.subject) for each in live)), -1)
+    habits = np.full((slots, max(len(each.habits.ids) for each in live)), -1)
+    habit_rates, pulls = np.zeros((2, *habits.shape), dtype=np.float32)
+    weights = np.zeros((slots, parts), dtype=np.float32)
+    dense, rates = np.full((2, slots, parts), NOTHING)
+    added = np.full((slots, terms), NOTHING)
+    segments = np.full((slots, parts, len(columns)), NOTHING)
+
+    for slot, steering in enumerate(steerings):
+        if steering is None:
+            continue
+        for part, (tables, weight) in enumerate(steering.parts):
+            placement = store.placement(tables)
+            weights[slot, part], dense[slot, part], rates[slot, part] = (
+                weight,
+                placement.dense,
+                placement.rates,
+            )
+            for name, segment in placement.segments.items():
+                segments[slot, part, columns.index(name)] = segment.number
+        steered[slot], guarded[slot], gain[slot] = True, steering.guarded, steering.gain
+        highest_wins[slot] = steering.parts[0][0].highest_wins
+        if steering.guarded:
+            ramp[slot] = guards.ramp(steering.strength)
+            subject[slot, : len(steering.subject)] = steering.subject
+            own = slot, slice(len(steering.habits.ids))
+            habits[own], habit_rates[own], pulls[own] = steering.habits
+            added[slot, 0] = store.push(steering)
+        else:
+            added[slot] = dense[slot, :terms]
+
+    by_slot = steered, guarded, highest_wins, gain, ramp, subject, habits, habit_rates, pulls
+    return dict(zip(Settings._fields, (*by_slot, weights, dense, rates, added, segments), strict=True))

@@ -1,0 +1,34 @@
+"""What a method is: a way to compile a style into tables, and the stages that run around them."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from penname.steering.methods.token_facts import TokenFacts
+from penname.steering.ngrams import Tables
+from penname.style import Style
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stages:
+    """What the writer does besides adding the tables' bias. By default, nothing."""
+
+    guards: bool = False  # against loops and copying; a strength that `tune` stored is for these methods
+    spelling: bool = False
+    priming: bool | None = False  # None: unless the sample must stay unseen
+
+
+class Method:
+    """A subclass is a frozen dataclass, whose repr holds every setting that changes its tables."""
+
+    name: ClassVar[str]
+
+    @property
+    def stages(self) -> Stages:
+        return Stages()
+
+    def wording_only(self) -> "Method":
+        """The same tables and guards, with no other stage."""
+        return self
+
+    def compile(self, style: Style, facts: TokenFacts) -> Tables:
+        raise NotImplementedError

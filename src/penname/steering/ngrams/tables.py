@@ -1,0 +1,30 @@
+"""The one shape that every method compiles a style into."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from penname.steering.ngrams.rows import Rows
+
+HABITS = 64  # so many of the author's commonest words and marks are held to the author's rates
+COPY_RUN = 10  # the guards let no run of this many tokens be copied from the sample
+
+
+@dataclass(frozen=True, eq=False)
+class Guards:
+    """What the guards need to know about the sample."""
+
+    rates: np.ndarray  # float32 [vocab]: how often the author uses each token, per token written
+    habits: np.ndarray  # int32: the ids of those words and marks, at most HABITS
+    pulls: np.ndarray  # float32: for each habit, from 0 to 1, how hard it is held
+    copies: Rows  # the sample's runs of COPY_RUN tokens
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """A style's bias for one tokenizer, in nats, before strength and guards. Special tokens are always 0."""
+
+    dense: np.ndarray  # float32 [vocab]: applies whatever the context
+    orders: tuple[Rows, ...]  # from the lowest order up, each of order 2 or more
+    highest_wins: bool = False  # False: all that match add up. True: the highest match alone, else `dense`
+    guards: Guards | None = None

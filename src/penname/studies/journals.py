@@ -1,0 +1,118 @@
+"""A study's folder: its settings, and journals of finished work that survive a kill."""
+
+import json
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from penname.errors import PennameError, SettingError, require
+from penname.support.files import write_atomic
+
+FORMAT = 1
+SETTINGS, TEXTS, SCORES, REPORT = "study.json", "texts.jsonl", "scores.jsonl", "report.html"
+_RESULTS = (TEXTS, SCORES, REPORT, "summary.csv", "texts.csv", "lora-*.safetensors")
+
+Record = dict[str, Any]
+
+log = logging.getLogger("penname")
+
+
+class Journal(dict[str, Record]):
+    """Records by their "id". Each is on disk, as one line, once `add` returns."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+        sound = [(line, record) for line in lines if (record := _parse(line))]
+        self.update((record["id"], record) for _, record in sound)
+        if len(sound) < len(lines):
+            log.warning(f"{path} has {len(lines) - len(sound)} broken line(s), whose work is done again.")
+            write_atomic(path, b"".join(line for line, _ in sound))
+
+    def add(self, record: Record) -> None:
+        line = json.dumps(record) + "\n"
+        with _writing(self._path), self._path.open("ab") as file:
+            file.write(line.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        self[record["id"]] = json.loads(line)
+
+
+class Folder:
+    """What a study has stored. Its tables, figures and report are made from this alone."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.study, self.settings = _read_settings(path / SETTINGS)
+        self.texts, self.scores = Journal(path / TEXTS), Journal(path / SCORES)
+
+
+@contextmanager
+def claim(path: Path, study: str, settings: Mapping[str, Any]) -> Iterator[Folder]:
+    """Start a study in `path`, or resume the same one. Any other is refused, and so is a second process."""
+    filelock = require("filelock", extra="study")
+    lock = filelock.FileLock(path / ".lock", timeout=0)
+    with _writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise SettingError(f"A study is running in {path}. Wait for it, or pass another --out.") from None
+    try:
+        with _writing(path):
+            _settle(path, study, json.loads(json.dumps(settings)))
+            folder = Folder(path)
+        yield folder
+    finally:
+        lock.release()
+
+
+def _settle(path: Path, study: str, settings: Record) -> None:
+    used = [each.name for pattern in _RESULTS for each in path.glob(pattern)]
+    if not (path / SETTINGS).exists():
+        if used:
+            raise SettingError(f"{path} holds a {used[0]} that is no study's. Pass another --out.")
+    else:
+        old_study, old = _read_settings(path / SETTINGS)
+        changed = [key.replace("_", " ") for key in settings if settings[key] != old.get(key)]
+        if used and old_study != study:
+            raise SettingError(f"{path} holds the {old_study} study. Pass another --out.")
+        if used and changed:
+            raise SettingError(
+                f"{path} holds a study with other settings ({', '.join(changed)}). "
+                f"To resume it, repeat those in its {SETTINGS}; for a new one, pass another --out."
+            )
+    about = {"format": FORMAT, "study": study, "settings": settings}
+    write_atomic(path / SETTINGS, json.dumps(about, indent=1) + "\n")
+
+
+def _read_settings(path: Path) -> tuple[str, Record]:
+    try:
+        about = json.loads(path.read_bytes())
+        if about["format"] > FORMAT:
+            raise PennameError(f"Cannot open {path}: its format is newer. Upgrade penname.")
+        return about["study"], dict(about["settings"])
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise PennameError(f"Cannot open {path}: it is damaged or no study's. Pass another --out.") from error
+
+
+def _parse(line: bytes) -> Record | None:
+    try:
+        record = json.loads(line)
+    except ValueError:
+        return None
+    whole = line.endswith(b"\n") and isinstance(record, dict) and isinstance(record.get("id"), str)
+    return record if whole else None
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PennameError(
+            f"Cannot write {path}: {error.strerror or error}. Pass another --out, or free space there."
+        ) from error

@@ -1,0 +1,100 @@
+"""What marks a style, in words that a person can read. No model and no tokenizer take part."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from penname.errors import SettingError
+from penname.spelling import Spelling
+from penname.style import Style
+from penname.style.profile.distance import distance
+from penname.style.profile.lengths import Lengths, lengths
+from penname.style.profile.marks import Mark, avoided, favoured, punctuation
+from penname.style.profile.tally import Tally, tally_language, tally_text
+from penname.text.plain_voice import plain_voice
+from penname.text.words import count_words
+
+__all__ = ["Lengths", "Mark", "Profile", "profile"]
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A style set beside its comparison."""
+
+    word_count: int
+    passage_count: int
+    language: str
+    compared_with: str
+    distance: float | None  # from plain prose; None in a language that has no word list
+    distance_between: float | None  # from the comparison, where that is not plain prose
+    words: list[Mark]
+    phrases: list[Mark]
+    openers: list[Mark]  # the first words of sentences
+    punctuation: list[Mark]
+    avoids: list[Mark]
+    avoids_phrases: list[Mark]
+    spellings: dict[str, list[str]]
+    rules: list[str]
+    typography: list[str]
+    sentences: Lengths | None
+    usual_sentences: Lengths | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form."""
+        return asdict(self)
+
+
+def profile(style: Style, against: Style | None = None) -> Profile:
+    """Describe `style` beside `against`, or else beside what `Contrast` compares it with."""
+    for each in (style, style if against is None else against):
+        if not isinstance(each, Style):
+            raise SettingError(f"Cannot show {each!r:.80}. Pass one style, not a blend or a name.")
+    own = _tally(style)
+    plain = tally_text(plain_voice().passages) if style.language == "en" else tally_language(style.language)
+    compared_with, usual = _comparison(style, against, plain)
+    return Profile(
+        word_count=count_words(*style.passages),
+        passage_count=len(style.passages),
+        language=style.language,
+        compared_with=compared_with,
+        distance=distance(own, plain, style.language),
+        distance_between=None if usual is plain else distance(own, usual, style.language),
+        words=favoured(own.words, usual.words),
+        phrases=favoured(own.phrases, usual.phrases),
+        openers=favoured(own.openers, usual.openers),
+        punctuation=punctuation(own.marks, usual.marks),
+        avoids=avoided(own.words, usual.words),
+        avoids_phrases=avoided(own.phrases, usual.phrases),
+        spellings=style.spellings,
+        rules=style.spelling.rules,
+        typography=_typography(style.spelling),
+        sentences=lengths(own.lengths),
+        usual_sentences=lengths(usual.lengths),
+    )
+
+
+def _tally(style: Style) -> Tally:
+    return tally_text(style.passages, style.spelling)
+
+
+def _comparison(style: Style, against: Style | None, plain: Tally) -> tuple[str, Tally]:
+    if against is not None:
+        return "the other style", _tally(against)
+    if style.against:
+        own = set(style.passages)
+        others = [text for text in style.against if text not in own]
+        return "the text that it was learned against", tally_text(others or style.against, style.spelling)
+    if style.against is None:
+        return "a model's plain voice", plain
+    return "general word frequencies", tally_language(style.language)
+
+
+def _typography(spelling: Spelling) -> list[str]:
+    habits = spelling.typography
+    capitals = {"names": "capitals only for names", "none": "no capitals"}
+    found = [
+        habits.quotes and f"quotes like {habits.quotes[0]}this{habits.quotes[1]}",
+        habits.apostrophe == "’" and "curly apostrophes",
+        habits.dash and f"dashes like{habits.dash}this",
+        capitals.get(habits.capitals),
+    ]
+    return [each for each in found if each]

@@ -1,0 +1,98 @@
+"""Pick what one text uses much more, or much less, than another."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from penname.style.profile.tally import Counts
+
+PER = 10_000  # rates are for this many words
+_MOST = 25
+_LEAST_USES = 3
+_LEAST_RATIO = 2.0
+_LEAST_EVIDENCE = 6.6  # log-likelihood ratio: chance gives this much one time in a hundred
+
+
+@dataclass(frozen=True)
+class Mark:
+    text: str
+    count: int  # in the part of the sample that was read
+    rate: float  # for each 10,000 words of the sample
+    usual: float | None  # the same in the comparison; None if that has no things of this kind
+    ratio: float | None  # rate / usual, drawn toward 1 where the counts are small
+
+
+def favoured(own: Counts, usual: Counts) -> list[Mark]:
+    return [_mark(key, _shown(key, own), own, usual) for key in _telling(own, usual)]
+
+
+def avoided(own: Counts, usual: Counts) -> list[Mark]:
+    return [_mark(key, _shown(key, usual), own, usual) for key in _telling(usual, own) if own.size]
+
+
+def punctuation(own: Counts, usual: Counts) -> list[Mark]:
+    """Every mark that either text uses, the most favoured first."""
+    used = [key for key in own.every if own.size and (own.every[key] or usual.every[key])]
+    return sorted((_mark(key, key, own, usual) for key in used), key=lambda mark: -(mark.ratio or mark.rate))
+
+
+def _telling(more: Counts, less: Counts) -> list[str]:
+    """What `more` has more of, the most telling first. With nothing to compare, what it has most of."""
+    scores = {
+        key: _score(uses, more.size, less.every[key], less.size) * len(key.split())
+        for key, uses in more.public.items()
+        if uses >= _LEAST_USES and not (less.listed and "-" in key)
+    }
+    chosen: list[str] = []
+    for key in sorted(scores, key=lambda key: (-scores[key], key)):
+        if len(chosen) == _MOST or not scores[key]:
+            break
+        if not any(_overlap(key, other) for other in chosen):
+            chosen.append(key)
+    return chosen
+
+
+def _score(uses: float, size: float, other_uses: float, other_size: float) -> float:
+    """0 for a gap that is small or may be chance."""
+    if not other_size:
+        return math.sqrt(uses)
+    ratio = _ratio(uses, size, other_uses, other_size)
+    if ratio < _LEAST_RATIO or _evidence(uses, size, other_uses, other_size) < _LEAST_EVIDENCE:
+        return 0
+    # By evidence alone the commonest words would win, and by ratio alone the sample's subject.
+    return math.sqrt(uses) * math.log(ratio)
+
+
+def _ratio(uses: float, size: float, other_uses: float, other_size: float) -> float:
+    """As `Contrast` does it: scale both counts to the smaller text, and add one to each."""
+    smaller = min(size, other_size)
+    return (uses * smaller / size + 1) / (other_uses * smaller / other_size + 1)
+
+
+def _evidence(uses: float, size: float, other_uses: float, other_size: float) -> float:
+    """Dunning's log-likelihood ratio."""
+    pooled = (uses + other_uses) / (size + other_size)
+    return 2 * sum(
+        n * math.log(n / (pooled * total)) for n, total in ((uses, size), (other_uses, other_size)) if n
+    )
+
+
+def _overlap(phrase: str, other: str) -> bool:
+    """Whether two phrases share a pair of words, and so tell the same thing twice."""
+    words = phrase.split()
+    return any(f" {first} {second} " in f" {other} " for first, second in pairwise(words))
+
+
+def _shown(key: str, counts: Counts) -> str:
+    return " ".join(counts.shown.get(word, word) for word in key.split())
+
+
+def _mark(key: str, text: str, own: Counts, usual: Counts) -> Mark:
+    uses, usual_uses = own.every[key], usual.every[key]
+    return Mark(
+        text=text,
+        count=uses,
+        rate=round(PER * uses / own.size, 2),
+        usual=round(PER * usual_uses / usual.size, 2) if usual.size else None,
+        ratio=float(f"{_ratio(uses, own.size, usual_uses, usual.size):.3g}") if usual.size else None,
+    )

@@ -1,0 +1,1 @@
+"""What any program needs: files, the terminal, HTML reports, and options that are declared once."""

@@ -1,0 +1,19 @@
+"""Self-contained HTML reports and CSV files, in which users' text stays text."""
+
+from penname.support.pages.blocks import cards, coloured, figure, grid, heading, page, paragraph, table
+from penname.support.pages.charts import bar_chart, line_chart
+from penname.support.pages.spreadsheet import write_csv
+
+__all__ = [
+    "bar_chart",
+    "cards",
+    "coloured",
+    "figure",
+    "grid",
+    "heading",
+    "line_chart",
+    "page",
+    "paragraph",
+    "table",
+    "write_csv",
+]

@@ -1,0 +1,1 @@
+"""What is known about text before any style is: words, sentences, names, language, the plain voice."""

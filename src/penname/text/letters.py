@@ -1,0 +1,3 @@
+"""What a letter is."""
+
+LETTERS = r"[^\W\d_]+"

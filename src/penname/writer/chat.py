@@ -1,0 +1,49 @@
+"""A chat that remembers as much of itself as fits in the model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from penname.engines.base import Message
+from penname.writer.pipeline import Pipeline
+from penname.writer.request import Request
+
+_SPARE_TOKENS = 250  # left free for priming and the chat template
+_TURN_TOKENS = 8  # what a template adds to each message
+
+
+class Chat:
+    """`settings` may be replaced between turns. Its prompt holds the messages that open every request."""
+
+    def __init__(self, pipeline: Pipeline, settings: Request) -> None:
+        self.settings = settings
+        self.history: list[Message] = []
+        self._pipeline = pipeline
+        self._opening = [dict(each) for each in settings.prompt if not isinstance(each, str)]
+
+    def answer(self, text: str) -> Iterator[str]:
+        """Yield the reply as it comes. One that is interrupted is remembered as far as it got."""
+        question = {"role": "user", "content": text}
+        prompt = [*self._opening, *self._recent(question), question]
+        reply = self._pipeline.prepare(replace(self.settings, prompt=prompt))
+        try:
+            yield from (piece for _, piece in self._pipeline.run([reply]))
+        except (KeyboardInterrupt, GeneratorExit):
+            reply.cancel()
+        # The model is shown its own words, not their respelling, since the style may change.
+        self.history += [question, {"role": "assistant", "content": reply.trace.plain_text.strip()}]
+        sampling = self.settings.sampling
+        self.settings = replace(self.settings, sampling=replace(sampling, seed=sampling.seed + 1))
+
+    def _recent(self, question: Message) -> list[Message]:
+        """The latest whole exchanges that leave room for the reply."""
+        limit = self._pipeline.engine.context_length
+        room = limit - min(self.settings.sampling.max_tokens + _SPARE_TOKENS, limit // 2)
+        room -= self._size([*self._opening, question])
+        start = len(self.history)
+        while start and (room := room - self._size(self.history[start - 2 : start])) >= 0:
+            start -= 2
+        return self.history[start:]
+
+    def _size(self, messages: list[Message]) -> int:
+        texts = [each["content"].encode(errors="replace").decode() for each in messages]
+        return sum(len(tokens) + _TURN_TOKENS for tokens in self._pipeline.engine.vocabulary.encode(texts))

@@ -1,0 +1,142 @@
+"""`penname.load`, and the `Writer` that it returns."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from penname.engines.base import Engine
+from penname.engines.choose import open_engine
+from penname.engines.options import Loading, Sampling
+from penname.errors import SettingError
+from penname.steering.methods import Method
+from penname.style import Blend, Style
+from penname.support.options import takes
+from penname.writer import rewriting
+from penname.writer.pipeline import BATCH_SIZE, Pipeline
+from penname.writer.reply import Output
+from penname.writer.request import Request
+
+AnyPrompt = str | Sequence[Mapping[str, str]]
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+
+@takes(Loading)
+def load(
+    source: str | os.PathLike[str] | None = None, /, *, api_key: str | None = None, **loading: Any
+) -> "Writer":
+    """Open a model.
+
+    source: a Hub id, a folder, a .gguf file or an OpenAI-compatible URL; by default PENNAME_MODEL or SmolLM2.
+    engine: "transformers", "llamacpp", "mlx" or "openai"; by default, what suits `source`.
+    device: for a local engine; by default CUDA or MPS when present.
+    model, tokenizer, api_key: for a URL, the model's name there, its tokenizer's Hub id or folder, the key.
+    """
+    if source is None:
+        source = loading.pop("model", None) or os.environ.get("PENNAME_MODEL") or DEFAULT_MODEL
+    return Writer(open_engine(os.fspath(source), Loading.of(loading), api_key))
+
+
+class Writer(Pipeline):
+    """Made by `penname.load`. It serves any number of styles."""
+
+    @property
+    def model(self) -> str:
+        """The model's name."""
+        return self.engine.name
+
+    def through(self, engine: Engine, *, private: bool) -> "Writer":
+        """This writer, with a stand-in for its engine, such as a place in a queue."""
+        return Writer(engine, compiler=self.compiler, private=private)
+
+    @takes(Sampling)
+    def write(
+        self,
+        prompt: AnyPrompt,
+        style: Style | Blend | None = None,
+        *,
+        strength: float | None = None,
+        method: Method | str | None = None,
+        stop: str | Sequence[str] | None = None,
+        raw: bool = False,
+        explain: bool = False,
+        **sampling: Any,
+    ) -> Output:
+        """Answer a prompt, which is a string or a list of chat messages, in a style.
+
+        strength: 0 is off and 1 is recommended. By default, what `tune` stored for this model, else 1.
+        stop: end before any of these strings, which are matched after respelling.
+        raw: continue the string, with no chat template and no priming.
+        explain: also record, in `spans`, what the model would have preferred.
+        seed: the same one gives the same text. By default, a new one each time.
+        """
+        return self.write_many(
+            [prompt], style, strength=strength, method=method, stop=stop, raw=raw, explain=explain, **sampling
+        )[0]
+
+    @takes(Sampling)
+    def write_many(
+        self,
+        prompts: Sequence[AnyPrompt],
+        style: Style | Blend | None = None,
+        *,
+        strength: float | None = None,
+        method: Method | str | None = None,
+        stop: str | Sequence[str] | None = None,
+        raw: bool = False,
+        explain: bool = False,
+        batch_size: int = BATCH_SIZE,
+        **sampling: Any,
+    ) -> list[Output]:
+        """`write` each prompt, in batches. Each row draws from its own generator, seeded as `write` would."""
+        if isinstance(prompts, str):
+            raise SettingError("write_many takes a list of prompts. For one string, call write.")
+        requests = [
+            Request(
+                prompt=prompt, style=style, strength=strength, method=method, stop=stop, raw=raw,
+                explain=explain, sampling=Sampling.of(sampling),
+            )
+            for prompt in prompts
+        ]  # fmt: skip
+        return self.write_all(requests, batch_size=batch_size)
+
+    @takes(Sampling)
+    def stream(
+        self,
+        prompt: AnyPrompt,
+        style: Style | Blend | None = None,
+        *,
+        strength: float | None = None,
+        method: Method | str | None = None,
+        stop: str | Sequence[str] | None = None,
+        raw: bool = False,
+        **sampling: Any,
+    ) -> Iterator[str]:
+        """Yield the text of `write` piece by piece. Bad input is refused at the call, before any piece."""
+        request = Request(
+            prompt=prompt, style=style, strength=strength, method=method, stop=stop, raw=raw,
+            sampling=Sampling.of(sampling),
+        )  # fmt: skip
+        return (text for _, text in self.run([self.prepare(request)]) if text)
+
+    @takes(Sampling, **rewriting.SAMPLING)
+    def rewrite(
+        self,
+        draft: str,
+        style: Style | Blend | None,
+        *,
+        strength: float | None = None,
+        method: Method | str | None = None,
+        **sampling: Any,
+    ) -> rewriting.Rewrite:
+        """Put a text or Markdown draft of any length into a style, keeping its structure, names and numbers.
+
+        Where no rewording passes the checks, the draft is only respelled, and `paragraphs` says why.
+        The options are those of `write`; `max_tokens` is for each sentence.
+        """
+        drawn = Sampling.of(sampling, **rewriting.SAMPLING)
+        request = Request(prompt=draft, style=style, strength=strength, method=method, sampling=drawn)
+        return rewriting.Rewrite.of(rewriting.rewrite(self, request))
+
+    def __repr__(self) -> str:
+        return f"<Writer for {self.model}>"
