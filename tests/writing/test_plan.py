@@ -72,3 +72,14 @@ def test_every_way_to_write_takes_every_sampling_option(writer, cli):
     )
     with pytest.raises(TypeError, match="min_p"):
         writer.write("Hi", minp=0.1)
+
+
+def test_penalties_and_logit_bias_follow_their_formulas(writer):
+    sampling = Sampling(
+        frequency_penalty=0.5, presence_penalty=0.25, repetition_penalty=2, logit_bias={3: -1}
+    )
+    sampler = Sampler(0, Job("", [2], sampling), writer.engine.vocabulary, [])
+    sampler.tokens += [0, 0, 1]
+    logits = np.array([4, -4, 4, 4], dtype=np.float32)
+    sampler.step(logits)
+    assert logits.tolist() == [4 / 2 - 2 * 0.5 - 0.25, -4 * 2 - 0.5 - 0.25, 4, 3]

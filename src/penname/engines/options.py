@@ -1,7 +1,8 @@
 """The options of sampling and of loading a model. The command line and the server take theirs from here."""
 
 import secrets
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from penname.errors import SettingError
@@ -10,7 +11,7 @@ from penname.support.options import check_names, option, options_of
 
 @dataclass(frozen=True, kw_only=True)
 class Sampling:
-    """How tokens are drawn, after the bias: temperature, then top-k, min-p and top-p."""
+    """How tokens are drawn, after the bias: the penalties, temperature, then top-k, min-p and top-p."""
 
     seed: int = option(lambda: secrets.randbits(31), "The same seed gives the same text.")
     max_tokens: int = option(300, "The most tokens to write.", 1)
@@ -18,6 +19,12 @@ class Sampling:
     top_k: int = option(64, "Draw from this many of the likeliest tokens; 0 is off.", 0)
     top_p: float = option(0.95, "Draw from the likeliest tokens that hold this share.", 0, 1)
     min_p: float = option(0.0, "Drop tokens under this share of the likeliest one's chance.", 0, 1)
+    frequency_penalty: float = option(
+        0.0, "Nats off a token for each time that the reply has used it.", -2, 2
+    )
+    presence_penalty: float = option(0.0, "Nats off a token that the reply has used.", -2, 2)
+    repetition_penalty: float = option(1.0, "Divides the logit of a token that the reply has used.", 0.01, 10)
+    logit_bias: Mapping[int, float] = field(default_factory=dict)  # nats by token id, as in OpenAI's API
     min_tokens: int = 0  # the end of the text is barred until this many are written
 
     def __post_init__(self) -> None:

@@ -32,6 +32,7 @@ class Sampler:
         written = len(self.tokens) - len(self.job.prompt_tokens)
         if written < sampling.min_tokens:
             logits[self._end_tokens] = -np.inf
+        self._penalise(logits)
         token = self._draw_allowed(logits)
         self.tokens.append(token)
         if token in self._end_tokens:
@@ -40,6 +41,17 @@ class Sampler:
         if written + 1 >= sampling.max_tokens:
             self._finish = "length"
         return Step(self._index, self._vocabulary.piece(token), token, self._finish, preferred)
+
+    def _penalise(self, logits: np.ndarray) -> None:
+        """Only the reply counts: a penalty on the prompt's words would fall on the priming passages."""
+        sampling = self.job.sampling
+        for token, amount in sampling.logit_bias.items():
+            logits[token] += amount
+        if sampling.frequency_penalty or sampling.presence_penalty or sampling.repetition_penalty != 1:
+            reply = np.array(self.tokens[len(self.job.prompt_tokens) :], dtype=np.int64)
+            used, uses = np.unique(reply, return_counts=True)
+            logits[used] /= sampling.repetition_penalty ** np.sign(logits[used])
+            logits[used] -= sampling.frequency_penalty * uses + sampling.presence_penalty
 
     def _draw_allowed(self, logits: np.ndarray) -> int:
         refuses, start = self.job.refuses, len(self.job.prompt_tokens)
