@@ -26,7 +26,7 @@ class TokenFacts:
         return self._voice[1]
 
     def paragraphs(self, passages: Sequence[str]) -> np.ndarray:
-        """Tokenize each passage between line breaks, so that how it opens and when it ends are counted too."""
+        """Tokenize each passage between line breaks, so that how it opens and ends is counted too."""
         # A blank line is cut differently when text follows it, hence the letter that is dropped.
         return self.vocabulary.stream([f"\n{passage}\n\nA" for passage in passages], drop_last=True)
 
