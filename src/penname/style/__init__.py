@@ -1,18 +1,9 @@
 """Styles and blends, their file, and the library of saved names."""
 
-from penname.style.style import (
-    MAX_WEIGHT,
-    MIN_WORDS,
-    Blend,
-    Style,
-    from_bytes,
-    leading,
-    learn,
-    name_sources,
-    parts_of,
-    to_bytes,
-    with_passages,
-)
+from penname.style.arguments import name_sources
+from penname.style.learning import MIN_WORDS, studied_part
+from penname.style.revising import with_passages
+from penname.style.style import MAX_WEIGHT, Blend, Style, from_bytes, leading, learn, parts_of, to_bytes
 
 __all__ = [
     "MAX_WEIGHT",
@@ -24,6 +15,7 @@ __all__ = [
     "learn",
     "name_sources",
     "parts_of",
+    "studied_part",
     "to_bytes",
     "with_passages",
 ]

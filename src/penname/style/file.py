@@ -1,12 +1,13 @@
 """The style file.
 
 A style file is safetensors with one uint8 tensor, `content`: a UTF-8 JSON object. Its metadata gives
-`format` ("penname-style"), `version` and the content's `sha256`.
+`format` ("penname-style"), `version` and the content's `sha256`. docs/styles.md lists the object's keys.
 """
 
 import hashlib
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 import safetensors.numpy
 
 from penname.errors import StyleError
+from penname.spelling import Spelling
 from penname.support.files import opens_as_safetensors
 
 FORMAT = "penname-style"
@@ -23,14 +25,43 @@ SUFFIX = ".penname"
 _MAX_BYTES = 1 << 30  # more than a sample and a comparison at their limits
 
 
-def pack(content: dict[str, Any]) -> bytes:
+Fields = dict[str, Any]  # the stored fields of a Style, by name
+_STORED = ("passages", "spelling", "language", "against", "tuned", "corrections", "stand_ins")
+
+
+def pack(fields: Mapping[str, Any]) -> bytes:
+    content = {key: fields[key] for key in _STORED} | {"spelling": fields["spelling"].to_dict()}
     body = json.dumps(content, ensure_ascii=False, sort_keys=True).encode()
     metadata = {"format": FORMAT, "version": str(VERSION), "sha256": hashlib.sha256(body).hexdigest()}
     return safetensors.numpy.save({"content": np.frombuffer(body, dtype=np.uint8)}, metadata)
 
 
-def unpack(data: bytes, source: str) -> dict[str, Any]:
-    """The content of a style file. `source` names it in errors."""
+def unpack(data: bytes, source: str) -> Fields:
+    """The fields in a style file. `source` names it in errors."""
+    content = _content(data, source)
+    try:
+        if not content["passages"]:
+            raise damaged(source)
+        return {
+            "passages": _texts(content["passages"]),
+            "spelling": Spelling.from_dict(content["spelling"]),
+            "language": str(content["language"]),
+            "against": None if content["against"] is None else _texts(content["against"]),
+            "tuned": {model: float(strength) for model, strength in content["tuned"].items()},
+            "corrections": str(content["corrections"]),
+            "stand_ins": _texts(content.get("stand_ins", [])),
+        }
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise damaged(source) from error
+
+
+def _texts(listed: Any) -> tuple[str, ...]:
+    if not isinstance(listed, list) or not all(isinstance(text, str) for text in listed):
+        raise TypeError("not a list of texts")
+    return tuple(listed)
+
+
+def _content(data: bytes, source: str) -> Any:
     try:
         metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]
         version = int(metadata["version"]) if metadata["format"] == FORMAT else 0
@@ -45,6 +76,12 @@ def unpack(data: bytes, source: str) -> dict[str, Any]:
         return json.loads(body)
     except (ValueError, LookupError, TypeError, RecursionError, safetensors.SafetensorError) as error:
         raise damaged(source) from error
+
+
+def same_content(one: bytes, other: bytes) -> bool:
+    """Whether two files hold the same style. The order of their metadata is left to chance."""
+    size = 8 + int.from_bytes(other[:8], "little")
+    return one[size:] == other[size:] and sorted(one[:size]) == sorted(other[:size])
 
 
 def damaged(source: str) -> StyleError:
@@ -63,6 +100,10 @@ def read(path: Path) -> bytes:
         raise StyleError(
             f"Cannot open {path}: {error.strerror}. Check the path and its permissions."
         ) from error
+
+
+def load(path: Path) -> Fields:
+    return unpack(read(path), str(path))
 
 
 def is_style_file(path: str | os.PathLike[str]) -> bool:

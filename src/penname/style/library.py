@@ -81,7 +81,7 @@ class Version(NamedTuple):
                 f"Cannot read the file of the style {self.name}. Ask the server's operator to check it."
             ) from error
         # With its name, so that a vLLM behind this server can be asked for it.
-        return replace(from_bytes(content, f"the style {self.name}"), name=self.name)
+        return replace(from_bytes(content, f"the style {self.name}"), name=self.name, path=self.path)
 
 
 class Library:

@@ -1,24 +1,41 @@
-"""Where the styles that have a name are kept."""
+"""What a style may be named, and where the styles that have a name are kept."""
 
-import re
+import os
+import unicodedata
 from pathlib import Path
 
 from penname.errors import StyleError
+from penname.style import file
 from penname.style.file import SUFFIX
-from penname.support.files import data_folder
+from penname.support.files import remove_drafts, styles_folder
 
 ASSISTANT = "assistant"  # the built-in style
 
-_NAME = re.compile(r"\w(?:[\w.-]{0,62}\w)?")
-
-
-def styles_folder() -> Path:
-    return data_folder() / "styles"
+_LONGEST = 64
+_MOST_BYTES = 200  # 64 letters of some scripts are more bytes than a file's name may have
+_JOINERS = "\u200c\u200d"  # part of the spelling in Persian and in the scripts of India
 
 
 def is_name(name: str) -> bool:
-    # 64 letters of some scripts are more bytes than a file's name may have.
-    return bool(_NAME.fullmatch(name)) and not name.endswith(SUFFIX) and len(name.encode()) <= 200
+    return (
+        0 < len(name) <= _LONGEST
+        and (name[0].isalnum() or name[0] == "_")
+        and all(_is_in_word(each) or each in ".-" for each in name)
+        and not name.endswith((".", "-", SUFFIX))
+        and len(name.encode()) <= _MOST_BYTES
+    )
+
+
+def as_name(text: str) -> str:
+    """A name made of `text`, with dashes for what a name cannot hold."""
+    words = "".join(each if _is_in_word(each) else " " for each in unicodedata.normalize("NFC", text)).split()
+    name = "-".join(words)[:_LONGEST].encode()[:_MOST_BYTES].decode(errors="ignore").strip("-")
+    return name if is_name(name) else "style"
+
+
+def _is_in_word(character: str) -> bool:
+    # Many scripts write their vowels as marks, which are not letters to Python.
+    return character.isalnum() or character in f"_{_JOINERS}" or unicodedata.category(character)[0] == "M"
 
 
 def saved_path(name: str, folder: Path | None = None) -> Path:
@@ -26,15 +43,28 @@ def saved_path(name: str, folder: Path | None = None) -> Path:
     if not is_name(name):
         raise StyleError(
             f"Cannot use {name[:80]!r} as a style's name. "
-            "Use up to 64 letters and digits, with dots, dashes or underscores between them."
+            f"Use up to {_LONGEST} letters and digits, with dots, dashes or underscores between them."
         )
-    return (folder or styles_folder()) / f"{name}{SUFFIX}"
+    folder = folder or styles_folder()
+    # An accent may be typed, or stored by a file system, as part of its letter or after it.
+    forms = (unicodedata.normalize("NFC", name), name, unicodedata.normalize("NFD", name))
+    paths = [folder / f"{form}{SUFFIX}" for form in dict.fromkeys(forms)]
+    return next(filter(os.path.exists, paths), paths[0])
 
 
 def saved_names(folder: Path | None = None) -> list[str]:
-    paths = (folder or styles_folder()).glob(f"*{SUFFIX}")
-    return sorted(path.stem for path in paths if is_name(path.stem))
+    folder = folder or styles_folder()
+    remove_drafts(folder)
+    return sorted(path.stem for path in folder.glob(f"*{SUFFIX}") if is_name(path.stem))
 
 
 def is_saved(name: str) -> bool:
     return is_name(name) and saved_path(name).is_file()
+
+
+def find_file(source: str) -> Path | None:
+    """The file of a style that is given as a path or a saved name. None for anything else."""
+    path = Path(os.path.expanduser(source))
+    if os.path.isfile(path) and file.is_style_file(path):
+        return path
+    return saved_path(source) if is_saved(source) else None

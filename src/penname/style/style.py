@@ -2,32 +2,25 @@
 
 import hashlib
 import json
-import logging
 import math
 import numbers
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from penname.corpus import Where, read_sources, read_text_file, read_texts
-from penname.errors import SampleError, SettingError, StyleError
-from penname.spelling import Spelling, learn_spelling
-from penname.style import file, saved
+from penname.corpus import Where, read_sources, read_texts
+from penname.errors import SettingError, StyleError
+from penname.spelling import Spelling
+from penname.style import file, saved, store
+from penname.style.arguments import Source, as_list, as_path, name_sources
 from penname.style.excerpts import choose_excerpts
-from penname.support.files import write_atomic
-from penname.text.language import detect_language
+from penname.style.learning import learn_fields, studied_part
 from penname.text.plain_voice import shipped_voice
 from penname.text.words import count_words, word_line
 
-Source = str | os.PathLike[str]
-
-MIN_WORDS = 50
-ENOUGH_WORDS = 2000
 MAX_WEIGHT = 10
-
-log = logging.getLogger("penname")
 
 
 class _Mixable:
@@ -66,6 +59,8 @@ class Style(_Mixable):
     tuned: dict[str, float] = field(default_factory=dict)  # strength by model name
     corrections: str = ""  # the user's, which `spelling` includes
     name: str | None = None  # the saved name that it was loaded by
+    stand_ins: tuple[str, ...] = ()  # model-written passages in this voice, which hold nothing of the sample
+    path: Path | None = None  # the file that it was loaded from, if that is the user's to change
 
     @classmethod
     def from_files(
@@ -84,9 +79,9 @@ class Style(_Mixable):
         against: text to compare the sample with, in place of a model's plain voice.
         spelling: False learns no spellings; a path names a file of corrections to the learned ones.
         """
-        paths = [path for source in sources for path in _listed(source)]
+        paths = [path for source in sources for path in as_list(source)]
         corpus = read_sources(paths, field=field, where=where, sender=sender)
-        others = None if against is None else read_sources(_listed(against)).passages
+        others = None if against is None else read_sources(as_list(against)).passages
         return learn(corpus.passages, source=name_sources(paths), against=others, spelling=spelling)
 
     @classmethod
@@ -98,25 +93,24 @@ class Style(_Mixable):
         spelling: bool | Source = True,
     ) -> "Style":
         """Learn from strings, each a document or a passage. The options are those of `from_files`."""
-        others = None if against is None else read_texts(_listed(against)).passages
+        others = None if against is None else read_texts(as_list(against)).passages
         return learn(
-            read_texts(_listed(texts)).passages, source="the texts", against=others, spelling=spelling
+            read_texts(as_list(texts)).passages, source="the texts", against=others, spelling=spelling
         )
 
     @classmethod
     def load(cls, source: Source) -> "Style":
         """Open a style file, a saved name, `hf://user/repo/file`, or the built-in "assistant"."""
-        name = _path(source, "a style")
+        name = as_path(source, "a style")
         if name.startswith("hf://"):
             from penname.style.hub import download
 
             return from_bytes(file.read(download(name)), name)
-        is_saved = saved.is_saved(name)
-        if os.path.isfile(name) and (not is_saved or file.is_style_file(name)):
-            return from_bytes(file.read(Path(name)), name)
-        if is_saved:
-            path = saved.saved_path(name)
-            return replace(from_bytes(file.read(path), str(path)), name=name)
+        if path := saved.find_file(name):
+            by_name = path != Path(name)
+            return cls(**file.load(path), name=name if by_name else None, path=path.absolute())
+        if os.path.isfile(name):
+            raise file.damaged(name)
         if name == saved.ASSISTANT:
             return assistant_style()
         raise StyleError(
@@ -128,9 +122,16 @@ class Style(_Mixable):
         """Write the style, sample included, to `path` or under a saved `name`, and return where."""
         if (path is None) == (name is None):
             raise SettingError("Cannot tell where to save the style. Pass either a path or name=, not both.")
-        target = saved.saved_path(name or "") if path is None else Path(_path(path, "a place to save"))
-        write_atomic(target, to_bytes(self))
+        target = saved.saved_path(name or "") if path is None else Path(as_path(path, "a place to save"))
+        store.write(target, vars(self))
         return target
+
+    def amend(self, *, tuned: Mapping[str, float] | None = None, stand_ins: Sequence[str] = ()) -> bool:
+        """Store strengths or stand-ins in the file that the style was loaded from. This object is unchanged.
+
+        Returns False, and stores nothing, if it has no such file or the file now holds another sample.
+        """
+        return self.path is not None and store.amend(self.path, self.passages, tuned or {}, stand_ins)
 
     def push_to_hub(
         self, repo_id: str, *, filename: str = "style.penname", private: bool = True, token: str | None = None
@@ -154,25 +155,31 @@ class Style(_Mixable):
         return self.spelling.respell(text, seed=seed)
 
     @cached_property
+    def studied(self) -> tuple[str, ...]:
+        """The passages that steering draws on: all of them, unless the sample is very large."""
+        return studied_part(self.passages)
+
+    @cached_property
     def plain_passages(self) -> tuple[str, ...]:
-        """The passages in plain spelling."""
-        return tuple(map(self.spelling.to_plain, self.passages))
+        """The studied passages in plain spelling."""
+        return tuple(map(self.spelling.to_plain, self.studied))
 
     @cached_property
     def digest(self) -> str:
         """Names everything that tables depend on."""
-        settings = json.dumps([self.spelling.to_dict(), self.language, self.against], sort_keys=True)
-        return hashlib.sha256("\0".join([settings, *self.passages]).encode()).hexdigest()
+        against = self.against and studied_part(self.against)
+        settings = json.dumps([self.spelling.to_dict(), self.language, against], sort_keys=True)
+        return hashlib.sha256("\0".join([settings, *self.studied]).encode()).hexdigest()
 
     @cached_property
     def excerpts(self) -> list[str]:
         """The short passages, in plain spelling, that show the style best and give away the least."""
-        return choose_excerpts(self.passages, self.spelling)
+        return choose_excerpts(self.studied, self.spelling)
 
     @cached_property
     def written_words(self) -> str:
         """The sample as a `word_line`, to find what a text copies from it."""
-        return word_line(" ".join(self.passages))
+        return word_line(" ".join(self.studied))
 
     @cached_property
     def plain_words(self) -> str:
@@ -233,96 +240,15 @@ def learn(
     spelling: bool | Source = True,
 ) -> Style:
     """Make a style of clean passages. `source` names them in errors."""
-    words = count_words(*passages)
-    if words < MIN_WORDS:
-        raise SampleError(
-            f"Cannot learn from {source}: it has {words} word{'s' * (words != 1)}, "
-            f"and the least is {MIN_WORDS}. Add more text; {ENOUGH_WORDS:,} words or more work well."
-        )
-    if against is not None and count_words(*against) < MIN_WORDS:
-        raise SampleError(
-            f"Cannot compare {source} with under {MIN_WORDS} words. Add more text to compare with."
-        )
-    if words < ENOUGH_WORDS:
-        log.warning(
-            f"The sample has only {words:,} words, so the style will be faint. {ENOUGH_WORDS:,} work well."
-        )
-
-    language = detect_language(passages)
-    learned = Spelling()
-    if spelling is not False:
-        plain = shipped_voice().passages if language == "en" else ()
-        learned = learn_spelling(passages, language=language, plain=plain)
-    corrections = ""
-    if not isinstance(spelling, bool):
-        path = _path(spelling, "a file of corrections")
-        corrections = read_text_file(path)
-        learned = learned.corrected(corrections, source=path)
-    if against is None and language != "en":
-        against = ()
-    others = None if against is None else tuple(against)
-    return Style(tuple(passages), learned, language, others, corrections=corrections)
-
-
-def with_passages(style: Style, passages: Sequence[str]) -> Style:
-    """The style of a part of the sample, as for an evaluation: spellings are learned again from that part."""
-    spelled = style.spelling.to_dict() != Spelling().to_dict()
-    part = learn(passages, source="that part of the sample", spelling=spelled)
-    spelling = part.spelling.corrected(style.corrections, source="the style's corrections")
-    return replace(style, passages=part.passages, spelling=spelling, tuned=dict(style.tuned), name=None)
+    return Style(**learn_fields(passages, source, against, spelling))
 
 
 def to_bytes(style: Style) -> bytes:
-    return file.pack(
-        {
-            "passages": style.passages,
-            "spelling": style.spelling.to_dict(),
-            "language": style.language,
-            "against": style.against,
-            "tuned": style.tuned,
-            "corrections": style.corrections,
-        }
-    )
+    return file.pack(vars(style))
 
 
 def from_bytes(data: bytes, source: str) -> Style:
-    content = file.unpack(data, source)
-    try:
-        passages, against = content["passages"], content["against"]
-        if not passages or not all(isinstance(text, str) for text in [*passages, *(against or ())]):
-            raise file.damaged(source)
-        return Style(
-            tuple(passages),
-            Spelling.from_dict(content["spelling"]),
-            str(content["language"]),
-            None if against is None else tuple(against),
-            {model: float(strength) for model, strength in content["tuned"].items()},
-            str(content["corrections"]),
-        )
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise file.damaged(source) from error
-
-
-def name_sources(sources: Sequence[Source]) -> str:
-    more = f" and {len(sources) - 3} more" if len(sources) > 3 else ""
-    return ", ".join(os.fspath(source) for source in sources[:3]) + more
-
-
-def _path(value: Source, what: str) -> str:
-    """With `~` expanded, as it is for samples."""
-    if not isinstance(value, str | os.PathLike):
-        raise SettingError(f"Cannot use {value!r:.80} as {what}. Pass a string or a path.")
-    return os.path.expanduser(value)
-
-
-def _listed(value: Source | Iterable[Source]) -> list:
-    if isinstance(value, str | os.PathLike):
-        return [value]
-    if isinstance(value, Iterable) and not isinstance(value, bytes | Mapping):
-        listed = list(value)
-        if all(isinstance(each, str | os.PathLike) for each in listed):
-            return listed
-    raise SampleError(f"Cannot learn from {value!r:.80}. Pass a string or a path, or a list of them.")
+    return Style(**file.unpack(data, source))
 
 
 def assistant_style() -> Style:

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import re
 import secrets
+import time
 from pathlib import Path
 
 import platformdirs
@@ -10,6 +12,11 @@ import platformdirs
 from penname.errors import PennameError
 
 CACHE_BYTES = 4 << 30
+DRAFT_SECONDS = 60  # a draft that has not grown for so long belongs to a process that was killed
+
+_DRAFT = re.compile(r"penname-[0-9a-f]{16}\.unfinished")
+_HIDDEN_DRAFT = re.compile(r"\.[0-9a-f]{16}\.tmp")  # as release 0.1 left them
+_OWN_SUFFIXES = (".penname", ".safetensors", ".json")
 
 
 def data_folder() -> Path:
@@ -18,10 +25,34 @@ def data_folder() -> Path:
     return Path(home).expanduser() if home else platformdirs.user_data_path("penname")
 
 
+def styles_folder() -> Path:
+    return _closed(data_folder() / "styles")
+
+
 def cache_folder() -> Path:
     """Compiled tables: safe to delete."""
     home = os.environ.get("PENNAME_HOME")
-    return Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("penname")
+    return _closed(Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("penname"))
+
+
+def _closed(folder: Path) -> Path:
+    """One of penname's own folders. If others can read it, it and its files become the owner's alone."""
+    with contextlib.suppress(OSError):
+        if os.name == "posix" and folder.stat().st_mode & 0o077:
+            folder.chmod(folder.stat().st_mode & 0o700)
+            for file in folder.iterdir():
+                if _HIDDEN_DRAFT.fullmatch(file.name):
+                    file.unlink()
+                elif file.suffix in _OWN_SUFFIXES and not file.is_symlink():
+                    file.chmod(file.stat().st_mode & 0o700)
+    return folder
+
+
+def make_private_folder(folder: Path) -> None:
+    """Make `folder`, and any folder above it that is missing, for the owner alone."""
+    for each in reversed((folder, *folder.parents)):
+        if not each.is_dir():
+            each.mkdir(mode=0o700, exist_ok=True)
 
 
 def opens_as_safetensors(start: bytes) -> bool:
@@ -29,9 +60,10 @@ def opens_as_safetensors(start: bytes) -> bool:
     return start[8:23] == b'{"__metadata__"'
 
 
-def write_atomic(path: str | os.PathLike[str], content: bytes | str) -> None:
+def write_atomic(path: str | os.PathLike[str], content: bytes | str, *, private: bool = False) -> None:
     """Replace `path` with all of `content` (UTF-8 if text), or leave it as it was.
 
+    With `private`, the file and any new folder are readable by the owner alone.
     A pipe or a device such as /dev/null is written into, since renaming a file over it would destroy it.
     """
     data = content.encode() if isinstance(content, str) else content
@@ -42,7 +74,7 @@ def write_atomic(path: str | os.PathLike[str], content: bytes | str) -> None:
         elif target.exists() and not target.is_file():
             raise PennameError(f"Cannot write {path}: it is not an ordinary file. Give the name of a file.")
         else:
-            _replace(Path(os.path.realpath(target)), data)
+            _replace(Path(os.path.realpath(target)), data, private)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise PennameError(
@@ -53,7 +85,7 @@ def write_atomic(path: str | os.PathLike[str], content: bytes | str) -> None:
 def write_cached(path: Path, content: bytes) -> None:
     """Add a file to the cache, and drop the oldest past CACHE_BYTES. A failure only costs time."""
     with contextlib.suppress(PennameError, OSError):
-        write_atomic(path, content)
+        write_atomic(path, content, private=True)
         files = [(entry.stat(), entry.path) for entry in os.scandir(path.parent) if entry.is_file()]
         used = 0
         for status, each in sorted(files, key=lambda file: -file[0].st_mtime):
@@ -62,12 +94,27 @@ def write_cached(path: Path, content: bytes) -> None:
                 os.unlink(each)
 
 
-def _replace(target: Path, data: bytes) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
+def remove_drafts(folder: Path, *, older_than: float = DRAFT_SECONDS) -> None:
+    """Remove what killed saves left in `folder`. The age is in seconds."""
+    for draft in folder.glob("penname-*.unfinished"):
+        with contextlib.suppress(OSError):
+            if _DRAFT.fullmatch(draft.name) and time.time() - draft.stat().st_mtime >= older_than:
+                draft.unlink()
+
+
+def _replace(target: Path, data: bytes, private: bool) -> None:
+    if private:
+        make_private_folder(target.parent)
+    else:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    remove_drafts(target.parent)
+    # The name is in plain sight: if the process is killed, the draft may hold a whole sample.
+    draft = target.parent / f"penname-{secrets.token_hex(8)}.unfinished"
+    keeps_mode = target.exists() and not private
+    mode = 0o600 if private or keeps_mode else 0o666
     try:
-        with draft.open("xb") as file:
-            if target.exists():
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if keeps_mode:
                 draft.chmod(target.stat().st_mode & 0o777)
             file.write(data)
             file.flush()

@@ -66,7 +66,7 @@ def sample_voice(engine: Engine, *, words: int, seed: int, advance: Callable[[fl
             texts = json.loads(path.read_bytes())
         except (OSError, ValueError):
             texts = _answer(engine, batch)
-            write_atomic(path, json.dumps(texts))
+            write_atomic(path, json.dumps(texts), private=True)
         if not any(texts):
             raise ModelError(f"{engine.name} gave only empty replies. Calibrate with a chat model.")
         for text in filter(None, texts):

@@ -4,7 +4,7 @@ import numpy as np
 
 from penname.steering.methods.token_facts import TokenFacts
 from penname.steering.ngrams import Vocabulary
-from penname.style import Style
+from penname.style import Style, studied_part
 from penname.text.plain_voice import plain_voice
 
 _LISTED_WORDS = 30_000  # taken from a frequency list
@@ -19,8 +19,9 @@ def comparison(style: Style, facts: TokenFacts) -> np.ndarray | None:
         return None
     # The rest of a novel holds the character's own lines too, unless they are taken out.
     own = set(style.passages)
-    others = [style.spelling.to_plain(text) for text in style.against if text not in own]
-    return facts.without_private(facts.paragraphs(others or style.plain_passages))
+    others = studied_part([text for text in style.against if text not in own])
+    plain = [style.spelling.to_plain(text) for text in others]
+    return facts.without_private(facts.paragraphs(plain or style.plain_passages))
 
 
 def listed_counts(language: str, own: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:

@@ -100,13 +100,13 @@ def _guards(
     style: Style, vocabulary: Vocabulary, whole: np.ndarray, rates: np.ndarray, shares: np.ndarray
 ) -> Guards:
     manner = np.flatnonzero((rates > 0) & (shares > MANNER))
-    if sum(text.count("\n") for text in style.passages) < len(style.passages):
+    if sum(text.count("\n") for text in style.studied) < len(style.studied):
         # Only verse has line breaks for a habit. Held to a rate, they chop prose into fragments.
         manner = np.setdiff1d(manner, [token for token in manner if b"\n" in vocabulary.pieces[token]])
     habits = manner[np.argsort(-rates[manner], kind="stable")[:HABITS]]
 
     # A model that is shown the sample can recite it in the author's own spelling too.
-    respelled = vocabulary.stream(sorted(set(style.passages) - set(style.plain_passages)))
+    respelled = vocabulary.stream(sorted(set(style.studied) - set(style.plain_passages)))
     runs = count(np.concatenate([whole, respelled]), COPY_RUN)
     copies = Rows(COPY_RUN, runs.keys, runs.offsets, runs.tokens, np.ones(len(runs.tokens), np.uint8))
     return Guards(

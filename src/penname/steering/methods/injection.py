@@ -45,7 +45,7 @@ class Injection(Method):
 
     def compile(self, style: Style, facts: TokenFacts) -> Tables:
         vocabulary = facts.vocabulary
-        stream = vocabulary.stream(style.passages)
+        stream = vocabulary.stream(style.studied)
         unigrams, *orders = (self._rows(stream, n, vocabulary.size) for n in range(1, len(self.weights) + 1))
         dense = np.zeros(vocabulary.size, dtype=np.float32)
         dense[unigrams.tokens] = unigrams.values

@@ -29,7 +29,7 @@ class Scaling(Method):
 
     def compile(self, style: Style, facts: TokenFacts) -> Tables:
         vocabulary = facts.vocabulary
-        stream = vocabulary.stream(style.passages)
+        stream = vocabulary.stream(style.studied)
         factors = enumerate(reversed(self.factors), start=1)
         orders = [_rows(stream, order, factor) for order, factor in factors if factor]
         dense = np.zeros(vocabulary.size, dtype=np.float32)
