@@ -12,6 +12,17 @@ class SampleError(PennameError):
     """A text sample cannot be read, or is too small or too large."""
 
 
+class SeveralAuthors(SampleError):
+    """A sample holds the words of several people, and none was chosen.
+
+    `authors` gives each one's number of words, most first. Any of its keys can be passed as `sender`.
+    """
+
+    def __init__(self, message: str, authors: dict[str, int] | None = None) -> None:
+        super().__init__(message)
+        self.authors = dict(sorted((authors or {}).items(), key=lambda author: -author[1]))
+
+
 class StyleError(PennameError):
     """A style cannot be found, opened or saved."""
 

@@ -22,7 +22,7 @@ from penname.corpus.document import (
 )
 from penname.corpus.formats import extract
 from penname.corpus.inputs import Source
-from penname.errors import SampleError
+from penname.errors import SampleError, SeveralAuthors
 
 Where = Mapping[str, str | Sequence[str]] | Sequence[str] | str | None
 
@@ -160,7 +160,7 @@ class _Collector:
             self.reports.append(FileReport(source.name, 0, 0, str(error)))
 
     def _keep(self, name: str, found: Extract) -> None:
-        self.senders += found.senders
+        self.senders.update(found.senders)
         self.saw_records |= found.from_records
         if not found.passages:
             failure = NoMatch if found.senders else Unreadable
@@ -180,7 +180,8 @@ def _gather(sources: list[Source], selection: Selection, place: str) -> Corpus:
         collector.add(source)
     if len(collector.senders) > 1 and not selection.senders:
         senders = listing(f"{sender} ({count})" for sender, count in collector.senders.most_common())
-        raise SampleError(f"The mail in {place} has several senders. Pass --from with one of: {senders}.")
+        message = f"The mail in {place} has several senders. Pass --from with one of: {senders}."
+        raise SeveralAuthors(message, collector.senders)
     if not collector.passages:
         raise SampleError(_why_nothing(collector.reports, place))
     if (selection.field or selection.where) and not collector.saw_records:

@@ -39,7 +39,7 @@ def read_mail(document: Document, selection: Selection) -> Extract:
         sender = _sender(message)
         if not sender or str(message.get("Auto-Submitted", "no")).lower() != "no":
             continue
-        senders[sender] += 1
+        senders[sender] += 0
         if selection.senders and sender not in selection.senders:
             continue
         try:
@@ -48,6 +48,7 @@ def read_mail(document: Document, selection: Selection) -> Extract:
             log.warning("Left out a mail in %s whose body is not text.", document.name)
             continue
         texts.append(own_words(text))
+        senders[sender] += count_words(texts[-1])
         words += count
     if not senders:
         raise Unreadable("it holds no mail with a From line. Export the mail again as mbox or .eml.")
