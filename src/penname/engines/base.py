@@ -2,14 +2,24 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 from penname.engines.options import Sampling
 from penname.steering import Steering
+from penname.steering.guidance import Guidance
 from penname.steering.ngrams import Vocabulary
 
 Message = dict[str, str]
 Prompt = str | list[Message]  # text to continue as it stands, or a chat to answer
+
+
+class Region(IntEnum):
+    """What a reply is in the middle of."""
+
+    PROSE = 0
+    SPEECH = 1
+    EXACT = 2  # code, data or a string to repeat, which nothing steers
 
 
 @dataclass(eq=False)
@@ -21,7 +31,13 @@ class Job:
     sampling: Sampling
     steering: Steering | None = None
     explain: bool = False  # fill in `Step.preferred`
+    # The rest need the logits, so only a local engine honours them.
     refuses: Callable[[Sequence[int]], bool] | None = None  # a reply whose last token must be redrawn
+    region: Callable[[Sequence[int]], Region] | None = None  # where the reply's next token falls
+    speech: Steering | None = None  # in place of `steering`, for Region.SPEECH
+    guidance: Guidance | None = None
+    bare_tokens: list[int] | None = None  # the prompt with no priming, which guidance compares with
+    primed: int = 0  # how many of `prompt_tokens` are priming, which later runs will read again
     cancelled: bool = field(default=False, init=False)  # set it, and the job is dropped at the next step
 
 

@@ -47,7 +47,7 @@ def open_engine(source: str, loading: Loading, api_key: str | None = None) -> En
         return MlxEngine.load(source, device=device)
     from penname.engines.transformers import TransformersEngine
 
-    return TransformersEngine.load(source, device=device)
+    return TransformersEngine.load(source, device=device, precision=loading.precision)
 
 
 def _choose(source: str, engine: str | None) -> str:

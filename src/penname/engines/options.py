@@ -48,6 +48,9 @@ class Loading:
 
     engine: str | None = option(None, "transformers, llamacpp, mlx or openai.")
     device: str | None = option(None, "cpu, cuda or mps. [default: the best present]")
+    precision: str | None = option(
+        None, "For transformers: int8, bfloat16, float16 or float32. [default: what suits the device]"
+    )
     model: str | None = option(None, "With a URL: the model's name there.", flags=("--remote-model",))
     tokenizer: str | None = option(None, "With a URL: the model's tokenizer, a Hub id or a folder.")
 

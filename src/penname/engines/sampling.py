@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from penname.engines.base import Job, Step
+from penname.engines.base import Job, Region, Step
 from penname.steering.ngrams import Vocabulary
 
 _REDRAWS = 32
@@ -16,7 +16,7 @@ class Sampler:
     def __init__(self, index: int, job: Job, vocabulary: Vocabulary, end_tokens: Collection[int]) -> None:
         self.job = job
         self.tokens = list(job.prompt_tokens)
-        self._index = index
+        self.index = index
         self._vocabulary = vocabulary
         self._end_tokens = list(end_tokens)
         self._random = np.random.default_rng(int(job.sampling.seed) % 2**64)
@@ -25,6 +25,10 @@ class Sampler:
     @property
     def done(self) -> bool:
         return self._finish is not None or self.job.cancelled
+
+    def region(self) -> Region:
+        find = self.job.region
+        return find(self.tokens[len(self.job.prompt_tokens) :]) if find else Region.PROSE
 
     def step(self, logits: np.ndarray, preferred: int | None = None) -> Step:
         """Draw from the steered float32 `[vocab]` logits, which may be overwritten."""
@@ -37,10 +41,10 @@ class Sampler:
         self.tokens.append(token)
         if token in self._end_tokens:
             self._finish = "stop"
-            return Step(self._index, b"", None, self._finish)
+            return Step(self.index, b"", None, self._finish)
         if written + 1 >= sampling.max_tokens:
             self._finish = "length"
-        return Step(self._index, self._vocabulary.piece(token), token, self._finish, preferred)
+        return Step(self.index, self._vocabulary.piece(token), token, self._finish, preferred)
 
     def _penalise(self, logits: np.ndarray) -> None:
         """Only the reply counts: a penalty on the prompt's words would fall on the priming passages."""

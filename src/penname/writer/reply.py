@@ -20,6 +20,7 @@ class Output:
     prompt_tokens: int
     completion_tokens: int
     trace: Trace = field(repr=False, compare=False)
+    missing: list[str] = field(default_factory=list)  # the request's names, numbers and dates that it lacks
 
     @cached_property
     def spans(self) -> list[Span]:

@@ -17,6 +17,7 @@ _LONGEST_TOKEN = 100  # characters; a prompt past this many for each token of co
 class Request:
     prompt: str | Sequence[Mapping[str, str]]
     style: Style | Blend | None = None
+    speech: Style | Blend | None = None  # the style inside quotation marks
     strength: float | None = None  # None: what `tune` stored for this model, else 1
     method: Method | str | None = None
     sampling: Sampling = field(default_factory=Sampling)

@@ -14,7 +14,8 @@ class Stages:
 
     guards: bool = False  # against loops and copying; a strength that `tune` stored is for these methods
     spelling: bool = False
-    priming: bool | None = False  # None: unless the sample must stay unseen
+    priming: bool | None = False  # None: with stand-ins where the sample must stay unseen
+    guidance: bool | None = False  # None: wherever the engine can
 
 
 class Method:

@@ -50,16 +50,17 @@ class Contrast(Method):
 
     name = "contrast"
 
-    # Neither changes the tables, so they are left out of the repr that the cache goes by.
+    # None of these changes the tables, so they are left out of the repr that the cache goes by.
     spelling: bool = field(default=True, repr=False)
     priming: bool | None = field(default=None, repr=False)
+    guidance: bool | None = field(default=None, repr=False)
 
     @property
     def stages(self) -> Stages:
-        return Stages(guards=True, spelling=self.spelling, priming=self.priming)
+        return Stages(guards=True, spelling=self.spelling, priming=self.priming, guidance=self.guidance)
 
     def wording_only(self) -> "Contrast":
-        return Contrast(spelling=False, priming=False)
+        return Contrast(spelling=False, priming=False, guidance=False)
 
     def compile(self, style: Style, facts: TokenFacts) -> Tables:
         vocabulary = facts.vocabulary

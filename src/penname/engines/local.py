@@ -1,0 +1,127 @@
+"""The loop that every local engine runs: read the prompts, then steer and draw a token for each job."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from penname.engines.base import Job, Region, Step
+from penname.engines.sampling import Sampler
+from penname.steering import Steering
+from penname.steering.ngrams import Vocabulary
+
+
+class RowStart(NamedTuple):
+    tokens: list[int]
+    primed: int  # how many of them are priming
+    most: int  # tokens that may be added
+
+
+class Rows(Protocol):
+    """A batch of texts that a model is reading. Several batches may be open at once."""
+
+    logits: np.ndarray  # float32 `[rows, vocab]`, for each row's next token; the caller may overwrite it
+
+    def advance(self, tokens: list[int]) -> None:
+        """Append one token to each row."""
+
+    def keep(self, rows: list[int]) -> None:
+        """Drop all rows but these, which are in rising order. `advance` is called next."""
+
+    def close(self) -> None:
+        """Free what the rows hold."""
+
+
+class SeparateRows:
+    """A batch for a model that can only read one text at a time."""
+
+    def __init__(self, open_rows: Callable[[list[RowStart]], Rows], starts: list[RowStart]) -> None:
+        self._each = [open_rows([start]) for start in starts]
+        self.logits = np.concatenate([row.logits for row in self._each])
+
+    def advance(self, tokens: list[int]) -> None:
+        for row, token in zip(self._each, tokens, strict=True):
+            row.advance([token])
+        self.logits = np.concatenate([row.logits for row in self._each])
+
+    def keep(self, rows: list[int]) -> None:
+        for dropped in set(range(len(self._each))) - set(rows):
+            self._each[dropped].close()
+        self._each = [self._each[row] for row in rows]
+
+    def close(self) -> None:
+        self.keep([])
+
+
+class Biases:
+    """Adds the tables' bias, a row at a time. An engine may have a quicker way for a large batch."""
+
+    def __init__(self, steerings: Sequence[Steering | None]) -> None:
+        self.steerings = steerings
+
+    def add(self, logits: np.ndarray, histories: Sequence[list[int]], slots: Sequence[int]) -> None:
+        """`logits[row] += steerings[slots[row]].bias(histories[row])`, for each row."""
+        for scores, history, slot in zip(logits, histories, slots, strict=True):
+            if steering := self.steerings[slot]:
+                scores += bias_for(steering, history, len(scores))
+
+
+def bias_for(steering: Steering, tokens: Sequence[int] | np.ndarray, width: int) -> np.ndarray:
+    """The bias after `tokens`, cut or padded to the logits' width, which is not always the tokenizer's."""
+    bias = steering.bias(tokens)[:width]
+    return bias if len(bias) == width else np.pad(bias, (0, width - len(bias)))
+
+
+def write(
+    jobs: Sequence[Job],
+    open_rows: Callable[[list[RowStart]], Rows],
+    vocabulary: Vocabulary,
+    *,
+    end_tokens: Collection[int],
+    barred: Collection[int] = (),
+    biases: type[Biases] = Biases,
+) -> Iterator[Step]:
+    """Write the jobs as one batch. Each has a row, and after all of those, a second if it is guided."""
+    live = [
+        Sampler(index, job, vocabulary, end_tokens) for index, job in enumerate(jobs) if not job.cancelled
+    ]
+    if not live:
+        return
+    guided = [each for each in live if each.job.bare_tokens]
+    starts = [
+        RowStart(each.job.prompt_tokens, each.job.primed, each.job.sampling.max_tokens) for each in live
+    ]
+    starts += [RowStart(each.job.bare_tokens or [], 0, each.job.sampling.max_tokens) for each in guided]
+    bias = biases([steering for job in jobs for steering in (job.steering, job.speech, None)])  # by Region
+
+    with closing(open_rows(starts)) as rows:
+        while True:
+            logits, bare = rows.logits[: len(live)], dict(zip(guided, rows.logits[len(live) :], strict=True))
+            logits[:, list(barred)] = -np.inf
+            preferred = [
+                _preferred(each, bare.get(each, row)) for each, row in zip(live, logits, strict=True)
+            ]
+            regions = [each.region() for each in live]
+            for each, scores, region in zip(live, logits, regions, strict=True):
+                if each.job.guidance and region is not Region.EXACT:
+                    compared = bare.get(each) if region is Region.PROSE else None
+                    scores += each.job.guidance.push(scores, compared, vocabulary.special)
+            slots = [len(Region) * each.index + region for each, region in zip(live, regions, strict=True)]
+            bias.add(logits, [each.tokens for each in live], slots)
+            for each, scores, best in zip(live, logits, preferred, strict=True):
+                if not each.done:
+                    yield each.step(scores, best)
+
+            going = {row: each for row, each in enumerate(live + guided) if not each.done}
+            if not going:
+                return
+            if len(going) < len(live + guided):
+                rows.keep(list(going))
+                guided = [each for row, each in going.items() if row >= len(live)]
+                live = [each for row, each in going.items() if row < len(live)]
+            rows.advance([each.tokens[-1] for each in live + guided])
+
+
+def _preferred(sampler: Sampler, logits: np.ndarray) -> int | None:
+    return int(logits.argmax()) if sampler.job.explain else None
