@@ -1,4 +1,4 @@
-"""Load from the Hugging Face Hub or a folder, and apply chat templates, with errors that users can act on."""
+"""Load from the Hugging Face Hub or a folder, with errors that users can act on."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from penname.engines.base import Prompt
-from penname.errors import ModelError, PennameError, SettingError, first_line
+from penname.engines.chat_template import ChatTemplate
+from penname.errors import ModelError, PennameError, first_line
 
 
 @contextmanager
@@ -41,37 +42,22 @@ def _explain(name: str, error: BaseException) -> str:
     return f"{first_line(error)}. Choose a text-generation model with safetensors weights and no custom code."
 
 
-def load_tokenizer(name: str) -> Any:
+def load_tokenizer(name: str, revision: str | None = None) -> Any:
     from transformers import AutoTokenizer
 
     with loading(name):
-        return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        # Where mistral-common is installed, Mistral's format would load a class with no vocabulary to read.
+        return AutoTokenizer.from_pretrained(
+            name, revision=revision, trust_remote_code=False, mistral_format=False
+        )
+
+
+def chat_template(tokenizer: Any) -> ChatTemplate:
+    return ChatTemplate(tokenizer.get_chat_template(), tokenizer.special_tokens_map)
 
 
 def encode_prompt(tokenizer: Any, prompt: Prompt) -> list[int]:
     """Tokenize raw text, or a chat up to where the reply starts."""
-    if isinstance(prompt, str):
-        return list(tokenizer(prompt, verbose=False)["input_ids"])
-    from jinja2 import TemplateError
-
-    def render(messages: Prompt) -> str:
-        # A model that can think aloud would otherwise do that in the style, and spend the tokens on it.
-        return tokenizer.apply_chat_template(
-            messages, add_generation_prompt=True, tokenize=False, enable_thinking=False
-        )
-
-    try:
-        try:
-            text = render(prompt)
-        except TemplateError:
-            if len(prompt) < 2 or prompt[0]["role"] != "system":
-                raise
-            # Some templates have no system role: say it at the start of the first turn.
-            merged = f"{prompt[0]['content']}\n\n{prompt[1]['content']}"
-            text = render([{**prompt[1], "content": merged}, *prompt[2:]])
-    except TemplateError as error:
-        raise SettingError(
-            f"The model's chat template refuses these messages: {first_line(error)}. "
-            "Alternate user and assistant turns, after one system message at most."
-        ) from error
-    return list(tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])
+    raw = isinstance(prompt, str)
+    text = prompt if isinstance(prompt, str) else chat_template(tokenizer).render(prompt)
+    return list(tokenizer(text, add_special_tokens=raw, verbose=False)["input_ids"])
