@@ -6,7 +6,7 @@ on its tokens alone, and a seed's text is the same whether the cache is warm or 
 
 import hashlib
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
@@ -19,7 +19,8 @@ from penname.support.files import cache_folder, write_cached
 State = TypeVar("State")
 
 _MEMORY_BYTES = 2 << 30
-_LEAST_TOKENS = 128  # between two cuts, since each cut costs a pass through the weights
+_LEAST_TOKENS = 48  # between two cuts, since each cut costs a pass through the weights
+_WORTH_KEEPING = 128  # tokens; a shorter start is only shared within a batch
 _DIGEST_BYTES = 32
 
 
@@ -39,43 +40,52 @@ class Reader(Protocol[State]):
 class PromptCache(Generic[State]):
     """Priming is kept on disk too. What users say in a chat stays in memory.
 
+    special: `Vocabulary.special`, the tokens that part a chat's turns.
     identity: names the weights and all else that a state depends on. With None, nothing goes to disk.
     """
 
-    def __init__(self, reader: Reader[State], turn_ends: Collection[int], identity: str | None) -> None:
-        self._reader, self._turn_ends, self._identity = reader, set(turn_ends), identity
+    def __init__(self, reader: Reader[State], special: np.ndarray, identity: str | None) -> None:
+        self._reader, self._special, self._identity = reader, special, identity
         self._recent: LRUCache[str, State] = LRUCache(
             _MEMORY_BYTES, lambda state: min(reader.size(state), _MEMORY_BYTES)
         )
         self._lock = threading.Lock()
 
-    def split(self, start: RowStart) -> tuple[State | None, list[int]]:
-        """The state at the prompt's last cut, and the tokens after it, of which there is at least one."""
-        cuts = self._cuts(start)
-        state, done = None, 0
+    def split(self, starts: Sequence[RowStart]) -> list[tuple[State | None, list[int]]]:
+        """For each prompt, the state at its last cut, and the one or more tokens after it.
+
+        Prompts that are the same up to there get the same object.
+        """
+        batch: dict[str, State] = {}
         with self._lock:
-            for cut in reversed(cuts):
-                key = self._key(start.tokens[:cut])
-                state = self._recent.get(key)
-                if state is None and cut == start.primed:
-                    state = self._stored(key)
-                if state is not None:
-                    self._recent[key], done = state, cut
-                    break
-            for cut in (each for each in cuts if each > done):
-                key = self._key(start.tokens[:cut])
-                state = self._recent[key] = self._reader.read(state, start.tokens[done:cut])
+            return [self._split(start, batch) for start in starts]
+
+    def _split(self, start: RowStart, batch: dict[str, State]) -> tuple[State | None, list[int]]:
+        keys = {cut: self._key(start.tokens[:cut]) for cut in self._cuts(start)}
+        state, done = None, 0
+        for cut, key in reversed(keys.items()):
+            state = batch.get(key, self._recent.get(key))
+            if state is None and cut == start.primed and (state := self._stored(key)) is not None:
+                self._recent[key] = state
+            if state is not None:
+                batch[key], done = state, cut
+                break
+        for cut, key in keys.items():
+            if cut > done:
+                state = batch[key] = self._reader.read(state, start.tokens[done:cut])
                 done = cut
+                if cut >= _WORTH_KEEPING or cut == start.primed:
+                    self._recent[key] = state
                 if cut == start.primed and self._identity:
                     data = self._reader.to_bytes(state)
                     write_cached(_path(key), hashlib.sha256(data).digest() + data)
         return state, start.tokens[done:]
 
     def _cuts(self, start: RowStart) -> list[int]:
-        """At the end of the priming, and after turns."""
+        """At the end of the priming, and between turns."""
         cuts = [start.primed]
-        for at in range(start.primed + 1, len(start.tokens)):
-            if start.tokens[at - 1] in self._turn_ends and at - cuts[-1] >= _LEAST_TOKENS:
+        for at in np.flatnonzero(self._special.take(start.tokens, mode="clip")).tolist():
+            if at - cuts[-1] >= _LEAST_TOKENS:
                 cuts.append(at)
         return [cut for cut in cuts if 0 < cut < len(start.tokens)]
 

@@ -63,7 +63,7 @@ class TransformersEngine:
         self._open_rows: Callable[[list[local.RowStart]], local.Rows]
         if shared_rows.suits(model) and not padded_rows.rescales(model):
             reader = shared_rows.SharingReader(model)
-            cache = PromptCache(reader, self._end_tokens, identity)
+            cache = PromptCache(reader, self.vocabulary.special, identity)
             self._open_rows = partial(shared_rows.SharedRows, reader, cache)
         else:
             self._open_rows = padded_rows.opener(model)

@@ -101,9 +101,8 @@ class SharedRows:
     def __init__(self, reader: SharingReader, cache: PromptCache[State], starts: list[RowStart]) -> None:
         self._reader = reader
         read: dict[tuple[int, ...], tuple[State, Block, np.ndarray]] = {}
-        for start in starts:
+        for start, (shared, rest) in zip(starts, cache.split(starts), strict=True):
             if tuple(start.tokens) not in read:
-                shared, rest = cache.split(start)
                 read[tuple(start.tokens)] = (shared or (), *reader.read_on(shared or (), rest))
         states, blocks, logits = zip(*(read[tuple(start.tokens)] for start in starts), strict=True)
         self.logits = np.stack(logits)
