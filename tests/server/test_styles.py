@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -120,4 +121,15 @@ def test_killing_the_server_during_an_upload_leaves_every_style_whole(server, na
             doomed.kill()
     saved = [style["name"] for style in server.http.get("/v1/styles").json()["data"] if not style["built_in"]]
     assert saved == ["mine"]
+    assert Style.load("mine").passages == narrator.passages
+
+
+def test_a_style_that_is_replaced_or_deleted_here_can_be_restored(server, sample, narrator, cli):
+    replace(narrator, corrections="boat -> bo't").save(name="mine")
+    form = {"name": "mine", "text": sample, "replace": "true"}
+    assert "--restore mine" in server.http.post("/v1/styles", data=form).json()["notices"][-1]
+    assert Style.load("mine").respell("a boat") == "a bo't"
+    assert cli("styles", "--restore", "mine")[0] == 0
+    assert "--restore mine" in server.http.delete("/v1/styles/mine").json()["notices"][0]
+    assert cli("styles", "--restore", "mine")[0] == 0
     assert Style.load("mine").passages == narrator.passages

@@ -1,5 +1,7 @@
 """The command line. Each command parses, calls the library and prints; it imports only when it is run."""
 
+import contextlib
+import errno
 import logging
 import os
 import sys
@@ -11,6 +13,8 @@ from penname import __version__
 from penname.cli import calibrate, chat, evaluate, learn, rewrite, serve, show, study, styles, tune, write
 from penname.errors import PennameError
 from penname.support.terminal import notice, say
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
     name="penname",
@@ -62,17 +66,35 @@ def main() -> None:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="penname", standalone_mode=False) or 0)
+        code = app(sys.argv[1:] or ["--help"], prog_name="penname", standalone_mode=False)
+        print(end="", flush=True)  # at exit, a failure to write could no longer be explained
+        sys.exit(code or 0)
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)
     except PennameError as error:
         _fail(str(error), 1)
+    except OSError as error:
+        if error.errno not in (*_NO_ROOM, errno.EPIPE):
+            raise
+        _drop_unwritten()
+        if error.errno == errno.EPIPE:  # the reader has all that it wants, as `head` does
+            sys.exit(1)
+        _fail(f"Cannot write {error.filename or 'the output'}: {error.strerror}. Free some space.", 1)
     except Exception as error:
         # A usage error. Its class is click's or typer's own, depending on typer's version.
         if not hasattr(error, "format_message"):
             raise
         command = getattr(getattr(error, "ctx", None), "command_path", "penname")
         _fail(f"{error.format_message()} See `{command} --help`.", 2)
+
+
+def _drop_unwritten() -> None:
+    """Python would try again at exit, and print its own error."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()
 
 
 def _fail(message: str, code: int) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from penname.cli import options
+from penname.support.outputs import VOICE, check_output
 from penname.support.terminal import notice, progress
 
 
@@ -32,6 +33,7 @@ def calibrate(
         calibrated_path().unlink(missing_ok=True)
         notice("The shipped plain voice is in use.")
         return
+    check_output(output, VOICE)
     writer = model.open()
     with progress("Sampling the plain voice", words) as advance:
         replies = sample_voice(writer.engine, words=words, seed=seed, advance=advance)

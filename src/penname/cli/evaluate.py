@@ -1,9 +1,7 @@
 """`penname eval`."""
 
 import json
-import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +10,7 @@ import typer
 from penname.cli import options
 from penname.engines.options import Sampling
 from penname.errors import SettingError
+from penname.support.outputs import REPORT, check_output
 from penname.support.terminal import notice, say
 
 Prompts = Annotated[str | None, typer.Option(metavar="FILE", help="Your own prompts, one a line.")]
@@ -68,7 +67,7 @@ def evaluate(
         raise SettingError("With --texts nothing is written, so leave out --prompts, --count and --compare.")
     if description is not None and not compare:
         raise SettingError("--description is for the instruction that --compare adds. Pass --compare too.")
-    check_report(report, [*styles, *(source.rpartition("=")[0] for source in styles), texts, prompts])
+    check_output(report, REPORT, [*styles, texts, prompts])
     asked = read_prompts(prompts, count, default=32)
     given = None if texts is None else _read_paragraphs(texts)
     style = selection.open_blend(styles)
@@ -100,18 +99,6 @@ def read_prompts(path: str | None, count: int | None, *, default: int) -> tuple[
     if not lines:
         raise SettingError(f"Cannot use {path}: it has no prompts. Put one on each line.")
     return choose_prompts(lines[:count])
-
-
-def check_report(report: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    from penname.style import file as style_file
-
-    if report is None:
-        return
-    read = {os.path.realpath(each) for each in inputs if each}
-    if os.path.realpath(report) in read or style_file.is_style_file(report):
-        raise SettingError(
-            f"Cannot write the report over {report}, an input or a style. Choose another name."
-        )
 
 
 def _read_paragraphs(path: str) -> list[str]:

@@ -1,7 +1,6 @@
 """`penname rewrite`."""
 
 import json
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +10,7 @@ from penname.cli import options
 from penname.engines.options import Sampling
 from penname.errors import PennameError, SettingError
 from penname.support.files import write_atomic
+from penname.support.outputs import check_output, text_like
 from penname.support.terminal import notice, progress, say
 
 if TYPE_CHECKING:
@@ -42,8 +42,7 @@ def rewrite(
     if not style:
         raise SettingError(f"Cannot tell which style to put {draft} into. Name one with --style.")
     text = read_text_file(draft)
-    if output and output.exists() and (output.is_dir() or (draft != "-" and os.path.samefile(draft, output))):
-        raise SettingError(f"Cannot write {output}: it is the draft itself, or a folder. Name another file.")
+    check_output(output, text_like(draft), [draft, *style])
     request = steer.request(text, selection.open_blend(style), sampling)
     writer = model.open()
     parts: list[rewriting.Paragraph] = []

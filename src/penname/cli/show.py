@@ -1,14 +1,13 @@
 """`penname show`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from penname.cli import options
-from penname.errors import SettingError
+from penname.support.outputs import REPORT, check_output
 from penname.support.terminal import notice, say
 
 
@@ -36,8 +35,7 @@ def show(
     from penname.style.profile.report import as_html, as_text
     from penname.support.files import write_atomic
 
-    if report and any(_is_part_of(report, source) for source in (style, against) if source):
-        raise SettingError(f"Cannot write {report}: it is the style being shown. Name another file.")
+    check_output(report, REPORT, [style, against])
     own = selection.open_style(style)
     if against is None:
         found = profile(own)
@@ -52,11 +50,3 @@ def show(
     if report:
         write_atomic(report, as_html(found, style))
         notice(f"Wrote {report}.")
-
-
-def _is_part_of(file: Path, source: str) -> bool:
-    """Whether an existing `file` is `source`, or lies in that folder."""
-    path, whole = (os.path.realpath(os.path.expanduser(each)) for each in (file, source))
-    if not (os.path.isfile(path) and os.path.exists(whole)):
-        return False
-    return any(each.samefile(whole) for each in (Path(path), *Path(path).parents))

@@ -10,6 +10,7 @@ import typer
 
 from penname.cli import options
 from penname.errors import SettingError, require
+from penname.support.outputs import ANY, check_output
 from penname.support.terminal import notice, say
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ def injection(
     )
     fallback = "narrator" if quick else None
     corpora = _corpora(corpus, fallback, field, where, about, max_passages=max_passages, seed=seed)
-    folder = _folder(out, "injection", quick)
+    folder = _folder(out, "injection", quick, [*(corpus or ()), prompts, about])
     _show(run.run(folder, settings, corpora, device=device, batch_size=batch_size), folder, as_json)
 
 
@@ -207,7 +208,7 @@ def scaling(
     standard = None
     if baseline:
         [standard] = read_corpora([f"{_BASELINE}={baseline}"], fields=fields[1], wheres=wheres[1])
-    folder = _folder(out, "scaling", quick)
+    folder = _folder(out, "scaling", quick, [*(corpus or ()), baseline, prompts, about])
     _show(run.run(folder, settings, targets, standard, device=device, batch_size=batch_size), folder, as_json)
 
 
@@ -258,9 +259,15 @@ def _corpora(
     )
 
 
-def _folder(out: Path | None, study: str, quick: bool) -> Path:
+def _folder(out: Path | None, study: str, quick: bool, inputs: list[str | Path | None]) -> Path:
+    from penname.studies.journals import results_in
+
     require("matplotlib", extra="study")  # now, and not when the work is done
-    return out or Path("results", f"{study}-quick" if quick else study)
+    folder = out or Path("results", f"{study}-quick" if quick else study)
+    unnamed = [each.partition("=")[2] for each in inputs if isinstance(each, str)]
+    for result in results_in(folder):
+        check_output(result, ANY, [*inputs, *unnamed])
+    return folder
 
 
 def _show(rows: Sequence[dict[str, Any]], folder: Path, as_json: bool) -> None:

@@ -6,26 +6,51 @@ from typing import Annotated, Any
 import typer
 
 from penname.cli import options
-from penname.errors import StyleError
+from penname.errors import SettingError, StyleError
 from penname.support.terminal import notice, say
 
 
 def styles(
-    delete: Annotated[str | None, typer.Option(metavar="NAME", help="Delete this saved style.")] = None,
+    delete: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Delete this saved style. --restore brings it back.")
+    ] = None,
+    restore: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Bring back the style that was last replaced or deleted."),
+    ] = None,
+    rename: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="OLD NEW", help="Give a saved style another name.")
+    ] = None,
+    purge: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Erase for good the style that --restore would bring back."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """List the saved styles."""
-    from penname.style import saved
+    """List the saved styles, or delete, restore or rename one."""
+    from penname.style import store
 
+    if sum(each is not None for each in (delete, restore, rename, purge)) > 1:
+        raise SettingError(
+            "Cannot do two things at once. Pass one of --delete, --restore, --rename and --purge."
+        )
     if delete is not None:
-        try:
-            saved.saved_path(delete).unlink()
-        except OSError as error:
-            raise StyleError(
-                f"Cannot delete {delete}: {error.strerror}. `penname styles` lists them."
-            ) from error
-        notice(f"Deleted {delete}.")
-        return
+        store.delete(delete)
+    elif restore is not None:
+        swapped = store.restore(restore)
+        notice(f"Restored {restore}." + " The same command brings back the style that it replaced." * swapped)
+    elif rename is not None:
+        store.rename(*rename)
+        notice("Renamed {} to {}.".format(*rename))
+    elif purge is not None:
+        store.purge(purge)
+        notice(f"Erased the earlier style named {purge}.")
+    else:
+        _list(as_json)
+
+
+def _list(as_json: bool) -> None:
+    from penname.style import saved, store
 
     rows = [_describe(name) for name in saved.saved_names()]
     if as_json:
@@ -37,6 +62,8 @@ def styles(
         for row in rows:
             facts = row.get("error") or "{words:>9,} words  {language}  {spellings:,} spellings".format(**row)
             say(f"{row['name']:<{width}}  {facts}")
+    if earlier := saved.saved_names(store.previous_folder()):
+        notice(f"Kept for --restore: {', '.join(earlier)}.")
 
 
 def _describe(name: str) -> dict[str, Any]:

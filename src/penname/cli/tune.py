@@ -1,16 +1,16 @@
 """`penname tune`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from penname.cli import options
-from penname.cli.evaluate import Prompts, Raw, Report, check_report, read_prompts
+from penname.cli.evaluate import Prompts, Raw, Report, read_prompts
 from penname.engines.options import Sampling
 from penname.errors import SettingError
+from penname.support.outputs import REPORT, STYLE, check_output
 from penname.support.terminal import notice, say
 
 
@@ -47,13 +47,11 @@ def tune(
     from penname.evaluation.answering import author_of
     from penname.evaluation.display import tuning_text
     from penname.evaluation.tuning import check_sweep
-    from penname.style import file as style_file
 
     # Everything that can be refused is, before the model takes seconds to load.
     tried = check_sweep(_numbers(strengths), least_topic)
-    if output and output.is_file() and output.stat().st_size and not style_file.is_style_file(output):
-        raise SettingError(f"Cannot save the style over {output}, which is not a style. Choose another name.")
-    check_report(report, [source, prompts, output])
+    check_output(output, STYLE, [source, prompts])
+    check_output(report, REPORT, [source, prompts, output])
     asked = read_prompts(prompts, count, default=16)
     style = author_of(selection.open_style(source))
 
@@ -63,8 +61,11 @@ def tune(
         **sampling.given(),
     )  # fmt: skip
     say(json.dumps(result.to_dict()) if as_json else tuning_text(result))
-    if target := output or _style_file(source):
-        notice(f"Stored strength {result.strength:g} for {writer.model} in {style.save(target)}.")
+    if output or style.amend(tuned={writer.model: result.strength}):
+        target = style.save(output) if output else style.path
+        notice(f"Stored strength {result.strength:g} for {writer.model} in {target}.")
+    elif style.path:
+        notice(f"{source} was changed while it was being tuned, so nothing was stored. Tune it again.")
     else:
         notice(f"{source} is not a style file of yours, so nothing was stored. Pass -o FILE to save one.")
     if report:
@@ -77,13 +78,3 @@ def _numbers(text: str) -> list[float]:
         return [float(each) for each in text.replace(",", " ").split()]
     except ValueError:
         raise SettingError(f"Cannot read the strengths {text!r:.80}. Write them like 0.5,1,1.5.") from None
-
-
-def _style_file(source: str) -> Path | None:
-    """The file that the style was opened from, if it was."""
-    from penname.style import file as style_file
-    from penname.style import saved
-
-    if os.path.isfile(source) and style_file.is_style_file(source):
-        return Path(source)
-    return saved.saved_path(source) if saved.is_saved(source) else None

@@ -14,7 +14,7 @@ from penname.errors import PennameError, SampleError
 from penname.server.errors import ApiError, about
 from penname.server.notices import caught_notices
 from penname.server.security import AdminRoute
-from penname.style import Style, from_bytes, learn, saved, to_bytes
+from penname.style import Style, from_bytes, relearn, saved, store, to_bytes
 from penname.style import file as style_file
 from penname.style.library import Library
 from penname.style.profile import profile
@@ -91,7 +91,7 @@ def add_style(
 ) -> Json:
     """Learn a style from an upload, and save it."""
     path = saved.saved_path(name)
-    with _uploading, caught_notices() as notices:
+    with _uploading, store.locked(), caught_notices() as notices:
         if os.path.exists(path) and not replace:
             raise ApiError(
                 409,
@@ -105,8 +105,9 @@ def add_style(
             style, reports = from_bytes(uploads[0][1], "the upload"), []
         else:
             corpus = _read(uploads, field, where, sender)
-            style, reports = learn(corpus.passages, source="the upload"), list(corpus.reports)
-        _save(style, name)
+            style = relearn(library.replaced_by(name), corpus.passages, source="the upload")
+            reports = list(corpus.reports)
+        _save(library, style, name)
     return {**_entry(name), "files": reports, "notices": list(map(_in_form_terms, notices))}
 
 
@@ -126,10 +127,11 @@ def delete_style(name: str, library: Styles) -> Json:
             400, f"Cannot delete {name}: it is built in. A saved style of that name would hide it."
         )
     try:
-        saved.saved_path(name).unlink(missing_ok=True)
-    except OSError as error:
-        raise ApiError(507, f"Cannot delete {name}: {error.strerror}. Check the styles folder.") from error
-    return {"name": name, "object": "style", "deleted": True}
+        with caught_notices() as notices:
+            library.delete(name)
+    except PennameError as error:
+        raise ApiError(507, str(error)) from error
+    return {"name": name, "object": "style", "deleted": True, "notices": notices}
 
 
 @lru_cache(maxsize=16)
@@ -169,8 +171,8 @@ def _in_form_terms(message: str) -> str:
     return re.sub(r"--(field|where|sender)\b", r'"\1"', message.replace("--from", "--sender"))
 
 
-def _save(style: Style, name: str) -> None:
+def _save(library: Library, style: Style, name: str) -> None:
     try:
-        style.save(name=name)
+        library.save(name, style)
     except PennameError as error:
         raise ApiError(507, str(error)) from error

@@ -51,6 +51,18 @@ def apply_corrections(spelling: Spelling, text: str, source: str) -> Spelling:
     )
 
 
+def merge_corrections(earlier: str, later: str) -> str:
+    """Two sound files as one. What the later says of a word replaces what the earlier said."""
+
+    def word(raw: str) -> str | None:
+        found = _LINE.fullmatch(raw.partition("#")[0].strip().replace("’", "'").replace("‘", "'"))
+        return found[1].lower() if found else None
+
+    replaced = set(map(word, later.splitlines()))
+    kept = [line for line in earlier.splitlines() if word(line) and word(line) not in replaced]
+    return "\n".join([*kept, later])
+
+
 def _words_of_their_own(named: dict[str, dict[str, float]], spelling: Spelling) -> set[str]:
     """The new spellings that mostly mean themselves: after `my -> me`, "tell me" is still not "tell my"."""
     learned = {form for forms in spelling.pairs.values() for form in forms}

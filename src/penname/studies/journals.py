@@ -8,12 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from penname.errors import PennameError, SettingError, require
+import filelock
+
+from penname.errors import PennameError, SettingError
 from penname.support.files import write_atomic
 
 FORMAT = 1
 SETTINGS, TEXTS, SCORES, REPORT = "study.json", "texts.jsonl", "scores.jsonl", "report.html"
-_RESULTS = (TEXTS, SCORES, REPORT, "summary.csv", "texts.csv", "lora-*.safetensors")
+_TABLES = ("summary.csv", "texts.csv", "baselines.csv", "controls.csv", "targets.csv")
+_FIGURES = ("[1-7]-*.png", "gppl.png", "selection-*.png")
+_RESULTS = (TEXTS, SCORES, REPORT, *_TABLES, *_FIGURES, "lora-*.safetensors")
 
 Record = dict[str, Any]
 
@@ -53,7 +57,6 @@ class Folder:
 @contextmanager
 def claim(path: Path, study: str, settings: Mapping[str, Any]) -> Iterator[Folder]:
     """Start a study in `path`, or resume the same one. Any other is refused, and so is a second process."""
-    filelock = require("filelock", extra="study")
     lock = filelock.FileLock(path / ".lock", timeout=0)
     with _writing(path):
         path.mkdir(parents=True, exist_ok=True)
@@ -70,8 +73,13 @@ def claim(path: Path, study: str, settings: Mapping[str, Any]) -> Iterator[Folde
         lock.release()
 
 
+def results_in(path: Path) -> list[Path]:
+    """The files in a folder that a study would write over."""
+    return [each for pattern in _RESULTS for each in path.glob(pattern)]
+
+
 def _settle(path: Path, study: str, settings: Record) -> None:
-    used = [each.name for pattern in _RESULTS for each in path.glob(pattern)]
+    used = [each.name for each in results_in(path)]
     if not (path / SETTINGS).exists():
         if used:
             raise SettingError(f"{path} holds a {used[0]} that is no study's. Pass another --out.")

@@ -26,12 +26,23 @@ _MAX_BYTES = 1 << 30  # more than a sample and a comparison at their limits
 
 
 Fields = dict[str, Any]  # the stored fields of a Style, by name
-_STORED = ("passages", "spelling", "language", "against", "tuned", "corrections", "stand_ins")
+_STORED = (
+    "passages",
+    "spelling",
+    "language",
+    "against",
+    "tuned",
+    "corrections",
+    "learns_spelling",
+    "stand_ins",
+)
 
 
 def pack(fields: Mapping[str, Any]) -> bytes:
     content = {key: fields[key] for key in _STORED} | {"spelling": fields["spelling"].to_dict()}
     body = json.dumps(content, ensure_ascii=False, sort_keys=True).encode()
+    if len(body) > _MAX_BYTES - 1024:
+        raise StyleError(f"Cannot save a style of over {_MAX_BYTES >> 20} MB. Learn it from less text.")
     metadata = {"format": FORMAT, "version": str(VERSION), "sha256": hashlib.sha256(body).hexdigest()}
     return safetensors.numpy.save({"content": np.frombuffer(body, dtype=np.uint8)}, metadata)
 
@@ -42,13 +53,16 @@ def unpack(data: bytes, source: str) -> Fields:
     try:
         if not content["passages"]:
             raise damaged(source)
+        spelling = Spelling.from_dict(content["spelling"])
         return {
             "passages": _texts(content["passages"]),
-            "spelling": Spelling.from_dict(content["spelling"]),
+            "spelling": spelling,
             "language": str(content["language"]),
             "against": None if content["against"] is None else _texts(content["against"]),
             "tuned": {model: float(strength) for model, strength in content["tuned"].items()},
             "corrections": str(content["corrections"]),
+            # Release 0.1 wrote neither of these.
+            "learns_spelling": bool(content.get("learns_spelling", spelling != Spelling())),
             "stand_ins": _texts(content.get("stand_ins", [])),
         }
     except (ValueError, LookupError, TypeError, AttributeError) as error:

@@ -24,7 +24,9 @@ def learn_fields(
     passages: Sequence[str], source: str, against: Sequence[str] | None, spelling: bool | Source
 ) -> Fields:
     studied = studied_part(passages)
-    _check_size(studied, source, against)
+    if against is not None:
+        check_comparison(against, source)
+    _check_size(studied, source)
     language = detect_language(studied)
     learned = Spelling()
     if spelling is not False:
@@ -43,6 +45,7 @@ def learn_fields(
         "language": language,
         "against": None if against is None else tuple(against),
         "corrections": corrections,
+        "learns_spelling": spelling is not False,
     }
 
 
@@ -71,16 +74,19 @@ def _pieces(passages: Sequence[str]) -> Iterator[str]:
         yield passage[start:]
 
 
-def _check_size(passages: Sequence[str], source: str, against: Sequence[str] | None) -> None:
+def check_comparison(against: Sequence[str], source: str) -> None:
+    if count_words(*studied_part(against)) < MIN_WORDS:
+        raise SampleError(
+            f"Cannot compare {source} with under {MIN_WORDS} words. Add more text to compare with."
+        )
+
+
+def _check_size(passages: Sequence[str], source: str) -> None:
     words = count_words(*passages)
     if words < MIN_WORDS:
         raise SampleError(
             f"Cannot learn from {source}: it has {words} word{'s' * (words != 1)}, "
             f"and the least is {MIN_WORDS}. Add more text; {ENOUGH_WORDS:,} words or more work well."
-        )
-    if against is not None and count_words(*studied_part(against)) < MIN_WORDS:
-        raise SampleError(
-            f"Cannot compare {source} with under {MIN_WORDS} words. Add more text to compare with."
         )
     if words < ENOUGH_WORDS:
         log.warning(

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 from cachetools import LRUCache
 
 from penname.errors import SettingError, StyleError, UnknownStyleError
-from penname.style import file, saved
+from penname.style import file, saved, store
 from penname.style.style import MAX_WEIGHT, Blend, Style, assistant_style, from_bytes
 
 EXAMPLES = ("narrator", "seafarer")
@@ -116,6 +116,21 @@ class Library:
             if version not in self._open:
                 self._open[version] = version.read()
             return self._open[version]
+
+    def replaced_by(self, name: str) -> Style | None:
+        """The saved style that one of this name would replace, if there is one and it can be opened."""
+        try:
+            return Style(**file.load(saved.saved_path(name, self._folder)))
+        except StyleError:
+            return None
+
+    def save(self, name: str, style: Style) -> Path:
+        """A style that it replaces is kept, for `penname styles --restore`."""
+        return store.save(name, vars(style), self._folder)
+
+    def delete(self, name: str) -> None:
+        """The style is kept, for `penname styles --restore`."""
+        store.delete(name, self._folder)
 
     def blend(self, recipe: Recipe) -> Style | Blend:
         """A bare name gives the style itself, which keeps its tuned strength."""

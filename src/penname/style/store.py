@@ -64,7 +64,7 @@ def save(name: str, fields: Mapping[str, Any], folder: Path | None = None) -> Pa
             write_atomic(path, data, private=True)
         elif not file.same_content(old := file.read(path), data):
             _put(path, data, old, previous)
-            log.warning(f"Replaced the style {name}. {restore_hint(name)}")
+            log.warning(f"Replaced the style {name}. {_restore_command(name)} brings back the one before.")
         return path
 
 
@@ -72,6 +72,7 @@ def delete(name: str, folder: Path | None = None) -> None:
     with _changing("delete", name, folder) as (path, previous):
         _check_saved("delete", path)
         _move(path, previous)
+        log.warning(f"Deleted the style {name}. {_restore_command(name)} brings it back.")
 
 
 def restore(name: str, folder: Path | None = None) -> bool:
@@ -106,8 +107,8 @@ def rename(name: str, new_name: str, folder: Path | None = None) -> None:
             _move(previous, its_previous)
 
 
-def restore_hint(name: str) -> str:
-    return f"`penname styles --restore {shlex.quote(name)}` brings back the one before."
+def _restore_command(name: str) -> str:
+    return f"`penname styles --restore {shlex.quote(name)}`"
 
 
 @contextlib.contextmanager

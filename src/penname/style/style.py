@@ -60,6 +60,7 @@ class Style(_Mixable):
     corrections: str = ""  # the user's, which `spelling` includes
     name: str | None = None  # the saved name that it was loaded by
     stand_ins: tuple[str, ...] = ()  # model-written passages in this voice, which hold nothing of the sample
+    learns_spelling: bool = True  # False if the user turned that off
     path: Path | None = None  # the file that it was loaded from, if that is the user's to change
 
     @classmethod
