@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+from inspect import signature
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,14 @@ def blocks(page, *languages):
     return re.findall(rf"(?ms)^```(?:{'|'.join(languages)})\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
+def with_fewer(function, fewer):
+    def run(*arguments, **given):
+        signature(function).bind(*arguments, **given)  # an option that is overridden must still exist
+        return function(*arguments, **(given if "texts" in given else given | fewer))
+
+    return run
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )
@@ -40,6 +49,9 @@ def test_python_examples_run(page, writer, examples, tmp_path, monkeypatch, home
         return taken._replace(finish=taken.finish or "length") if late else taken
 
     monkeypatch.setattr(Sampler, "step", hurried)
+    # And it answers two prompts, at one strength.
+    for name, fewer in {"evaluate": {"prompts": 2}, "tune": {"prompts": 2, "strengths": [1]}}.items():
+        monkeypatch.setattr(penname, name, with_fewer(getattr(penname, name), fewer), raising=False)
     names = {}
     with serving(writer) as server:
         for block in blocks(page, "python"):

@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 from functools import partial
@@ -46,7 +47,8 @@ def test_one_damaged_style_does_not_hide_the_others(cli, home, narrator):
     assert "words" in out.splitlines()[1]
 
 
-def test_calibrate_replaces_the_plain_voice_until_reset(cli, home, narrator, tokenizer, bias):
+def test_calibrate_replaces_the_plain_voice_until_reset(cli, home, narrator, tokenizer, bias, monkeypatch):
+    monkeypatch.setattr("penname.writer.calibration._MAX_TOKENS", 80)
     before = bias(narrator, tokenizer, "I")
     assert cli("calibrate", "--words", 50)[0] == 0
     assert json.loads((home / "voice.jsonl").read_text().splitlines()[0])["label"] == "model-written"
@@ -96,9 +98,14 @@ def test_an_unknown_model_gets_one_line(cli):
 
 
 def test_no_network_gets_one_line(tmp_path):
-    # Nothing listens on this loopback port.
-    env = {**os.environ, "HF_ENDPOINT": "http://127.0.0.1:9", "HF_HOME": str(tmp_path)}
-    done = subprocess.run([*PENNAME, "write", "Hello"], env=env, capture_output=True, text=True, timeout=120)
+    # The Hub's client retries, but need not wait in between.
+    impatient = "import time; time.sleep = lambda _: None; from penname.cli import main; main()"
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))  # it never listens, so every connection is refused
+        hub = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        env = {**os.environ, "HF_ENDPOINT": hub, "HF_HOME": str(tmp_path)}
+        command = [sys.executable, "-c", impatient, "write", "Hello"]
+        done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "cannot be reached" in done.stderr
 

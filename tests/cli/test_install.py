@@ -11,9 +11,15 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.fixture(scope="module")
+def written():
+    """What each installed copy wrote, by its files. Loading a model is slow, so equal copies write once."""
+    return {}
+
+
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_writes(tmp_path, route):
-    pip = [sys.executable, "-m", "pip", "--quiet"]
+def test_an_installed_copy_writes(tmp_path, route, written):
+    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
     alone = ["--no-deps", "--no-build-isolation"]
     if route == "wheel":
         subprocess.run([*pip, "wheel", *alone, "--wheel-dir", tmp_path, ROOT], check=True)
@@ -23,7 +29,10 @@ def test_an_installed_copy_writes(tmp_path, route):
     else:
         pytest.skip("not a git checkout")
     site = tmp_path / "site"
-    subprocess.run([*pip, "install", *alone, "--target", site, source], check=True)
+    subprocess.run([*pip, "install", *alone, "--no-compile", "--target", site, source], check=True)
+
+    files = [path for folder in ("penname", "bin") for path in sorted((site / folder).rglob("*"))]
+    copy = tuple((path.relative_to(site), path.read_bytes()) for path in files if path.is_file())
 
     def run(*command):
         env = {**os.environ, "PYTHONPATH": str(site)}
@@ -33,7 +42,7 @@ def test_an_installed_copy_writes(tmp_path, route):
 
     assert run(sys.executable, "-c", "import penname; print(penname.__file__)").startswith(str(site))
     style = ROOT / "examples" / "seafarer.txt"
-    out = run(
-        site / "bin" / "penname", "write", "Describe rain.", "--style", style, "--max-tokens", "5", "--json"
-    )
-    assert json.loads(out)["text"].strip()
+    if copy not in written:
+        options = ["--style", style, "--max-tokens", "5", "--json"]
+        written[copy] = run(site / "bin" / "penname", "write", "Describe rain.", *options)
+    assert json.loads(written[copy])["text"].strip()
