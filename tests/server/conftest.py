@@ -22,6 +22,7 @@ class Watched:
     def __init__(self, engine):
         self.engine = engine
         self.batches = []
+        self.written = []  # the job of each step, in order
         self.steps = threading.Semaphore(10**6)
         self.poison = None
 
@@ -40,6 +41,7 @@ class Watched:
             raise RuntimeError(f"cannot write {self.poison}")
         for step in self.engine.generate(jobs):
             self.steps.acquire()
+            self.written.append(jobs[step.job])
             yield step
 
 

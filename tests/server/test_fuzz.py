@@ -5,15 +5,17 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 
-PLAUSIBLE = {"max_tokens": 1, "max_completion_tokens": 1, "n": 1, "model": "seafarer", "style": "narrator"}
+PLAUSIBLE = {"model": "seafarer", "style": "narrator", "speech": "seafarer"} | dict.fromkeys(
+    ["max_tokens", "max_completion_tokens", "max_output_tokens", "n"], 1
+)
 
 
-def cheap_and_deep(body):
+def cheap_and_deep(body, limit):
     """One token is enough, and a made-up name would end nearly every request at a 404."""
     tamed = {
         name: PLAUSIBLE[name] for name in PLAUSIBLE if type(body.get(name)) in (type(PLAUSIBLE[name]), float)
     }
-    return body | tamed | ({"max_tokens": 1} if body.get("max_tokens") is None else {})
+    return body | tamed | ({limit: 1} if body.get(limit) is None else {})
 
 
 @pytest.mark.parametrize("mode", schemathesis.GenerationMode)
@@ -37,7 +39,9 @@ def fuzz(cases):
     )
     def check(case):
         if isinstance(case.body, dict) and "completions" in case.path:
-            case.body = cheap_and_deep(case.body)
+            case.body = cheap_and_deep(case.body, "max_tokens")
+        elif isinstance(case.body, dict) and "responses" in case.path:
+            case.body = cheap_and_deep(case.body, "max_output_tokens")
         elif (
             isinstance(case.body, dict) and "rewrite" in case.path and isinstance(case.body.get("text"), str)
         ):

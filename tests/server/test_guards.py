@@ -20,12 +20,38 @@ USER, ADMIN = {"Authorization": "Bearer user-key"}, {"Authorization": "Bearer ad
         ({"Host": "localhost:8000", "Origin": "http://localhost:3000"}, 403),
         ({"Origin": "https://other.example"}, 403),
         ({"Origin": "null"}, 403),
+        ({"Origin": "file://"}, 403),
+        ({"Origin": "https://tauri.localhost.other.example"}, 403),
+        ({"Origin": "https://other.example/tauri://localhost"}, 403),
+        ({"Origin": "ipfs://localhost"}, 403),
+        ({"Host": "host.docker.internal:8000"}, 200),
+        ({"Host": "host.containers.internal:8000"}, 200),
+        ({"Host": "host.docker.internal.other.example"}, 403),
+        ({"Host": "host.docker.internal:8000", "Origin": "http://host.docker.internal:8000"}, 403),
     ],
 )
 def test_another_page_cannot_drive_the_server(server, headers, status):
     answer = server.http.get("/v1/models", headers=headers)
     assert answer.status_code == status
     assert "access-control-allow-origin" not in answer.headers
+
+
+@pytest.mark.parametrize(
+    "origin", ["tauri://localhost", "http://tauri.localhost", "app://obsidian.md", "vscode-webview://a1b2"]
+)
+def test_a_desktop_app_needs_no_flag(server, origin):
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "x-api-key"}
+    for answer in (
+        server.http.get("/v1/models", headers={"Origin": origin}),
+        server.http.options("/v1/chat/completions", headers={"Origin": origin} | asking),
+    ):
+        assert (answer.status_code, answer.headers["access-control-allow-origin"]) == (200, origin)
+
+
+def test_a_container_gets_no_sample_unless_its_name_is_allowed(server, serve):
+    path, headers = "/v1/styles/narrator/file", {"Host": "host.docker.internal:8000"}
+    assert server.http.get(path, headers=headers).status_code == 403
+    assert serve(allowed_hosts=["host.docker.internal"]).http.get(path, headers=headers).status_code == 200
 
 
 def test_a_proxy_and_a_chat_app_can_be_allowed(serve):

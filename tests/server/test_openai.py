@@ -68,6 +68,22 @@ def test_a_stream_has_the_same_respelled_words_and_spans(server):
     assert (joined(chunks), chunks[-1].choices[0].spans) == (whole.text, whole.spans)
 
 
+def test_live_spans_come_with_their_text(server):
+    ask = {"model": "seafarer", "prompt": "It lay at the bottom", "temperature": 0, "max_tokens": 6}
+    ask["stop"] = "he moon"  # so that part of a word is held back
+
+    def by_character(spans):
+        return [(character, span["push"], span["plain"]) for span in spans for character in span["text"]]
+
+    whole = server.openai.completions.create(**ask, extra_body={"spans": True}).choices[0]
+    stream = server.openai.completions.create(**ask, extra_body={"spans": "live"}, stream=True)
+    *choices, last = (chunk.choices[0] for chunk in stream)
+    assert len(choices) > 2
+    assert all("".join(span["text"] for span in choice.spans) == choice.text for choice in choices)
+    assert by_character(span for choice in choices for span in choice.spans) == by_character(whole.spans)
+    assert last.model_extra == {"missing": []}
+
+
 def test_choices_follow_their_prompts_and_count_each_prompt_once(server, writer, tokenizer):
     prompts = ["My favourite", "Yesterday I saw"]
     done = server.openai.completions.create(model=writer.model, prompt=prompts, n=2, seed=5, max_tokens=2)
@@ -101,6 +117,26 @@ def test_extra_fields_give_a_blend_a_strength_and_a_method(
     assert (steering.strength, type(steering.method).__name__) == (0.5, "Scaling")
 
 
+def test_the_sampling_fields_reach_the_sampler(server):
+    asked = {"frequency_penalty": 0.5, "presence_penalty": -0.5, "repetition_penalty": 1.1, "min_p": 0.1}
+    server.http.post("/v1/completions", json={"prompt": "It", "max_tokens": 1, **asked})
+    sampling = server.engine.batches[-1][0].sampling
+    assert {name: getattr(sampling, name) for name in asked} == asked
+    server.http.post("/v1/completions", json={"prompt": "It", "max_tokens": 1, "repeat_penalty": 1.2})
+    assert server.engine.batches[-1][0].sampling.repetition_penalty == 1.2
+
+
+def test_logit_bias_forces_a_token_or_bars_it(server, writer, tokenizer):
+    def next_word(word, nats):
+        ask = {"model": writer.model, "prompt": COUNTING, "temperature": 0, "max_tokens": 1}
+        [token] = tokenizer.encode(word)
+        return server.openai.completions.create(**ask, logit_bias={str(token): nats}).choices[0].text
+
+    assert next_word(" five", 0) == " five"
+    assert next_word(" five", -100) != " five"
+    assert next_word(" apple", 100) == " apple"
+
+
 def test_what_chat_apps_send_is_accepted(server, writer):
     done = server.openai.chat.completions.create(
         model=writer.model,
@@ -129,7 +165,6 @@ def test_what_chat_apps_send_is_accepted(server, writer):
     assert done.usage.completion_tokens == 1
     assert [tuple(message.values()) for message in server.engine.batches[-1][0].prompt] == [
         ("system", "Be brief."),
-        ("assistant", ""),
         ("user", "A\nB"),
     ]
 
@@ -137,13 +172,19 @@ def test_what_chat_apps_send_is_accepted(server, writer):
 @pytest.mark.parametrize(
     ("extra", "named"),
     [
-        ({"frequency_penalty": 0.5}, "frequency_penalty"),
+        ({"frequency_penalty": 3}, "frequency_penalty"),
+        ({"logit_bias": {"100000": 1}}, "from 0 to 49151"),
+        ({"logit_bias": {"-1": 1}}, "logit_bias"),
+        ({"logit_bias": {"the": 1}}, "logit_bias"),
+        ({"logit_bias": {"5": 101}}, "logit_bias"),
         ({"logprobs": True}, "logprobs"),
         ({"logprobs": 0}, "logprobs"),
-        ({"tools": [{"type": "function"}]}, "tools"),
-        ({"response_format": {"type": "json_object"}}, "response_format"),
+        ({"tool_choice": "required"}, "tool_choice"),
+        ({"tool_choice": {"type": "function", "function": {"name": "clock"}}}, "tool_choice"),
+        ({"function_call": {"name": "clock"}}, "function_call"),
+        ({"response_format": {"type": "json_schema", "json_schema": {"name": "Port"}}}, "response_format"),
+        ({"response_format": {"type": "json_object", "schema": {"type": "object"}}}, "response_format"),
         ({"strenght": 2}, "strenght"),
-        ({"messages": [{"role": "tool", "content": "4"}]}, "tool"),
         ({"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, "image_url"),
         ({"messages": []}, "messages"),
         ({"messages": [{"role": "user", "content": "word " * 9000}]}, "limit"),

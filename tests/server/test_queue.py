@@ -3,6 +3,8 @@
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import groupby
 
 import httpx
 import openai
@@ -73,6 +75,41 @@ def test_a_batch_is_no_larger_than_asked(serve):
     server = serve(batch_size=2)
     assert len(complete(server, n=3).json()["choices"]) == 3
     assert [len(batch) for batch in server.engine.batches] == [2, 1]
+
+
+@pytest.mark.parametrize("long_ones", [1, 3])
+def test_a_short_request_does_not_wait_for_long_replies(serve, tokenizer, long_ones):
+    """With three, the queue has no room for one more long batch."""
+    server, endless = serve(), {"max_tokens": 200, "logit_bias": {tokenizer.eos_token_id: -100}}
+    written = server.engine.written
+    with ExitStack() as clients:
+        for number in range(1, long_ones + 1):
+            clients.enter_context(connect_and_ask(server, **endless))
+            server.wait_until_holding(number)
+            server.wait_until(lambda number=number: len(set(written)) == min(number, 2))
+        long, before = written[0], len(written)
+        assert complete(server).json()["usage"]["completion_tokens"] == 1
+        assert written[before:].count(long) < 20
+        assert not long.cancelled
+        assert len(set(written)) == min(long_ones, 2) + 1
+
+
+def test_requests_that_come_during_a_reply_share_a_batch_and_take_turns_with_it(pool, serve):
+    server = serve()
+    server.engine.hold()
+    counting = {"prompt": "one, two, three,", "temperature": 0, "max_tokens": 6}
+    first = pool.submit(complete, server, **counting)
+    server.wait_until(lambda: server.engine.batches)
+    later = pool.submit(complete, server, **counting, n=3)
+    server.wait_until_holding(2)
+    server.engine.release()
+    texts = [choice["text"] for answer in (first, later) for choice in answer.result().json()["choices"]]
+    assert texts == [" four, five, six,"] * 4
+    assert [len(batch) for batch in server.engine.batches] == [1, 3]
+    [lone], written = server.engine.batches[0], server.engine.written
+    turns = [len(list(steps)) for alone, steps in groupby(written, lambda job: job is lone) if not alone]
+    assert len(turns) > 1
+    assert set(turns[:-1]) == {3}
 
 
 def connect_and_ask(server, **more):

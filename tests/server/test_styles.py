@@ -1,15 +1,20 @@
 """Styles come and go with no restart, and a crash never leaves half of one."""
 
+import http.client
 import re
 import signal
 import subprocess
 import sys
+import threading
+from contextlib import closing
 from dataclasses import replace
+from urllib.parse import urlencode
 
 import httpx
 import pytest
 
 from penname import Style
+from penname.server import upload
 
 
 def passages_of(server, name, tmp_path):
@@ -39,6 +44,42 @@ def test_a_saved_style_is_replaced_only_when_asked(server, narrator, seafarer, t
     assert passages_of(server, "mine", tmp_path) == narrator.passages
     assert server.http.post("/v1/styles", data={"name": "mine", "replace": "true"}, files=files).is_success
     assert passages_of(server, "mine", tmp_path) == seafarer.passages
+
+
+def test_a_built_in_name_is_a_name_in_use(server, sample):
+    form = {"name": "assistant", "text": sample}
+    assert server.http.post("/v1/styles", data=form).json()["error"]["code"] == "style_exists"
+    assert not server.http.post("/v1/styles", data=form | {"replace": "true"}).json()["built_in"]
+
+
+def test_an_upload_that_was_given_up_replaces_nothing(server, narrator, sample, monkeypatch):
+    narrator.save(name="mine")
+    reading, go_on, read = threading.Event(), threading.Event(), upload.read_uploads
+
+    def read_slowly(*files, **selection):
+        reading.set()
+        go_on.wait(60)
+        return read(*files, **selection)
+
+    monkeypatch.setattr(upload, "read_uploads", read_slowly)
+    url = httpx.URL(server.url)
+    form = urlencode({"name": "mine", "replace": "true", "text": sample + "\n" * 100_000})
+    with closing(http.client.HTTPConnection(url.host, url.port)) as client:
+        client.request("POST", "/v1/styles", form, {"Content-Type": "application/x-www-form-urlencoded"})
+        assert reading.wait(60)
+    for _ in range(2):  # by then the server has seen the connection close
+        server.http.get("/health")
+    go_on.set()
+    # Uploads take turns, so the first is over when this one is answered.
+    assert server.http.post("/v1/styles", data={"name": "mine", "text": sample}).status_code == 409
+    assert Style.load("mine").passages == narrator.passages
+
+
+def test_the_listing_has_the_strength_tuned_for_this_model(server, narrator, writer):
+    replace(narrator, tuned={writer.model: 1.3, "another": 0.5}).save(name="mine")
+    replace(narrator, tuned={"another": 0.5}).save(name="other")
+    listed = {style["name"]: style["strength"] for style in server.http.get("/v1/styles").json()["data"]}
+    assert listed == {"assistant": None, "mine": 1.3, "narrator": None, "other": None, "seafarer": None}
 
 
 def test_a_saved_style_shadows_a_built_in_one(server, narrator, seafarer, tmp_path, styles_folder):
@@ -97,9 +138,10 @@ def test_a_damaged_style_spoils_only_itself(server, narrator, styles_folder):
 # An upload never reaches the model, so none is loaded.
 DOOMED_SERVER = """
 import os, signal, types
-from penname import Writer, cli
+from penname import cli
 
-cli.options.open_writer = lambda *choices: Writer(types.SimpleNamespace(name="none", remote=False))
+engine = types.SimpleNamespace(remote=False)
+cli.options.Model.open = lambda model: types.SimpleNamespace(model="none", engine=engine)
 os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL)
 cli.main()
 """

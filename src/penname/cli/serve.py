@@ -32,12 +32,23 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, typer.Option(metavar="URL", help="Let this origin's web pages call the server.")
     ] = None,
+    open_style: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            envvar="PENNAME_OPEN_STYLES",
+            show_envvar=True,
+            help="Let any client use this style with injection, scaling or logit_bias, which can reveal "
+            "its sample.",
+        ),
+    ] = None,
     queue_size: Annotated[int, typer.Option(help="The most requests held at once; others get 429.")] = 64,
-    batch_size: Annotated[int, typer.Option(help="The most texts written at once.")] = 16,
+    batch_size: Annotated[int, typer.Option(help="The most texts in one batch.")] = 16,
     priming: Annotated[
         bool | None,
         typer.Option(
-            help="Show the model two short passages. [default: yes, but not with a key or to a URL]",
+            help="Show the model passages of the sample itself, which a client may then ask about; or none "
+            "at all. [default: with a key or a URL, model-written ones; else the sample's]",
             show_default=False,
         ),
     ] = None,
@@ -59,6 +70,7 @@ def serve(
         admin_key=admin_key,
         allowed_hosts=allow_host or (),
         allowed_origins=allow_origin or (),
+        open_styles=[name for names in open_style or () for name in names.split(",")],
         queue_size=queue_size,
         batch_size=batch_size,
         priming=priming,
@@ -71,8 +83,6 @@ def serve(
     server = make_server(writer, settings)
     if api_key and not admin_key:
         notice("There is no --admin-key, so no client can add, download or delete styles.")
-    if settings.keyed and priming is None:
-        notice("Priming is off, because it would let clients read parts of a sample. --priming turns it on.")
     with listen(host, port) as listener:
         notice(f"Serving {writer.model}. Playground: {url_of(listener)}  API: {url_of(listener)}/v1")
         server.run([listener])

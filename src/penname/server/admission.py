@@ -1,21 +1,19 @@
-"""What the routes that write have in common: a place in the queue, the library's request, and the stream."""
+"""What the routes that write have in common: a place in the queue, and the request that a client may make."""
 
-import asyncio
-import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import fastapi
-from sse_starlette import EventSourceResponse
 
 from penname.engines.options import Sampling
-from penname.server.errors import about, as_api_error
+from penname.server.errors import ApiError, about
+from penname.server.hang_up import on_hang_up
 from penname.server.schemas import SAMPLING_FIELDS, StyledBody
 from penname.server.settings import Settings
-from penname.steering.methods import as_method
+from penname.steering.methods import Method, as_method
 from penname.style import Blend, Style
-from penname.style.library import Library
+from penname.style.library import Library, blend_weights
 from penname.writer import Request, Writer
 
 
@@ -26,16 +24,26 @@ class Admission:
     writer: Writer
     library: Library
     settings: Settings
+    admin: bool  # this client may see the samples
 
     def request(self, body: StyledBody, **defaults: Any) -> Request:
         """All of the library's request but its prompt. `defaults` are the route's, for sampling."""
+        style, method = self._style(body), self._method(body)
+        with about("speech"):
+            speech = None if body.speech is None else self.library.blend(body.speech)
+        if not method.stages.guards:
+            self._check_open(body, f"The method {body.method}", "method")
+        if body.logit_bias:  # it can cancel the model's own preferences, and leave only the sample's
+            self._check_open(body, "logit_bias", "logit_bias")
+        sampling = {name: getattr(body, name) for name in SAMPLING_FIELDS}
         return Request(
             prompt="",
-            style=self._style(body),
+            style=style,
+            speech=speech,
             strength=body.strength,
-            method=as_method(body.method, priming=self.settings.priming),
-            sampling=Sampling.of({name: getattr(body, name) for name in SAMPLING_FIELDS}, **defaults),
-            explain=body.spans,
+            method=method,
+            sampling=Sampling.of(sampling, logit_bias=self._logit_bias(body), **defaults),
+            explain=bool(body.spans),
         )
 
     def _style(self, body: StyledBody) -> Style | Blend | None:
@@ -46,38 +54,55 @@ class Admission:
         with about("style"):
             return named if body.style is None else self.library.blend(body.style)
 
+    def _method(self, body: StyledBody) -> Method:
+        """A client can turn a stage off. Only the operator can have the sample shown where it is private."""
+        return as_method(
+            body.method,
+            spelling=body.spelling,
+            priming=body.priming and self.settings.priming,
+            guidance=None if body.guidance else False,
+        )
+
+    def _logit_bias(self, body: StyledBody) -> dict[int, float]:
+        size = self.writer.engine.vocabulary.size
+        for token in body.logit_bias:
+            if not 0 <= token < size:
+                raise ApiError(
+                    400,
+                    f"Cannot use the token id {token!r:.80} in logit_bias: those of {self.writer.model} run "
+                    f"from 0 to {size - 1}. Take the ids from that model's own tokenizer.",
+                    param="logit_bias",
+                )
+        return body.logit_bias
+
+    def _check_open(self, body: StyledBody, what: str, param: str) -> None:
+        """Refuse something that can give a sample away, unless every style in the request is open to it."""
+        recipes = [recipe for recipe in (body.style, body.speech) if recipe is not None]
+        names = [name for recipe in recipes for name in blend_weights(recipe)]
+        if body.style is None and body.model not in (None, self.writer.model):
+            names.append(str(body.model))
+        closed = [name for name in names if name not in self.settings.open_styles]
+        if closed and not self.admin:
+            raise ApiError(
+                403,
+                f"{what} can give away the sample of {closed[0]}, so it needs the admin key. Leave {param} "
+                f"out, or ask the server's operator to pass --open-style {closed[0]}.",
+                param=param,
+                code="admin_key_required",
+            )
+
 
 async def _admit(request: fastapi.Request) -> AsyncIterator[Admission]:
     """Hold a place in the queue until the response is sent or the client hangs up."""
-    queue, settings = request.app.state.queue, request.app.state.settings
-    ticket = queue.enter()
-    # A client can ask the model what it was shown, so a sample that needs a key stays out of the prompts.
-    writer = request.app.state.writer.through(ticket, private=settings.keyed)
-
-    async def leave_on_hang_up() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-        queue.leave(ticket)
-
-    watcher = asyncio.create_task(leave_on_hang_up())
+    state = request.app.state
+    ticket = state.queue.enter()
     try:
-        yield Admission(writer, request.app.state.library, settings)
+        # A client can ask the model what it was shown, so a sample that needs a key stays out of the prompts.
+        writer = state.writer.through(ticket, private=state.settings.keyed or not request.state.admin)
+        with on_hang_up(request, lambda: state.queue.leave(ticket)):
+            yield Admission(writer, state.library, state.settings, request.state.admin)
     finally:
-        watcher.cancel()
-        queue.leave(ticket)
+        state.queue.leave(ticket)
 
 
 Admitted = Annotated[Admission, fastapi.Depends(_admit)]
-
-
-def event_stream(chunks: Iterator[dict[str, Any]]) -> EventSourceResponse:
-    """Send chunks as OpenAI does. The status has gone out by then, so a failure becomes the last chunk."""
-
-    def events() -> Iterator[str]:
-        try:
-            yield from map(json.dumps, chunks)
-        except Exception as error:
-            yield json.dumps(as_api_error(error).body())
-        yield "[DONE]"
-
-    return EventSourceResponse(events(), sep="\n")

@@ -14,11 +14,11 @@ from starlette.exceptions import HTTPException
 
 from penname import __version__
 from penname.errors import PennameError
-from penname.server import completions, rewrite, styles
+from penname.server import completions, responses, rewrite, styles, upload
 from penname.server.errors import ApiError, ErrorBody, as_api_error
 from penname.server.metrics import Measure, Metrics
 from penname.server.queue import Queue
-from penname.server.security import Guard
+from penname.server.security import DESKTOP_ORIGINS, Guard
 from penname.server.settings import Settings
 from penname.style.library import Library
 from penname.writer import Writer
@@ -46,17 +46,22 @@ def create_app(writer: Writer, settings: Settings) -> FastAPI:
     app.state.library = Library(examples=True)
     app.state.metrics = metrics
     app.state.queue = Queue(writer.engine, metrics, size=settings.queue_size, batch_size=settings.batch_size)
-    for each in (completions.router, rewrite.router, styles.router, styles.admin_router, router):
-        app.include_router(each)
+    for module in (completions, responses, rewrite, styles, upload):
+        app.include_router(module.router)
+    app.include_router(styles.admin_router)
+    app.include_router(router)
     for kind in (HTTPException, RequestValidationError, PennameError):
         app.add_exception_handler(kind, _refuse)
 
     # A request meets these last to first.
     app.add_middleware(Guard, settings=settings)
-    if settings.allowed_origins:
-        app.add_middleware(
-            CORSMiddleware, allow_origins=settings.allowed_origins, allow_methods=["*"], allow_headers=["*"]
-        )
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=settings.allowed_origins,
+        allow_origin_regex=DESKTOP_ORIGINS.pattern,
+        allow_methods=["*"],
+        allow_headers=["*"],
+    )
     app.add_middleware(Measure, metrics=metrics)
     return app
 

@@ -1,30 +1,28 @@
-"""OpenAI's two routes that write: chat completions and text completions."""
+"""OpenAI's chat completions and text completions."""
 
 import secrets
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
-from typing import Any
+from collections.abc import Iterator
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from penname.engines.base import Prompt
-from penname.server.admission import Admission, Admitted, event_stream
+from penname.server.admission import Admitted
 from penname.server.errors import ApiError
+from penname.server.history import plain_turns
+from penname.server.replies import Json, Piece, Replies
 from penname.server.schemas import MAX_CHOICES, ChatBody, ChoicesBody, CompletionBody
-from penname.writer import Output
+from penname.server.streaming import chunk_stream
 
 router = APIRouter()
-
-Json = dict[str, Any]
 
 
 @router.post("/v1/chat/completions")
 def chat_completions(body: ChatBody, admitted: Admitted) -> Response:
     """Answer a chat in a style."""
-    messages = [message.plain() for message in body.messages]
-    return _Completion(admitted, body, [messages], body.max_completion_tokens or body.max_tokens).response()
+    chat, limit = plain_turns(body.messages), body.max_completion_tokens or body.max_tokens
+    replies = Replies(admitted, body, [chat], max_tokens=limit, n=body.n, form=body.response_format)
+    return _Completion(body, replies).response()
 
 
 @router.post("/v1/completions")
@@ -35,44 +33,30 @@ def completions(body: CompletionBody, admitted: Admitted) -> Response:
         raise ApiError(
             400, f"The prompts times n are over the limit of {MAX_CHOICES}. Send fewer.", param="n"
         )
-    return _Completion(admitted, body, prompts, body.max_tokens).response()
+    replies = Replies(admitted, body, prompts, max_tokens=body.max_tokens, n=body.n)
+    return _Completion(body, replies).response()
 
 
 class _Completion:
-    """One request's replies, in OpenAI's words. Making it raises whatever the request can be refused for."""
+    """One request's replies, in OpenAI's words."""
 
-    def __init__(
-        self, admitted: Admission, body: ChoicesBody, prompts: Sequence[Prompt], max_tokens: int
-    ) -> None:
-        self._writer = admitted.writer
+    def __init__(self, body: ChoicesBody, replies: Replies) -> None:
         self._body = body
+        self._replies = replies
         self._chat = isinstance(body, ChatBody)
-        request = replace(admitted.request(body), stop=body.stops(), raw=not self._chat)
-        samplings = [
-            replace(request.sampling, max_tokens=max_tokens, seed=request.sampling.seed + choice)
-            for choice in range(body.n)
-        ]
-        self._replies = [
-            self._writer.prepare(replace(request, prompt=prompt, sampling=sampling))
-            for prompt in prompts
-            for sampling in samplings
-        ]
         chat_object = "chat.completion.chunk" if body.stream else "chat.completion"
         self._head = {
             "id": f"{'chatcmpl' if self._chat else 'cmpl'}-{secrets.token_hex(12)}",
             "object": chat_object if self._chat else "text_completion",
             "created": int(time.time()),
-            "model": body.model or self._writer.model,
+            "model": replies.model,
         }
 
     def response(self) -> Response:
-        return event_stream(self._chunks()) if self._body.stream else JSONResponse(self._whole())
-
-    def _whole(self) -> Json:
-        for _ in self._writer.run(self._replies):
-            pass
-        choices = [self._choice(index, out.text, out) for index, out in enumerate(self._outputs())]
-        return {**self._head, "choices": choices, "usage": self._usage()}
+        if self._body.stream:
+            return chunk_stream(self._chunks())
+        choices = [self._choice(reply) for reply in self._replies.whole()]
+        return JSONResponse({**self._head, "choices": choices, "usage": self._usage()})
 
     def _chunks(self) -> Iterator[Json]:
         with_usage = self._body.stream_options.include_usage
@@ -84,29 +68,19 @@ class _Completion:
     def _growing_choices(self) -> Iterator[Json]:
         if self._chat:
             for index in range(len(self._replies)):
-                yield {**self._choice(index, ""), "delta": {"role": "assistant", "content": ""}}
-        for index, text in self._writer.run(self._replies):
-            if text:
-                yield self._choice(index, text)
-            if output := self._replies[index].output:
-                yield self._choice(index, "", output)
+                yield {**self._choice(Piece(index, "", {})), "delta": {"role": "assistant", "content": ""}}
+        yield from map(self._choice, self._replies.pieces())
 
-    def _choice(self, index: int, text: str, ended: Output | None = None) -> Json:
-        choice: Json = {"index": index, "logprobs": None, "finish_reason": ended and ended.finish_reason}
+    def _choice(self, piece: Piece) -> Json:
+        choice: Json = {"index": piece.reply, "logprobs": None, "finish_reason": piece.finish_reason}
         if not self._chat:
-            choice["text"] = text
+            choice["text"] = piece.text
         elif self._body.stream:
-            choice["delta"] = {"content": text} if text else {}
+            choice["delta"] = {"content": piece.text} if piece.text else {}
         else:
-            choice["message"] = {"role": "assistant", "content": text, "refusal": None}
-        if ended and self._body.spans:
-            choice["spans"] = [asdict(span) for span in ended.spans]
-        return choice
-
-    def _outputs(self) -> list[Output]:
-        return [reply.output for reply in self._replies if reply.output]
+            choice["message"] = {"role": "assistant", "content": piece.text, "refusal": None}
+        return choice | piece.extras
 
     def _usage(self) -> Json:
-        read = sum(output.prompt_tokens for output in self._outputs()[:: self._body.n])  # each prompt once
-        written = sum(output.completion_tokens for output in self._outputs())
+        read, written = self._replies.usage()
         return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}

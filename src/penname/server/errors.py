@@ -24,6 +24,7 @@ class Problem(BaseModel):
     type: str
     param: str | None
     code: str | None
+    authors: dict[str, int] | None = None  # with the code several_authors: the words of each
 
 
 class ErrorBody(BaseModel):
@@ -39,19 +40,26 @@ class ApiError(HTTPException):
         param: str | None = None,
         code: str | None = None,
         headers: Mapping[str, str] | None = None,
+        more: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__(status, message, headers)
         self.param = param
         self.code = code
+        self.more = dict(more or {})
 
     def body(self) -> dict[str, Any]:
         usual = "server_error" if self.status_code >= 500 else "invalid_request_error"
         kind = _TYPES.get(self.status_code, usual)
-        return {"error": {"message": self.detail, "type": kind, "param": self.param, "code": self.code}}
+        problem = {"message": self.detail, "type": kind, "param": self.param, "code": self.code}
+        return {"error": problem | self.more}
 
     def response(self) -> Response:
         # Escaped to ASCII, since a message may quote a lone surrogate.
         return Response(json.dumps(self.body()), self.status_code, self.headers, "application/json")
+
+
+def given_up() -> ApiError:
+    return ApiError(499, "The request was given up: the client left, or the server is stopping.")
 
 
 @contextmanager

@@ -7,9 +7,10 @@ from typing import Any
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from penname.server.admission import Admitted, event_stream
+from penname.server.admission import Admitted
 from penname.server.notices import caught_notices
 from penname.server.schemas import RewriteBody
+from penname.server.streaming import chunk_stream
 from penname.writer import rewriting
 
 router = APIRouter()
@@ -22,7 +23,7 @@ def rewrite(body: RewriteBody, admitted: Admitted) -> Response:
     with caught_notices():
         parts = _described(rewriting.rewrite(admitted.writer, request), spans=body.spans)
     if body.stream:
-        return event_stream(parts)
+        return chunk_stream(parts)
     paragraphs = list(parts)
     return JSONResponse({"text": "".join(each["text"] for each in paragraphs), "paragraphs": paragraphs})
 

@@ -17,6 +17,13 @@ from penname.server.settings import Settings, address, is_loopback
 MAX_BODY_MB = 20
 _MAX_BODY_BYTES = MAX_BODY_MB * 1_000_000
 
+# The windows of installed apps. No page on the web can have such an origin.
+DESKTOP_ORIGINS = re.compile(
+    r"(?:tauri|app|capacitor|wails|vscode-webview|vscode-file)://[\w.-]+|https?://(?:tauri|wails)\.localhost"
+)
+# What Docker and Podman call this machine inside a container. Nobody can register these.
+_CONTAINER_HOSTS = {"host.docker.internal", "gateway.docker.internal", "host.containers.internal"}
+
 _OPEN_PATHS = re.compile(r"/|/health|/openapi\.json|/static/[\w.-]+")  # all others need the key
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -59,9 +66,10 @@ class Guard:
 
         try:
             headers = Headers(scope=scope)
-            self._check_host(headers.get("host", ""))
-            self._check_origin(headers.get("origin"), headers.get("host", ""))
-            scope.setdefault("state", {})["admin"] = self._check_key(headers, scope["path"])
+            own_host = self._check_host(headers.get("host", ""))
+            self._check_origin(headers.get("origin"), headers.get("host") if own_host else None)
+            has_admin_key = self._check_key(headers, scope["path"])
+            scope.setdefault("state", {})["admin"] = has_admin_key or (own_host and not self._settings.keyed)
             _check_size(int(headers.get("content-length", 0)))
             await self._app(scope, receive_within_limit, send_with_headers)
         except Exception as error:
@@ -69,20 +77,27 @@ class Guard:
             if not answered:
                 await response(scope, receive, send_with_headers)
 
-    def _check_host(self, header: str) -> None:
-        """A page can point a name of its own at this machine. It cannot do that with an address."""
+    def _check_host(self, header: str) -> bool:
+        """Refuse a foreign host, and return whether it is the server's own, rather than a container's name.
+
+        A page can point a name of its own at this machine. It cannot do that with an address. A hostile
+        network could do it with a container's name, so that is trusted with no page and no sample.
+        """
         host = re.sub(r":\d+$", "", header.lower()).strip("[]")
         by_address = address(host) is not None and not is_loopback(self._settings.host)
-        if not (is_loopback(host) or by_address or self._hosts & {host, "*"}):
+        own = is_loopback(host) or by_address or bool(self._hosts & {host, "*"})
+        if not (own or host in _CONTAINER_HOSTS):
             raise ApiError(
                 403,
                 f"This server does not answer to the host {host[:80]!r}. Its operator can pass --allow-host.",
                 code="host_not_allowed",
             )
+        return own
 
-    def _check_origin(self, origin: str | None, host: str) -> None:
-        own = origin in (None, f"http://{host}", f"https://{host}")
-        if not (own or {origin, "*"} & set(self._settings.allowed_origins)):
+    def _check_origin(self, origin: str | None, own_host: str | None) -> None:
+        if origin is None or (own_host and origin in (f"http://{own_host}", f"https://{own_host}")):
+            return
+        if not (DESKTOP_ORIGINS.fullmatch(origin) or {origin, "*"} & set(self._settings.allowed_origins)):
             raise ApiError(
                 403,
                 f"Pages from {origin!r:.80} may not use this server. Its operator can pass --allow-origin.",
@@ -90,7 +105,7 @@ class Guard:
             )
 
     def _check_key(self, headers: Headers, path: str) -> bool:
-        """Refuse a caller who lacks the key, and return whether this one may manage styles."""
+        """Refuse a caller who lacks the key, and return whether this one has the admin key."""
         scheme, _, given = headers.get("authorization", "").partition(" ")
         user, admin = (
             key is not None
@@ -105,7 +120,7 @@ class Guard:
                 code="invalid_api_key",
                 headers={"WWW-Authenticate": "Bearer"},
             )
-        return admin or not self._settings.keyed
+        return admin
 
 
 class AdminRoute(APIRoute):

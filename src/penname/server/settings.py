@@ -15,9 +15,10 @@ class Settings:
     admin_key: str | None = field(default=None, repr=False)
     allowed_hosts: Sequence[str] = ()
     allowed_origins: Sequence[str] = ()
+    open_styles: Sequence[str] = ()  # names; any client may use these without guards
     queue_size: int = 64  # requests held at once, waiting or being written
-    batch_size: int = 16  # texts written at once
-    priming: bool | None = None  # None: as `Contrast` decides, but off if there is a key
+    batch_size: int = 16  # texts in a batch
+    priming: bool | None = None  # True: with the sample's own passages, even if there is a key
 
     def __post_init__(self) -> None:
         self._check_keys()

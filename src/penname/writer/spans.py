@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-
-import numpy as np
+from itertools import groupby, islice
 
 from penname.engines.base import Job, Step
 from penname.steering import Steering
@@ -41,28 +40,41 @@ class Trace:
 
 def explain(trace: Trace, length: int) -> list[Span]:
     """The spans of the first `length` characters that were written."""
-    tokens = list(_token_spans(trace))
-    owner = np.repeat(np.arange(len(tokens)), [len(span.text) for span in tokens])
-    spans: list[Span] = []
-    start, previous = 0, -1  # the token of the last span, while more of it can be joined on
+    return Explainer(trace).take(length)
+
+
+class Explainer:
+    """Gives a text's spans from its start. It reads no further than it is asked, so the trace may grow."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._parts = _parts(trace)
+        self._rest: tuple[int | None, Span] | None = None
+
+    def take(self, length: int) -> list[Span]:
+        """The spans of the next `length` characters that were written."""
+        spans: list[Span] = []
+        previous = None
+        while length > 0 and (part := self._rest or next(self._parts, None)):
+            token, span = part
+            text, rest = span.text[:length], span.text[length:]
+            self._rest = (token, replace(span, text=rest)) if rest else None
+            joined = spans.pop().text if token is not None and token == previous else ""
+            spans.append(replace(span, text=joined + text))
+            previous, length = token, length - len(text)
+        return [span for span in spans if span.text]
+
+
+def _parts(trace: Trace) -> Iterator[tuple[int | None, Span]]:
+    """Each respelled piece, and the other pieces cut at their tokens, with the token's place."""
+    characters = ((index, span) for index, span in enumerate(_token_spans(trace)) for _ in span.text)
     for plain, written in trace.pieces:
-        owners = owner[start : start + len(plain)]
-        start += len(plain)
+        owners = list(islice(characters, len(plain)))
         if plain != written:
-            strongest = max((tokens[index] for index in owners), key=lambda s: abs(s.push), default=Span(""))
-            spans.append(replace(strongest, text=written, plain=plain))
-            previous = -1
+            strongest = max((span for _, span in owners), key=lambda s: abs(s.push), default=Span(""))
+            yield None, replace(strongest, text=written, plain=plain)
             continue
-        for index, first, size in zip(*np.unique(owners, return_index=True, return_counts=True), strict=True):
-            joined = spans.pop().text if index == previous else ""
-            spans.append(replace(tokens[index], text=joined + plain[first : first + size]))
-            previous = index
-    ends = np.cumsum([len(span.text) for span in spans])
-    cut = (
-        replace(s, text=s.text[: max(length - end + len(s.text), 0)])
-        for s, end in zip(spans, ends, strict=True)
-    )
-    return [span for span in cut if span.text]
+        for (index, span), run in groupby(zip(owners, plain, strict=False), key=lambda each: each[0]):
+            yield index, replace(span, text="".join(character for _, character in run))
 
 
 def _token_spans(trace: Trace) -> Iterator[Span]:

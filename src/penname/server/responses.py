@@ -1,0 +1,98 @@
+"""OpenAI's Responses API, for text. No response is kept, so a client sends the whole chat each time."""
+
+import secrets
+import time
+from collections.abc import Iterator
+
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
+
+from penname.server.admission import Admitted
+from penname.server.history import ChatMessage, plain_turns
+from penname.server.replies import Json, Piece, Replies
+from penname.server.schemas import ResponsesBody
+from penname.server.streaming import named_stream
+
+router = APIRouter()
+
+
+@router.post("/v1/responses")
+def responses(body: ResponsesBody, admitted: Admitted) -> Response:
+    """Answer a chat in a style."""
+    orders = [ChatMessage(role="system", content=body.instructions)] if body.instructions else []
+    said = [ChatMessage(role="user", content=body.input)] if isinstance(body.input, str) else body.input
+    chat = plain_turns([*orders, *said])
+    replies = Replies(admitted, body, [chat], max_tokens=body.max_output_tokens, form=body.text.format)
+    answer = _Response(body, replies)
+    return named_stream(answer.events()) if body.stream else JSONResponse(answer.ended(*replies.whole()))
+
+
+class _Response:
+    """One reply, in OpenAI's words: a response that holds one message, which holds one text."""
+
+    def __init__(self, body: ResponsesBody, replies: Replies) -> None:
+        self._replies = replies
+        self._message = {
+            "id": f"msg_{secrets.token_hex(12)}",
+            "type": "message",
+            "role": "assistant",
+            "status": "in_progress",
+            "content": [],
+        }
+        self._begun = {
+            "id": f"resp_{secrets.token_hex(12)}",
+            "object": "response",
+            "created_at": int(time.time()),
+            "model": replies.model,
+            "status": "in_progress",
+            "error": None,
+            "incomplete_details": None,
+            "instructions": body.instructions,
+            "max_output_tokens": body.max_output_tokens,
+            "text": body.text.model_dump(),
+            "output": [],
+            "usage": None,
+            "store": False,
+            "tools": [],
+            "tool_choice": "none",
+            "parallel_tool_calls": False,
+        }
+
+    def ended(self, reply: Piece) -> Json:
+        cut = reply.finish_reason == "length"
+        status = "incomplete" if cut else "completed"
+        read, written = self._replies.usage()
+        return self._begun | {
+            "status": status,
+            "incomplete_details": {"reason": "max_output_tokens"} if cut else None,
+            "output": [self._message | {"status": status, "content": [_part(reply.text) | reply.extras]}],
+            "usage": {
+                "input_tokens": read,
+                "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+                "output_tokens": written,
+                "output_tokens_details": {"reasoning_tokens": 0},
+                "total_tokens": read + written,
+            },
+        }
+
+    def events(self) -> Iterator[tuple[str, Json]]:
+        place = {"item_id": self._message["id"], "output_index": 0, "content_index": 0}
+        yield "response.created", {"response": self._begun}
+        yield "response.in_progress", {"response": self._begun}
+        yield "response.output_item.added", {"output_index": 0, "item": self._message}
+        yield "response.content_part.added", {**place, "part": _part("")}
+        text = ""
+        for piece in self._replies.pieces():
+            text += piece.text
+            if piece.text:
+                yield "response.output_text.delta", {**place, "delta": piece.text, "logprobs": []}
+        ended = self.ended(piece._replace(text=text))
+        [message] = ended["output"]
+        yield "response.output_text.done", {**place, "text": text, "logprobs": []}
+        yield "response.content_part.done", {**place, "part": message["content"][0]}
+        yield "response.output_item.done", {"output_index": 0, "item": message}
+        yield f"response.{ended['status']}", {"response": ended}
+
+
+def _part(text: str) -> Json:
+    return {"type": "output_text", "text": text, "annotations": [], "logprobs": []}
