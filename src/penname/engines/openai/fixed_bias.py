@@ -24,7 +24,7 @@ def logit_bias(steering: Steering) -> dict[str, float]:
         bias[steering.subject] = bias[steering.subject].clip(min=0)
         rates = rates + steering.rates
     else:
-        rates = rates + sum(_rates(style.passages, steering.vocabulary) for style, _ in steering.styles)
+        rates = rates + sum(_rates(style.studied, steering.vocabulary) for style, _ in steering.styles)
     # A small bias moves a distribution by about rate × bias², so a big push on a rare token matters little.
     effect = rates * bias**2
     chosen = np.argsort(-effect, kind="stable")[:MOST_TOKENS]

@@ -19,7 +19,7 @@ def comparison(style: Style, facts: TokenFacts) -> np.ndarray | None:
         return None
     # The rest of a novel holds the character's own lines too, unless they are taken out.
     own = set(style.passages)
-    others = studied_part([text for text in style.against if text not in own])
+    others = [text for text in studied_part(style.against) if text not in own]
     plain = [style.spelling.to_plain(text) for text in others]
     return facts.without_private(facts.paragraphs(plain or style.plain_passages))
 
