@@ -1,6 +1,7 @@
-"""Measure `penname serve`: memory over 500 requests, and 16 clients in 16 styles against one client.
+"""Measure `penname serve`: memory over 500 requests, 16 clients in 16 styles against one client, and how
+far a long reply gets while a short request is answered.
 
-    python -m benchmarks.server [--model MODEL] [--tokens N]
+    python -m benchmarks.server [--model MODEL] [--tokens N] [--skip-memory]
 
 The server reports its own memory and CPU time, which it can do on Linux only.
 """
@@ -109,22 +110,45 @@ def throughput(client: httpx.Client, styles: list[str], tokens: int) -> None:
         bodies = [
             {**prompt, "model": name, "max_tokens": tokens, "seed": 0, "stream": True} for name in styles
         ]
-        ask(client, [bodies[0] | {"max_tokens": 1}], 1)
+        ask(client, [body | {"max_tokens": 1} for body in bodies], CLIENTS)  # compiles the styles
         one, many = speed(client, bodies[:LONE_REQUESTS], 1), speed(client, bodies, CLIENTS)
         print(f"  ratio: {many[0] / one[0]:.2f} by the clock, {many[1] / one[1]:.2f} by CPU time")
+
+
+def short_during_long(client: httpx.Client, style: str) -> None:
+    def chat(prompt: str, **more: object) -> dict:
+        return {"model": style, "messages": [{"role": "user", "content": prompt}], "seed": 0, **more}
+
+    def written() -> float:
+        return metric(client, "penname_completion_tokens_total")
+
+    start = written()
+    with ThreadPoolExecutor(1) as pool:
+        long = pool.submit(ask, client, [chat(PROMPT, max_tokens=200)], 1)
+        while (before := written()) < start + 5 and not long.done():
+            time.sleep(0.01)
+        ask(client, [chat("Describe a hill.", max_tokens=1)], 1)
+        after = written()
+    print(
+        f"During a one-token request, a reply of {written() - start - 1:.0f} tokens "
+        f"went {after - before - 1:.0f} further."
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--tokens", type=int, default=100)
+    parser.add_argument("--skip-memory", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ["PENNAME_HOME"] = home
         styles = save_styles()
         with served(arguments.model) as client:
-            memory(client, styles)
+            if not arguments.skip_memory:
+                memory(client, styles)
             throughput(client, styles, arguments.tokens)
+            short_during_long(client, styles[0])
 
 
 if __name__ == "__main__":

@@ -11,11 +11,11 @@ PLAUSIBLE = {"model": "seafarer", "style": "narrator", "speech": "seafarer"} | d
 
 
 def cheap_and_deep(body, limit):
-    """One token is enough, and a made-up name would end nearly every request at a 404."""
+    """One token with no priming is enough, and a made-up name would end nearly every request at a 404."""
     tamed = {
         name: PLAUSIBLE[name] for name in PLAUSIBLE if type(body.get(name)) in (type(PLAUSIBLE[name]), float)
     }
-    return body | tamed | ({limit: 1} if body.get(limit) is None else {})
+    return {"priming": False} | body | tamed | ({limit: 1} if body.get(limit) is None else {})
 
 
 @pytest.mark.parametrize("mode", schemathesis.GenerationMode)
@@ -24,14 +24,16 @@ def test_no_request_is_a_server_error(server, mode):
     operations = [found.ok() for found in schema.get_all_operations()]
     assert len(operations) >= 12
     for operation in operations:
-        if operation.body or mode == schemathesis.GenerationMode.POSITIVE:
-            fuzz(operation.as_strategy(mode))
+        if operation.body:
+            fuzz(operation.as_strategy(mode), 12)
+        elif mode == schemathesis.GenerationMode.POSITIVE:  # all that can vary is a name
+            fuzz(operation.as_strategy(mode), 4)
 
 
-def fuzz(cases):
+def fuzz(cases, examples):
     @given(cases)
     @settings(
-        max_examples=12,
+        max_examples=examples,
         derandomize=True,
         deadline=None,
         phases=[Phase.generate],

@@ -247,7 +247,8 @@ def test_half_a_surrogate_pair_is_no_server_error(server, field):
 
 def test_a_draft_is_rewritten_through_the_queue(serve, caplog):
     server, draft = serve(), "# Notes\n\nThe train was really late at the end of the day.\n"
-    done = server.http.post("/v1/rewrite", json={"model": "seafarer", "text": draft, "temperature": 0}).json()
+    ask = {"model": "seafarer", "text": draft, "temperature": 0, "priming": False, "guidance": False}
+    done = server.http.post("/v1/rewrite", json=ask).json()
     assert done["text"].startswith("# Notes\n\nTh' ")
     assert "".join(part["draft"] for part in done["paragraphs"]) == draft
     assert server.metric("penname_batch_size_count") == len(server.engine.batches) > 0

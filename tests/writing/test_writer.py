@@ -1,3 +1,5 @@
+from itertools import islice
+
 import pytest
 
 import penname
@@ -47,7 +49,9 @@ def test_a_short_request_ends_about_as_soon_as_unsteered(writer, narrator, seafa
             Request(prompt="Say hello", style=style, sampling=Sampling(seed=seed, max_tokens=50))
             for seed in range(9)
         ]
-        return sorted(out.completion_tokens for out in writer.write_all(requests))[4]
+        replies = [writer.prepare(request) for request in requests]
+        ended = (replies[index].output for index, _ in writer.run(replies) if replies[index].output)
+        return next(islice(ended, 4, None)).completion_tokens  # they end shortest first
 
     plain = median_length(None)
     assert max(median_length(narrator), median_length(seafarer)) <= 1.5 * plain + 5 < 50
