@@ -1,0 +1,182 @@
+"""Find the names, numbers and dates that a request in English gives, and tell which of them a reply lacks."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+
+from penname.text.exact import exact_spans
+from penname.text.numbers import Number, numbers
+from penname.text.plain_voice import shipped_voice
+from penname.text.quotations import quoted_spans
+from penname.text.sentences import split_sentences
+from penname.text.spans import split_at
+
+_LONGEST_REQUEST = 20_000  # characters, with what it quotes
+_MOST_WORDS = 250  # of the request's own; more is a pasted document, of which no reply keeps everything
+_QUOTED_WORDS = 12  # a quotation this long is someone's text, and not a title or a phrase
+
+_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+_DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
+_SHORT = "jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun"
+_CALENDAR = {name[:3]: name for name in f"{_MONTHS}|{_DAYS}".split("|")}
+_MONTH = rf"(?:(?!may [a-z])(?i:{_MONTHS}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec))\b"
+_DAY = r"\d\d?(?:st|nd|rd|th)?(?![\w:%]|[.,]\d)"
+_SOME_DAYS = rf"{_DAY}(?:(?: (?:to|and|or|till|until) (?:the )?| ?[-–] ?){_DAY})?"
+_DATE = re.compile(
+    rf"(?<![\w$£€:])(?:(?:{_SOME_DAYS} (?:of )?(?:may\b|{_MONTH})|{_MONTH}\.? {_SOME_DAYS})(?:,? \d{{4}}\b)?"
+    rf"|\d{{4}}-\d\d-\d\d|(?!ma[yr])(?i:{_DAYS}|{_MONTHS})\b)"
+)
+_DURATION = re.compile(r"[- ](?:minute|hour|day|night|week(?:end)?|month|year)s?\b(?! of [A-Z])")
+_CAPITALISED = re.compile(r"(?<![\w'’-])[^\W\d_a-z]\w*(?:(?:-|['’](?=[A-Z]))\w+)*")
+_NO_NAME = re.compile(r"(?i:i|o|a|ok|mrs?|ms|dr|prof|[ap]m|ps|asap|fyi|btw|rsvp|tl|usd|eur|gbp)")
+
+_NOTES = r"(?:(?:my[ ]|the[ ])?(?:notes?|points|answer)\b[^:\n]{0,20}:|(?:say|tell|reply|write)\b)"
+_EARLIER_MAIL = re.compile(
+    rf"""(?mix) ^[ ]*>.* | (?P<fence>"{{3}}|^---+$)(?s:.*?)(?P=fence)
+    | (?: ^(?:on[ ].{{5,200}}wrote:|from:[ ].*|-+[ ]?(?:original|forwarded)[ ]message.*)
+        | \b(?:(?:this|the[ ]following|his|her|their|['’]s)
+            [ ](?:e-?)?(?:mail|message|letter|post|comment|review)(?:[ ](?!saying|to)\w+){{0,3}}
+            |wrote|writes|to[ ]this):
+      )(?s:.*?)(?=\n\s*{_NOTES}|\bnotes?:|\Z)"""
+)
+_NO_WRITING = re.compile(  # a question, or work on a text whose words are not to come back
+    r"(?i)\W*(?:please )?(?:summari[sz]e|translate|calculate|compute|solve|convert"
+    r"|what|who|when|where|which|how|why|is|are|does|did|was)\b"
+)
+_LANGUAGES = """English|French|German|Spanish|Italian|Portuguese|Dutch|Swedish|Danish|Norwegian|Finnish
+    |Polish|Czech|Russian|Ukrainian|Greek|Latin|Turkish|Arabic|Hebrew|Hindi|Chinese|Mandarin|Japanese|Korean
+    |Markdown"""
+_PARTS = """words?|paragraphs?|sentences?|lines?|pages?|characters?|chars|tokens?|bullets?|points?
+    |stanzas?|verses?|tips?|ideas?|reasons?|examples?|ways
+    |options?|versions?|variants?|sections?|parts?|steps|things"""
+_COUNT = r"(?:\d[\d,]{0,9}|two|three|four|five|six|seven|eight|ten|twenty|fifty|(?:\w+[ ])?hundred)"
+_NAME = r"(?:(?:the[ ])?[A-Z][\w.'’]*+[ ]?)+"
+_HOW_TO_WRITE = re.compile(
+    rf"""(?x) \b{_COUNT}
+        (?:(?:[ ]?[-–][ ]?|[ ](?:to|or|and)[ ])\w+)?[- ](?:(?:short|brief|long|good|key|main)[ ])?(?:{_PARTS})\b
+    | \b(?i:list|name|suggest|give[ ]me|write(?:[ ]me)?|top|like[ ]i(?:['’]m|[ ]am))[ ]{_COUNT}\b
+    | \b(?:to|for)[ ]an?[ ]\w+[- ]years?[- ]old | (?m:^[ ]*\d\d?[.)][ ])
+    | \b(?:(?:British|American|Old|Plain|Simple)[ ])?(?:{_LANGUAGES})\b
+    | \b(?:(?:style|voice|manner|tone|spirit)[ ]of|like|as(?:[ ]if[ ]\w+(?:[ ]were)?)?|(?i:you[ ]are)|à[ ]la)
+        [ ]{_NAME}
+    | \b{_NAME}-?(?:style|voice|tone|prose)\b
+    | \ban?[ ](?:[a-z]+[ ])?{_NAME}(?:post|message|thread|caption|comment|bio|review|update|sonnet)\b
+    | \b(?:on|for)[ ](?:LinkedIn|Twitter|Facebook|Instagram|Slack|Reddit|Mastodon)\b
+    | \b(?i:(?:do[ ]?n[o'’]t|never|without)[ ](?:mention|nam|say|us|includ|reveal|bring)\w*
+        |leave[ ]out)[^.;\n]*"""
+)
+
+
+def given_facts(request_text: str) -> list[str]:
+    """The names, numbers and dates that a reply should keep, as they are written and in order.
+
+    Lengths, languages, models of style, questions and what an earlier mail says are not among them.
+    """
+    if len(request_text) > _LONGEST_REQUEST:
+        return []
+    text = _EARLIER_MAIL.sub("\n", request_text)
+    quotes = [(a, b) for a, b in quoted_spans(text) if len(text[a:b].split()) >= _QUOTED_WORDS]
+    text = "".join("\n" if quoted else part for part, quoted in split_at(text, quotes))
+    if len(text.split()) > _MOST_WORDS:
+        return []
+    sentences = [each for line in text.splitlines() for each in split_sentences(line)]
+    if sentences and _NO_WRITING.match(sentences[0]):
+        return []
+    text = "".join("…" if exact else part for part, exact in split_at(text, exact_spans(text)))
+    return stated_facts(_HOW_TO_WRITE.sub("…", text))
+
+
+def stated_facts(text: str) -> list[str]:
+    """Every name, number and date of a text, as it is written, once and in order."""
+    found = [date.span() for date in _DATE.finditer(text)]
+    rest = _DATE.sub(lambda date: "…" * len(date[0]), text)
+    found += [(each.start, each.end) for each in numbers(rest) if not each.vague]
+    found += _names(rest)
+    return list(dict.fromkeys(text[start:end] for start, end in sorted(found)))
+
+
+def missing_facts(facts: Sequence[str], reply_text: str) -> list[str]:
+    """Those that the reply lacks or alters. A number may be in words, and a name in any case or shortened."""
+    reply = re.sub(r"(?i)\bhalf past (\w+)|\b(\w+)[- ]thirty\b", _half_past, reply_text)
+    counted = list(numbers(reply))
+    days = [each for each in counted if not each.unit and not _DURATION.match(reply, each.end)]
+    words = set(_words(reply))
+    if not re.search(
+        r"May\b|MAY|(?:\d|\dth|\d[snr][td]|\b(?:of|in|until|by)) may\b|\bmay (?:the )?\d", reply
+    ):
+        words.discard("may")
+    return [fact for fact in facts if not _is_kept(fact, words, days if _DATE.fullmatch(fact) else counted)]
+
+
+def _is_kept(fact: str, words: Collection[str], counted: Sequence[Number]) -> bool:
+    own = _words(fact)
+    due = (
+        []
+        if fact[0].isupper() and not _DATE.fullmatch(fact) and not _is_number(fact)
+        else list(numbers(fact))
+    )
+    if iso := re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])-(\d\d)", fact):
+        named = _MONTHS.split("|")[int(iso[1]) - 1] in words
+        due = due[2:] if named else due
+    if not all(any(_is_same(number, each) for each in counted) for number in due):
+        return False
+    if due:
+        return all(word in words for word in own if word in _CALENDAR.values())
+    # "Maria" will do for "Maria Lopez", but "new" will not for "New York".
+    return all(word in words for word in own) or any(
+        word in words and word not in _ordinary_words() for word in own
+    )
+
+
+def _is_number(fact: str) -> bool:
+    return any(each.end - each.start == len(fact) for each in numbers(fact))
+
+
+def _is_same(given: Number, written: Number) -> bool:
+    return given.value == written.value and given.unit in ("", written.unit)
+
+
+def _half_past(found: re.Match[str]) -> str:
+    hour = next(numbers(found[1] or found[2]), None)
+    return f"{found[0]} ({hour.value}:30)" if hour else found[0]
+
+
+def _words(text: str) -> list[str]:
+    """In lower case and without accents, with the names of days and months in full."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    words = re.findall(r"[^\W_]+", bare)
+    short = {word for word in words if re.fullmatch(_SHORT, word.lower())}
+    short -= {"sat", "sun", "wed", "mar"}
+    return [_CALENDAR[word.lower()[:3]] if word in short else word.casefold() for word in words]
+
+
+def _names(text: str) -> Iterator[tuple[int, int]]:
+    """Each run of capitalised words. Where any word would have a capital, an ordinary one does not count."""
+    start = end = -2
+    for found in _CAPITALISED.finditer(text):
+        word, before = found[0], text[max(found.start() - 8, 0) : found.start()].rstrip(" ")
+        opens = not before or before[-1] in ".!?:\n\"“‘'(-–—*•>…"
+        if not word[0].isupper() or _NO_NAME.fullmatch(word):
+            continue
+        if re.search(r"\b(?:Mrs?|Ms|Dr|St|Prof)\.$", before):
+            opens = False
+        if (opens or word.isupper()) and _is_ordinary(word.lower().partition("-")[0]):
+            continue
+        if text[max(end, 0) : found.start()] != " " or end < 0:
+            yield from [(start, end)] * (end > 0)
+            start = found.start()
+        end = found.end()
+    yield from [(start, end)] * (end > 0)
+
+
+def _is_ordinary(word: str) -> bool:
+    return word in _ordinary_words() or bool(re.search(r"...(?:ly|ing|ed|i[sz]e|ate)$", word))
+
+
+@cache
+def _ordinary_words() -> Collection[str]:
+    asked = "write reply draft compose remind thank invite ask tell dear hi hello hey notes decline confirm"
+    uses = Counter(re.findall(r"\b[a-z]+\b", " ".join(shipped_voice().passages)))
+    return {*asked.split(), *(word for word, count in uses.items() if count > 1)}
