@@ -22,3 +22,18 @@ def connect(api, tokenizer, monkeypatch):
 
     monkeypatch.setattr("penname.engines.openai.engine.load_tokenizer", lambda name: tokenizer)
     return lambda url=api.url, **options: penname.load(url, **options)
+
+
+@pytest.fixture(scope="session")
+def gguf_model(tmp_path_factory):
+    """The test model as a GGUF file."""
+    from engines import gguf_files
+
+    return gguf_files.convert_test_model(tmp_path_factory.mktemp("gguf") / "model.gguf")
+
+
+@pytest.fixture(scope="session")
+def tiny_gguf(tmp_path_factory):
+    from engines import gguf_files
+
+    return gguf_files.tiny(tmp_path_factory.mktemp("gguf") / "tiny.gguf")

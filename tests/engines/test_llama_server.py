@@ -14,7 +14,6 @@ import penname
 from penname import PennameError
 
 SERVER = shutil.which("llama-server") or contract.missing("llamacpp", "llama-server is not on PATH")
-GGUF = os.environ.get("PENNAME_TEST_GGUF") or contract.missing("llamacpp", "PENNAME_TEST_GGUF is not set")
 KEY = "test-key"
 
 
@@ -26,7 +25,7 @@ def wait_until(condition):
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
+def url(tmp_path_factory, gguf_model):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
@@ -35,7 +34,9 @@ def url(tmp_path_factory):
         f"--host 127.0.0.1 --port {port} --api-key {KEY} --parallel 2 --ctx-size 2048 --threads 1 --slots"
     )
     with log.open("w") as output:
-        server = subprocess.Popen([SERVER, "--model", GGUF, *options.split()], stdout=output, stderr=output)
+        server = subprocess.Popen(
+            [SERVER, "--model", gguf_model, *options.split()], stdout=output, stderr=output
+        )
 
     def ready():
         assert server.poll() is None, log.read_text()

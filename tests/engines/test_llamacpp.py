@@ -1,55 +1,62 @@
-import os
-import subprocess
+"""The engine on the real llama.cpp: xllamacpp's in `make test`, llama-cpp-python's in `make test-engines`."""
+
+import itertools
 import sys
-from pathlib import Path
+from contextlib import closing
 
 import numpy as np
 import pytest
-from engines import contract
+from engines import contract, gguf_files
 
 import penname
 from penname import PennameError
-from penname.engines.llamacpp import logits_processor
-from penname.engines.llamacpp.tokenizer import GgufTokenizer
+from penname.engines import machine
+from penname.engines.base import Job
+from penname.engines.llamacpp import context, library, rows
+from penname.engines.local import RowStart
+from penname.engines.options import Sampling
 from penname.engines.pretrained import encode_prompt
 from penname.steering.ngrams import Vocabulary
 
-llama_cpp = contract.import_engine("llamacpp", "llama_cpp")
-GGUF = os.environ.get("PENNAME_TEST_GGUF") or contract.missing("llamacpp", "PENNAME_TEST_GGUF is not set")
 CHAT = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Où est 東京?"}]
+PRIMING = list(range(1000, 1150))
 
 
 @pytest.fixture(scope="module")
-def writer():
-    return penname.load(GGUF)
+def writer(gguf_model):
+    return penname.load(gguf_model)
+
+
+@pytest.fixture(scope="module", params=["llama", "mamba"])
+def tiny_file(request, tmp_path_factory):
+    return gguf_files.tiny(tmp_path_factory.mktemp("tiny") / "tiny.gguf", request.param)
 
 
 @pytest.fixture(scope="module")
-def llama():
-    return llama_cpp.Llama(GGUF, verbose=False)
+def tiny(tiny_file):
+    return penname.load(tiny_file).engine
 
 
 @pytest.fixture
-def processor(llama, seafarer):
-    return logits_processor(seafarer, llama)
+def reads(monkeypatch):
+    """How many tokens each call gave llama.cpp."""
+    counts, read = [], context.Context.read
+    monkeypatch.setattr(context.Context, "read", lambda self, new: counts.append(len(new)) or read(self, new))
+    return counts
 
 
-@pytest.fixture
-def steered(llama):
-    def run(style, history, logits, *, strength, method):
-        strided = np.repeat(logits, 3)[::3]  # as llama.cpp lays them out
-        return logits_processor(style, llama, strength=strength, method=method)(np.int32(history), strided)
-
-    return run
+def job(tokens, most=3, primed=0):
+    return Job("", tokens, Sampling(seed=1, max_tokens=most, min_tokens=most), primed=primed)
 
 
-def complete(llama, **options):
-    llama.reset()
-    return llama(contract.OPENING, temperature=0, max_tokens=8, **options)["choices"][0]["text"]
+def logits(engine, tokens, primed=0):
+    with closing(engine._open_rows([RowStart(tokens, primed, 1)])) as alone:
+        return alone.logits[0]
 
 
-class TestBias(contract.BiasContract):
-    pass
+def assert_near(ours, expected):
+    """The rounding of 16-bit keys differs. Another prompt is off by more than 1."""
+    np.testing.assert_allclose(ours, expected, atol=0.1)
 
 
 class TestWriter(contract.LocalWriterContract):
@@ -60,104 +67,113 @@ def test_the_files_tokenizer_equals_the_original(writer, tokenizer):
     ours, original = writer.engine.vocabulary, Vocabulary.of(tokenizer)
     assert ours.pieces == original.pieces
     assert np.array_equal(ours.special, original.special)
-    for prompt in (CHAT, CHAT[1:], "It’s 1984,\n\n  isn't it?<|im_end|>"):
+    for prompt in (CHAT, CHAT[1:], "It’s 1984,\n\n  isn't it?<|im_end|>", "", "a\0b", "a" * 100_000):
         assert writer.engine.encode(prompt) == encode_prompt(tokenizer, prompt)
 
 
-@pytest.mark.parametrize("wrap", [lambda p: p, lambda p: [p], lambda p: llama_cpp.LogitsProcessorList([p])])
-def test_a_completion_is_steered_as_the_writer_is(llama, writer, seafarer, processor, wrap):
-    method = penname.Contrast(spelling=False)
-    ours = writer.write(contract.OPENING, seafarer, method=method, temperature=0, max_tokens=8, raw=True)
-    assert complete(llama, logits_processor=wrap(processor)) == ours.text != complete(llama)
+def test_each_row_of_a_batch_has_the_logits_of_its_own_text(tiny):
+    texts = [[*PRIMING, 7, 8], [5, 6, 7], [*PRIMING, 9], [*PRIMING, 7, 8], [*PRIMING[::-1], 9]]
+    starts = [RowStart(list(text), len(PRIMING) * (len(text) > 3), 4) for text in texts]
+    with closing(tiny._open_rows(starts)) as batch:
+        for kept in ([0, 1, 2, 3, 4], [1, 2, 3], [0, 2]):
+            assert_near(batch.logits, [logits(tiny, text) for text in texts])
+            batch.keep(kept)
+            texts = [[*texts[row], 20 + row] for row in kept]
+            batch.advance([text[-1] for text in texts])
+        assert_near(batch.logits, [logits(tiny, text) for text in texts])
+    assert np.abs(logits(tiny, [*PRIMING, 9]) - logits(tiny, [*PRIMING[::-1], 9])).max() > 1
 
 
-def test_a_chat_is_steered(llama, seafarer):
-    def answer(**options):
-        return llama.create_chat_completion(contract.CHAT, temperature=0, max_tokens=4, **options)["choices"]
-
-    heavy = logits_processor(seafarer, llama, strength=10, method=penname.Scaling((50,)))
-    assert answer(logits_processor=[heavy]) != answer()
+def test_a_batch_reads_a_shared_prompt_once_and_then_a_token_of_each_row_together(tiny, reads):
+    list(tiny.generate([job([5, 6, 7, 8, 9]) for _ in range(4)]))
+    assert reads == [5, 4, 4]
 
 
-def test_logit_bias_drops_neither_itself_nor_the_style(llama, processor):
-    processors = llama_cpp.LogitsProcessorList([processor])
-    styled = complete(llama, logits_processor=processors)
-    assert complete(llama, logits_processor=processors, logit_bias={9000: -1}) == styled
-    forced = complete(llama, logits_processor=processors, logit_bias={9000: 100})
-    assert forced == 8 * llama.detokenize([9000]).decode()
-    assert processors == [processor]
+def test_more_rows_than_a_context_holds(tiny):
+    jobs = [job([100 + row], most=1 + row % 3) for row in range(context.MOST_SEQUENCES + 2)]
+    together = [(step.job, step.token) for step in tiny.generate(jobs)]
+    for row in (0, 62, 64, 65):
+        assert [token for at, token in together if at == row] == [s.token for s in tiny.generate([jobs[row]])]
 
 
-@pytest.mark.parametrize(
-    ("other", "error"), [(lambda *_: 1 / 0, ZeroDivisionError), (lambda *_: None, ValueError)]
-)
-def test_a_failing_processor_fails_the_call(llama, processor, other, error):
-    with pytest.raises(error):
-        complete(llama, logits_processor=[other, processor])
+def test_priming_is_read_once_and_gives_the_same_logits_warm_or_cold(tiny_file, home, reads):
+    first, second, text = penname.load(tiny_file).engine, penname.load(tiny_file).engine, [*PRIMING, 7, 8]
+    cold, from_memory, from_disk = (logits(each, text, len(PRIMING)) for each in (first, first, second))
+    assert reads == [len(PRIMING), 2, 2, 2]
+    assert np.array_equal(cold, from_memory) and np.array_equal(cold, from_disk)
+    (stored,) = home.rglob("*.priming")
+    assert not stored.stat().st_mode & 0o077
 
 
-def test_the_callers_stopping_criteria_still_apply(llama, processor):
-    assert complete(llama, logits_processor=[processor], stopping_criteria=lambda *_: True) == ""
+def test_a_changed_file_does_not_get_the_old_ones_priming(tmp_path, home, reads):
+    for base in (10.0, 20.0):
+        path = gguf_files.tiny(tmp_path / "tiny.gguf", settings={"rope.freq_base": base})
+        logits(penname.load(path).engine, [*PRIMING, 7], len(PRIMING))
+    assert reads == [len(PRIMING), 1] * 2
 
 
-def test_a_draft_model_is_refused_whenever_it_was_set(llama, seafarer, processor, monkeypatch):
-    from llama_cpp.llama_speculative import LlamaPromptLookupDecoding
-
-    monkeypatch.setattr(llama, "draft_model", LlamaPromptLookupDecoding())
-    with pytest.raises(PennameError, match="draft_model"):
-        logits_processor(seafarer, llama)
-    with pytest.raises(PennameError, match="draft_model"):
-        complete(llama, logits_processor=[processor])
+def test_a_chat_does_not_read_its_past_again(tiny, reads):
+    turn = [*range(3000, 3200), 2]
+    logits(tiny, [*turn, 7])
+    logits(tiny, [*turn, *turn, 8])
+    assert reads == [201, 1, 201, 1]
 
 
-@pytest.mark.parametrize("width", [100, 50_000])
-def test_the_logits_set_the_width(processor, width):
-    result = processor(np.int32([]), np.zeros(width, np.float32))
-    assert result.shape == (width,) and result[:100].any() and not result[49_152:].any()
+def test_a_context_grows_with_its_texts(tiny, monkeypatch):
+    monkeypatch.setattr(rows, "_FIRST_ROOM", 1)
+    starts = [RowStart([*PRIMING, row], len(PRIMING), 10**6) for row in (7, 8, 9)]
+    with closing(tiny._open_rows(starts)) as batch:
+        batch.keep([0, 2])
+        for token in range(200, 400):
+            batch.advance([token, token + 1])
+        assert_near(batch.logits[1], logits(tiny, [*PRIMING, 9, *range(201, 401)]))
 
 
-def test_only_an_open_llama_is_taken(seafarer, tokenizer):
-    closed = llama_cpp.Llama(GGUF, vocab_only=True, verbose=False)
-    closed.close()
-    for wrong in (tokenizer, closed):
-        with pytest.raises(PennameError, match=r"Pass a llama_cpp\.Llama"):
-            logits_processor(seafarer, wrong)
+def test_a_context_that_memory_cannot_hold_is_an_error_and_the_engine_goes_on(writer, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(PennameError, match="no memory for a context of"):
+        patch.setattr(machine, "free_memory", lambda: 1_000_000)
+        writer.write("Hello")
+    assert writer.write("1, 2, 3, 4,", temperature=0, max_tokens=2, raw=True).text == " 5"
 
 
-def templated(llama, template):
-    tokenizer = GgufTokenizer(llama)
-    tokenizer.chat_template = template
-    return llama.detokenize(encode_prompt(tokenizer, CHAT), special=True).decode()
+def test_generators_that_take_turns_write_what_they_do_alone(tiny):
+    batches = [[job([*PRIMING, 7], 5, len(PRIMING)), job([9])], [job([*PRIMING, 8], 8, len(PRIMING))]]
+    in_turn = zip(*itertools.zip_longest(*map(tiny.generate, batches)), strict=True)
+    assert [list(each) for each in in_turn] == [list(tiny.generate(batch)) for batch in batches]
 
 
-def test_a_template_has_what_transformers_gives_it(llama):
-    template = (
-        "{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('No system role') }}{% endif %}"
-        "{% generation %}{{ m.content | tojson }}{% endgeneration %}{% break %}{% endfor %}"
-        "{{ strftime_now('%Y') | length }}{{ eos_token }}"
-    )
-    assert templated(llama, template) == '"Be brief.\\n\\nOù est 東京?"4<|im_end|>'
+def test_a_cut_file_is_refused_in_one_line(tmp_path, tiny_gguf, cli):
+    (tmp_path / "cut.gguf").write_bytes(tiny_gguf.read_bytes()[:3_000_000])
+    code, _, said = cli("write", "Hello", "--model", tmp_path / "cut.gguf")
+    (line,) = said.splitlines()
+    assert code and "Cannot load the model cut.gguf" in line and "corrupted or incomplete" in line
 
 
-@pytest.mark.parametrize("template", ["{{ messages.__class__.__mro__ }}", "{% if %}", "{{ 1 / 0 }}"])
-def test_an_unsafe_or_broken_template_is_refused(llama, template):
-    with pytest.raises(PennameError, match="Cannot use the chat template"):
-        templated(llama, template)
+def test_a_model_that_does_not_write_is_refused(tmp_path):
+    with pytest.raises(PennameError, match="does not continue a text"):
+        penname.load(gguf_files.tiny(tmp_path / "embeds.gguf", settings={"attention.causal": False}))
 
 
-def test_a_cut_file_is_refused_in_one_line(tmp_path):
-    (tmp_path / "cut.gguf").write_bytes(Path(GGUF).read_bytes()[:3_000_000])
-    command = [sys.executable, "-m", "penname", "write", "Hello", "--model", tmp_path / "cut.gguf"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    (line,) = done.stderr.splitlines()
-    assert done.returncode and "Cannot load the model" in line
+def test_any_part_of_a_split_file_opens_the_whole_and_a_missing_one_is_named(tmp_path):
+    gguf_files.tiny(tmp_path / "tiny.gguf", parts=4)
+    first, second, last = sorted(tmp_path.glob("*.gguf"))
+    assert penname.load(second).write("Hello", max_tokens=2).completion_tokens == 2
+    last.unlink()
+    with pytest.raises(PennameError, match=f"{last.name}: No such file"):
+        penname.load(first)
 
 
-def test_neither_torch_nor_transformers_is_imported(examples):
+def test_another_build_of_xllamacpp_is_never_called(monkeypatch):
+    monkeypatch.setitem(sys.modules, "llama_cpp", None)
+    monkeypatch.setattr("xllamacpp.__version__", "2027.1.12000")
+    with pytest.raises(PennameError, match=f"pip install xllamacpp=={library.XLLAMACPP}"):
+        library.functions.__wrapped__()
+
+
+def test_neither_torch_nor_transformers_is_imported_and_python_can_exit_in_mid_text(tiny_gguf, examples):
     modules = contract.modules_loaded_by(f"""
 import penname
-from penname.engines.llamacpp import logits_processor
-writer, style = penname.load({GGUF!r}), penname.Style.from_files({str(examples / "seafarer.txt")!r})
-assert writer.write("Hello", style, max_tokens=2).spans
-logits_processor(style, writer.engine._llama)""")
-    assert "llama_cpp" in modules and not {"torch", "transformers"} & modules
+writer, style = penname.load({str(tiny_gguf)!r}), penname.Style.from_files({str(examples / "seafarer.txt")!r})
+stream = writer.stream("Hello", style)
+assert next(stream)""")
+    assert {"llama_cpp", "xllamacpp"} & modules and not {"torch", "transformers"} & modules

@@ -5,6 +5,7 @@ from engines import contract
 
 import penname
 from penname import PennameError
+from penname.engines.llamacpp import library
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,10 @@ from penname import PennameError
         ("model.gguf", {"tokenizer": "other"}, "tokenizer .* for a URL only"),
         ("some/model", {"model": "other"}, "for a URL only"),
         ("some/model", {"api_key": "key"}, "for a URL only"),
+        ("model.gguf", {"precision": "int8"}, "precision with the engine llamacpp"),
+        ("some/model", {"engine": "mlx", "precision": "float32"}, "precision with the engine mlx"),
+        ("http://", {"precision": "int8"}, "precision with the engine openai"),
+        ("ollama:llama3", {"engine": "transformers"}, "opens a Hub id or a folder"),
         ("no-such.gguf", {}, "No such file"),
         (__file__, {}, "not a GGUF file"),
         ("http://", {"device": "cpu"}, "device for a URL"),
@@ -33,7 +38,9 @@ def test_what_does_not_fit_is_refused(source, options, message):
 
 
 def test_a_missing_engine_names_its_extra(tmp_path, monkeypatch):
+    monkeypatch.setattr(library, "functions", library.functions.__wrapped__)
     monkeypatch.setitem(sys.modules, "llama_cpp", None)
+    monkeypatch.setitem(sys.modules, "xllamacpp", None)
     monkeypatch.setitem(sys.modules, "mlx.core", None)
     (tmp_path / "model.GGUF").write_bytes(b"GGUF")
     with pytest.raises(PennameError, match=r"\[llamacpp\]"):

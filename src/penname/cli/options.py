@@ -71,8 +71,8 @@ def _parameter(group: Any, name: str, defaults: dict[str, Any]) -> inspect.Param
 class Model(Loading):
     weights: str | None = option(
         None,
-        "A Hub id, a folder, a .gguf file or an OpenAI-compatible URL. [default: $PENNAME_MODEL, or "
-        "HuggingFaceTB/SmolLM2-360M-Instruct]",
+        "A Hub id, a folder, a .gguf file, org/repo:Q4_K_M, ollama:NAME or an OpenAI-compatible URL. "
+        "[default: $PENNAME_MODEL, or SmolLM3-3B]",
         flags=("--model", "-m"),
     )
 
@@ -80,7 +80,7 @@ class Model(Loading):
         from penname.writer import load
 
         loading = asdict(self)
-        return load(loading.pop("weights") or os.environ.get("PENNAME_MODEL"), **loading)
+        return load(loading.pop("weights") or os.environ.get("PENNAME_MODEL") or None, **loading)
 
 
 @dataclass(frozen=True, kw_only=True)

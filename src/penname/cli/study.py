@@ -224,9 +224,9 @@ def _apart(values: list[str] | None) -> tuple[list[str], list[str]]:
 
 
 def _default_model(quick: bool) -> str:
-    from penname.writer import DEFAULT_MODEL
+    from penname.engines.default_model import SMALL_MODEL
 
-    return os.environ.get("PENNAME_MODEL") or (QUICK_MODEL if quick else DEFAULT_MODEL)
+    return os.environ.get("PENNAME_MODEL") or (QUICK_MODEL if quick else SMALL_MODEL)
 
 
 def _prompts(path: Path | None, built_in: tuple[str, ...], limit: int | None) -> tuple[str, ...]:

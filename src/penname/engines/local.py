@@ -33,27 +33,6 @@ class Rows(Protocol):
         """Free what the rows hold."""
 
 
-class SeparateRows:
-    """A batch for a model that can only read one text at a time."""
-
-    def __init__(self, open_rows: Callable[[list[RowStart]], Rows], starts: list[RowStart]) -> None:
-        self._each = [open_rows([start]) for start in starts]
-        self.logits = np.concatenate([row.logits for row in self._each])
-
-    def advance(self, tokens: list[int]) -> None:
-        for row, token in zip(self._each, tokens, strict=True):
-            row.advance([token])
-        self.logits = np.concatenate([row.logits for row in self._each])
-
-    def keep(self, rows: list[int]) -> None:
-        for dropped in set(range(len(self._each))) - set(rows):
-            self._each[dropped].close()
-        self._each = [self._each[row] for row in rows]
-
-    def close(self) -> None:
-        self.keep([])
-
-
 class Biases:
     """Adds the tables' bias, a row at a time. An engine may have a quicker way for a large batch."""
 

@@ -1,14 +1,23 @@
 """The MLX engine: a logits processor for anyone's `mlx_lm.generate()`, and a generator for ours."""
 
 import logging
+import tempfile
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from penname.engines import local
 from penname.engines.base import Job, Prompt, Step
+from penname.engines.joined_rows import JoinedRows
+from penname.engines.model_files import HubFiles, stamp
 from penname.engines.pretrained import encode_prompt, loading
-from penname.engines.stepwise import Reader, bias_for, write_in_turn
+from penname.engines.prompt_cache import PromptCache
+from penname.engines.reasoning import reasoning_tokens
 from penname.errors import ModelError, SettingError, require
 from penname.steering import HISTORY, Compiler, Steering
 from penname.steering.methods import Method
@@ -64,21 +73,33 @@ class StyleLogitsProcessor:
                 "With a draft_model, mlx-lm hides the prompt from the style. "
                 "Pass prefix=prompt_tokens[:-1] to logits_processor."
             )
-        bias = bias_for(self._steering, self._prefix + tokens[-HISTORY:].tolist(), logits.shape[-1])
+        bias = local.bias_for(self._steering, self._prefix + tokens[-HISTORY:].tolist(), logits.shape[-1])
         return (logits + mx.array(bias)).astype(logits.dtype)
 
 
 class MlxEngine:
     remote = False
 
-    def __init__(self, model: Any, tokenizer: Any, config: dict[str, Any], *, name: str, device: Any) -> None:
+    def __init__(
+        self,
+        model: Any,
+        tokenizer: Any,
+        config: dict[str, Any],
+        *,
+        name: str,
+        device: Any,
+        identity: str | None,
+    ) -> None:
         self._model = model
         self._tokenizer = tokenizer
-        self._device = device
         self.name = name
         self.vocabulary = Vocabulary.of(tokenizer)
         self.chat = bool(tokenizer.chat_template)
         self.context_length = config.get("text_config", config).get("max_position_embeddings") or 2048
+        self._barred = reasoning_tokens(self.vocabulary)
+        reader = _Reader(model, device)
+        cache = PromptCache(reader, tokenizer.eos_token_ids, identity)
+        self._open_rows = partial(JoinedRows, partial(_Row, reader, cache), 1)
 
     @classmethod
     def load(cls, name: str, *, device: str | None = None) -> "MlxEngine":
@@ -95,28 +116,79 @@ class MlxEngine:
             if where == mx.cpu:  # where half precision is many times slower
                 model.set_dtype(mx.float32)
                 mx.eval(model.parameters())
-        return cls(model, tokenizer, config, name=name, device=where)
+            folder = [path for path in Path(name).glob("*") if path.is_file()]
+            files = sorted(folder or HubFiles(name, list).downloaded())
+            identity = repr((stamp(files), where, version("mlx"), version("mlx-lm"))) if files else None
+        return cls(model, tokenizer, config, name=name, device=where, identity=identity)
 
     def encode(self, prompt: Prompt) -> list[int]:
         return encode_prompt(self._tokenizer._tokenizer, prompt)  # noqa: SLF001  # its wrapper is not callable
 
     def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
-        return write_in_turn(jobs, self._reader, self.vocabulary, self._tokenizer.eos_token_ids)
+        ends = self._tokenizer.eos_token_ids
+        return local.write(jobs, self._open_rows, self.vocabulary, end_tokens=ends, barred=self._barred)
 
-    def _reader(self) -> Reader:
+
+Layers = list[Any]  # mlx-lm's cache of each layer
+
+
+class _Reader:
+    def __init__(self, model: Any, device: Any) -> None:
+        self._model, self._device = model, device
+
+    def read(self, before: Layers | None, tokens: Sequence[int]) -> Layers:
         import mlx.core as mx
         from mlx_lm.models.cache import make_prompt_cache
 
-        cache, seen = make_prompt_cache(self._model), 0
+        with mx.stream(self._device):
+            layers = deepcopy(before) or make_prompt_cache(self._model)
+            # MLX is lazy, so asking for the cache alone skips the logits.
+            for start in range(0, len(tokens), _PREFILL_TOKENS):
+                self._model(mx.array([list(tokens[start : start + _PREFILL_TOKENS])]), cache=layers)
+                mx.eval([layer.state for layer in layers])
+        return layers
 
-        def read(tokens: list[int]) -> np.ndarray:
-            nonlocal seen
-            with mx.stream(self._device):
-                # MLX is lazy, so asking for the cache alone skips the prompt's logits.
-                for start in range(seen, len(tokens) - 1, _PREFILL_TOKENS):
-                    self._model(mx.array([tokens[start:-1][:_PREFILL_TOKENS]]), cache=cache)
-                    mx.eval([layer.state for layer in cache])
-                seen = len(tokens)
-                return np.array(self._model(mx.array([tokens[-1:]]), cache=cache)[0, -1].astype(mx.float32))
+    def step(self, layers: Layers, token: int) -> np.ndarray:
+        """Add a token to `layers`, and return the `[1, vocab]` logits after it."""
+        import mlx.core as mx
 
-        return read
+        with mx.stream(self._device):
+            return np.array(self._model(mx.array([[token]]), cache=layers)[:, -1].astype(mx.float32))
+
+    def size(self, state: Layers) -> int:
+        return sum(layer.nbytes for layer in state)
+
+    def to_bytes(self, state: Layers) -> bytes:
+        from mlx_lm.models.cache import save_prompt_cache
+
+        with tempfile.TemporaryDirectory() as folder:
+            save_prompt_cache(str(path := Path(folder, "state.safetensors")), state)
+            return path.read_bytes()
+
+    def from_bytes(self, data: bytes) -> Layers:
+        import mlx.core as mx
+        from mlx_lm.models.cache import load_prompt_cache
+
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "state.safetensors")).write_bytes(data)
+            layers = load_prompt_cache(str(path))
+            mx.eval([layer.state for layer in layers])
+        return layers
+
+
+class _Row:
+    """A batch of one."""
+
+    def __init__(self, reader: _Reader, cache: PromptCache[Layers], starts: list[local.RowStart]) -> None:
+        state, rest = cache.split(*starts)
+        self._reader, self._layers = reader, reader.read(state, rest[:-1])
+        self.advance(rest[-1:])
+
+    def advance(self, tokens: list[int]) -> None:
+        self.logits = self._reader.step(self._layers, *tokens)
+
+    def keep(self, rows: list[int]) -> None:
+        """The only row stays."""
+
+    def close(self) -> None:
+        self._layers = []

@@ -4,6 +4,6 @@ from penname.writer.pipeline import BATCH_SIZE
 from penname.writer.reply import Output, Reply
 from penname.writer.request import Request
 from penname.writer.spans import Span
-from penname.writer.writer import DEFAULT_MODEL, Writer, load
+from penname.writer.writer import Writer, load
 
-__all__ = ["BATCH_SIZE", "DEFAULT_MODEL", "Output", "Reply", "Request", "Span", "Writer", "load"]
+__all__ = ["BATCH_SIZE", "Output", "Reply", "Request", "Span", "Writer", "load"]

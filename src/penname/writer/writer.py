@@ -18,8 +18,6 @@ from penname.writer.request import Request
 
 AnyPrompt = str | Sequence[Mapping[str, str]]
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-
 
 @takes(Loading)
 def load(
@@ -27,14 +25,15 @@ def load(
 ) -> "Writer":
     """Open a model.
 
-    source: a Hub id, a folder, a .gguf file or an OpenAI-compatible URL; by default PENNAME_MODEL or SmolLM2.
+    source: a Hub id, a folder, a .gguf file, org/repo:Q4_K_M, ollama:NAME or an OpenAI-compatible URL.
+        By default PENNAME_MODEL, or else SmolLM3-3B by the best route that this machine has.
     engine: "transformers", "llamacpp", "mlx" or "openai"; by default, what suits `source`.
     device: for a local engine; by default CUDA or MPS when present.
     model, tokenizer, api_key: for a URL, the model's name there, its tokenizer's Hub id or folder, the key.
     """
     if source is None:
-        source = loading.pop("model", None) or os.environ.get("PENNAME_MODEL") or DEFAULT_MODEL
-    return Writer(open_engine(os.fspath(source), Loading.of(loading), api_key))
+        source = loading.pop("model", None) or os.environ.get("PENNAME_MODEL") or None
+    return Writer(open_engine(None if source is None else os.fspath(source), Loading.of(loading), api_key))
 
 
 class Writer(Pipeline):

@@ -1,47 +1,60 @@
 """The tokenizer and the chat template inside a GGUF file, read through llama.cpp."""
 
 import ctypes
-import weakref
+from collections.abc import Callable
 from typing import Any
 
-from penname.errors import require
 from penname.steering.ngrams import Vocabulary
+
+_HIDDEN = 1 | 2 | 8  # a token's attributes: unknown, unused, control
 
 
 class GgufTokenizer:
-    """Stands in for a transformers tokenizer in `encode_prompt`."""
+    """Stands in for a transformers tokenizer in `encode_prompt`. `model` returns a live `llama_model *`."""
 
-    def __init__(self, llama: Any) -> None:
-        self._api = api = require("llama_cpp", extra="llamacpp")
-        self._llama = weakref.proxy(llama)  # or the cache would keep the weights in memory
-        self._vocab = vocab = api.llama_model_get_vocab(llama.model)
-        self.chat_template = llama.metadata.get("tokenizer.chat_template")
+    def __init__(self, api: Any, model: Callable[[], int]) -> None:
+        self._api, self._model = api, model
+        vocab = api.llama_model_get_vocab(model())
+        self.chat_template = (api.llama_model_chat_template(model(), None) or b"").decode(errors="replace")
+        self.adds_bos = bool(api.llama_vocab_get_add_bos(vocab))
 
-        tokens = range(llama.n_vocab())
-        hidden = api.LLAMA_TOKEN_ATTR_CONTROL | api.LLAMA_TOKEN_ATTR_UNKNOWN | api.LLAMA_TOKEN_ATTR_UNUSED
+        tokens = range(api.llama_vocab_n_tokens(vocab))
+        pieces = _pieces(api, vocab, tokens)
+        named = {"bos_token": api.llama_vocab_bos(vocab), "eos_token": api.llama_vocab_eos(vocab)}
+        self.special_tokens_map = {
+            name: pieces[token].decode(errors="replace") for name, token in named.items() if token >= 0
+        }
         self.end_tokens = {token for token in tokens if api.llama_vocab_is_eog(vocab, token)}
         self.vocabulary = Vocabulary(
-            [self._piece(token) for token in tokens],
-            self.end_tokens | {token for token in tokens if api.llama_vocab_get_attr(vocab, token) & hidden},
+            pieces,
+            self.end_tokens | {token for token in tokens if api.llama_vocab_get_attr(vocab, token) & _HIDDEN},
             lambda texts: [self(text, add_special_tokens=False)["input_ids"] for text in texts],
         )
 
     def __call__(self, text: str, *, add_special_tokens: bool = True, verbose: bool = False) -> dict:
-        data = text.encode(errors="replace")
-        return {"input_ids": self._llama.tokenize(data, add_bos=add_special_tokens, special=True)}
+        data, vocab = text.encode(errors="replace"), self._api.llama_model_get_vocab(self._model())
+        count = -len(data) - 8
+        while count < 0:  # which is minus the room needed
+            tokens = (ctypes.c_int32 * -count)()
+            count = self._api.llama_tokenize(vocab, data, len(data), tokens, -count, add_special_tokens, True)
+        return {"input_ids": tokens[:count]}
 
     def get_chat_template(self) -> str:
         return self.chat_template
 
-    @property
-    def special_tokens_map(self) -> dict[str, str]:
-        tokens = {name: getattr(self._api, f"llama_vocab_{name}")(self._vocab) for name in ("bos", "eos")}
-        return {
-            f"{name}_token": self._piece(t).decode(errors="replace") for name, t in tokens.items() if t >= 0
-        }
+    def suppressed_tokens(self) -> list[int]:
+        """Those that the model's makers bar. Older builds of llama.cpp do not read them."""
+        if not hasattr(self._api, "llama_vocab_get_suppress_tokens"):
+            return []
+        vocab, count = self._api.llama_model_get_vocab(self._model()), ctypes.c_int32()
+        tokens = self._api.llama_vocab_get_suppress_tokens(vocab, ctypes.byref(count))
+        return [token for token in tokens[: count.value] if 0 <= token < self.vocabulary.size]
 
-    def _piece(self, token: int, room: int = 64) -> bytes:
-        # Not `Llama.detokenize`, which fails on a token over 32 bytes.
-        buffer = ctypes.create_string_buffer(room)
-        size = self._api.llama_token_to_piece(self._vocab, token, buffer, room, 0, True)
-        return buffer.raw[:size] if size >= 0 else self._piece(token, -size)
+
+def _pieces(api: Any, vocab: int, tokens: range) -> list[bytes]:
+    pieces, buffer = [], ctypes.create_string_buffer(64)
+    for token in tokens:
+        while (size := api.llama_token_to_piece(vocab, token, buffer, len(buffer), 0, True)) < 0:
+            buffer = ctypes.create_string_buffer(-size)
+        pieces.append(buffer.raw[:size])
+    return pieces

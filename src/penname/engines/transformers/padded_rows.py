@@ -8,7 +8,8 @@ from typing import Any
 import torch
 from transformers.cache_utils import Cache, DynamicCache
 
-from penname.engines.local import Rows, RowStart, SeparateRows
+from penname.engines.joined_rows import JoinedRows
+from penname.engines.local import Rows, RowStart
 from penname.errors import ModelError
 
 _CACHE_NAMES = ("cache", "past_key_values", "cache_params")  # by version and by architecture
@@ -22,7 +23,7 @@ def rescales(model: Any) -> bool:
 
 def opener(model: Any) -> Callable[[list[RowStart]], Rows]:
     together = partial(PaddedRows, model, _cache_argument(model))
-    return partial(SeparateRows, together) if rescales(model) else together
+    return partial(JoinedRows, together, 1) if rescales(model) else together
 
 
 def _cache_argument(model: Any) -> str:

@@ -1,12 +1,12 @@
 """Load a model's weights in a precision, on one device or several."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 
+from penname.engines.model_files import stamp
 from penname.engines.pretrained import loading
 from penname.engines.transformers import int8
 from penname.errors import ModelError, SettingError, first_line
@@ -18,14 +18,8 @@ _SMALL = 1e9  # parameters; a smaller model is quick enough on a CPU in float32
 
 def load_model(name: str, device: str | None, precision: str | None) -> tuple[Any, str]:
     """The model, and a string that changes with anything that would change its outputs."""
-    if precision not in (None, *PRECISIONS):
-        raise SettingError(f"There is no precision {precision!r:.80}. Choose one of {', '.join(PRECISIONS)}.")
-    device = _checked(device)
+    device = checked_device(device, precision)
     on_cpu = device.startswith("cpu")
-    if precision == "int8" and not (on_cpu and int8.available()):
-        raise SettingError(
-            "The precision int8 is for an x86 CPU. Choose bfloat16, or pass a .gguf file as the model."
-        )
     with loading(name):
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         # Some models that also see images are listed only as that.
@@ -43,12 +37,24 @@ def load_model(name: str, device: str | None, precision: str | None) -> tuple[An
             use_safetensors=True,
             trust_remote_code=False,
         )
-        stamp = _stamp(name)
+        files = _stamp(name)
     if precision == "int8":
         with progress("Packing the weights in 8 bits", 1) as advance:
             int8.quantise(model, advance)
     versions = (torch.__version__, transformers.__version__)
-    return model.eval(), repr((stamp, precision, device, torch.get_num_threads(), versions))
+    return model.eval(), repr((files, precision, device, torch.get_num_threads(), versions))
+
+
+def checked_device(device: str | None, precision: str | None) -> str:
+    """The device to use, if it exists and can run the precision."""
+    if precision not in (None, *PRECISIONS):
+        raise SettingError(f"There is no precision {precision!r:.80}. Choose one of {', '.join(PRECISIONS)}.")
+    device = _checked(device)
+    if precision == "int8" and not (device.startswith("cpu") and int8.available()):
+        raise SettingError(
+            "The precision int8 is for an x86 CPU. Choose bfloat16, or pass a .gguf file as the model."
+        )
+    return device
 
 
 def _checked(device: str | None) -> str:
@@ -65,5 +71,4 @@ def _stamp(name: str) -> str:
     """Names the model's files as they are now."""
     folder = Path(transformers.utils.cached_file(name, "config.json", local_files_only=True)).parent
     files = [folder / "config.json", *sorted(folder.glob("*.safetensors"))]
-    listed = [(path.resolve(), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    return hashlib.sha256(repr(listed).encode()).hexdigest()
+    return stamp(files)

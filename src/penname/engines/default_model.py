@@ -1,0 +1,114 @@
+"""Which model runs when none is named, and by which route."""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from penname.engines import machine
+from penname.engines.llamacpp import library
+from penname.engines.llamacpp.sources import gguf_on_hub
+from penname.engines.model_files import HubFiles, safetensors_model
+from penname.engines.options import Loading
+from penname.errors import ModelError, PennameError
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+DEFAULT_GGUF = "ggml-org/SmolLM3-3B-GGUF:Q4_K_M"
+
+# Bytes that DEFAULT_MODEL needs free, with Python and a few texts.
+_MEMORY = {"gguf": 3e9, "int8": 6e9, "bfloat16": 7.5e9, "float16": 7.5e9, "float32": 14e9}
+
+log = logging.getLogger("penname")
+
+
+class Route(NamedTuple):
+    name: str  # the same by every route, so that a tuned strength holds
+    engine: str
+    device: str | None
+    files: HubFiles
+    how: str  # for the user
+
+
+def fetch_default(loading: Loading) -> tuple[Route, Path]:
+    """The best route, and its file or folder. One that is already downloaded beats any that is not."""
+    absent = []
+    for route in _routes(loading):
+        if route.files.downloaded():
+            return _take(route)
+        absent.append(route)
+    for route in absent:
+        if route.engine != "llamacpp" or loading.engine or route.files.offered():
+            return _take(route)
+    short = f"{machine.free_memory() / 1e9:.1f} GB of free memory is too little for {DEFAULT_MODEL}"
+    if loading.engine == "llamacpp":
+        raise ModelError(f"{short}. Pass a smaller GGUF file as the model.")
+    return _take(_safetensors(SMALL_MODEL, loading.engine or "transformers", loading.device, f", as {short}"))
+
+
+def _take(route: Route) -> tuple[Route, Path]:
+    line = f"Using {route.name} in {route.how}"
+    if paths := route.files.downloaded():
+        log.warning(f"{line}.")
+    else:
+        paths = route.files.download(lambda size: log.warning(f"{line}: downloading {size}."))
+    return route, paths[0] if route.engine == "llamacpp" else paths[0].parent
+
+
+def _routes(loading: Loading) -> Iterator[Route]:
+    """Those that fit the memory and the options, best first. torch is imported as late as can be."""
+    free = machine.free_memory()
+    if loading.engine == "mlx":
+        if free >= _MEMORY["float32" if loading.device == "cpu" else "bfloat16"]:
+            yield _safetensors(DEFAULT_MODEL, "mlx", loading.device)
+        return
+    gguf = list(_in_llamacpp(loading, free))
+    if loading.engine == "llamacpp":
+        yield from gguf
+        return
+    # The ready-made llama.cpp for Linux cannot use an NVIDIA card, which torch can.
+    idle_card = gguf and shutil.which("nvidia-smi") and not library.functions().llama_supports_gpu_offload()
+    yield from () if idle_card else gguf
+    yield from _on_gpu(loading, free)
+    yield from gguf if idle_card else ()
+    if (loading.device or "cpu").startswith("cpu"):
+        from penname.engines.transformers import int8
+
+        precision = loading.precision or ("int8" if int8.available() else "bfloat16")
+        if free >= _MEMORY[precision]:
+            yield _safetensors(DEFAULT_MODEL, "transformers", "cpu", f", in {precision} on the CPU")
+
+
+def _in_llamacpp(loading: Loading, free: int) -> Iterator[Route]:
+    if not loading.engine:
+        try:
+            has_gpu = library.functions().llama_supports_gpu_offload()
+        except PennameError:
+            return
+        if loading.precision or loading.device not in (None, "cpu", *(("cuda", "mps") if has_gpu else ())):
+            return
+    if loading.engine != "transformers" and free >= _MEMORY["gguf"]:
+        files = gguf_on_hub(*DEFAULT_GGUF.split(":"))
+        yield Route(DEFAULT_MODEL, "llamacpp", loading.device, files, "llama.cpp, at 4 bits")
+
+
+def _on_gpu(loading: Loading, free: int) -> Iterator[Route]:
+    import torch
+
+    from penname.engines.transformers.weights import checked_device
+
+    device = loading.device
+    if device or loading.precision:  # a slip is found before the download
+        checked_device(device or ("cpu" if loading.precision == "int8" else None), loading.precision)
+    if device is None and loading.precision != "int8":
+        count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+        cards = sum(torch.cuda.mem_get_info(card)[0] for card in range(count))
+        needed = _MEMORY[loading.precision or "bfloat16"]
+        device = "cuda" if cards > needed else "mps" if torch.mps.is_available() and free > needed else None
+    if device and not device.startswith("cpu"):
+        yield _safetensors(DEFAULT_MODEL, "transformers", device, f", on {device}")
+
+
+def _safetensors(name: str, engine: str, device: str | None, detail: str = "") -> Route:
+    return Route(name, engine, device, HubFiles(name, safetensors_model), engine + detail)

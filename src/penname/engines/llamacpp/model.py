@@ -1,0 +1,107 @@
+"""A GGUF file's weights, loaded in llama.cpp."""
+
+import ctypes
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+
+from penname.engines import machine
+from penname.engines.llamacpp import library
+from penname.engines.model_files import parts_of, stamp
+from penname.errors import ModelError
+
+
+class Handle:
+    """A pointer that is freed once: on `close`, with its owner, or as Python exits."""
+
+    # Held while llama.cpp works. Each call uses every core, and nothing may be freed under it.
+    lock = threading.RLock()
+
+    def __init__(self, pointer: int, free: Callable[[int], None]) -> None:
+        self._pointer = pointer
+        self.close = weakref.finalize(self, self._free, free, pointer)
+
+    def __call__(self) -> int:
+        if not self.close.alive:
+            raise ModelError("The model was closed. Load it again.")
+        return self._pointer
+
+    @classmethod
+    def _free(cls, free: Callable[[int], None], pointer: int) -> None:
+        with cls.lock:
+            free(pointer)
+
+
+class Model:
+    def __init__(self, path: Path, name: str, device: str | None) -> None:
+        _check_file(path)
+        if device not in (None, "cpu", "cuda", "mps"):
+            raise ModelError(f"Cannot use the device {device} with llama.cpp. Choose cpu, cuda or mps.")
+        self.api = api = library.functions()
+        self.on_gpu = device != "cpu" and bool(api.llama_supports_gpu_offload())
+        if device in ("cuda", "mps") and not self.on_gpu:
+            raise ModelError(
+                f"Cannot use the device {device}: this llama.cpp was built without a GPU. Try cpu."
+            )
+        self.name = name
+        self.threads = machine.cores()
+
+        params = api.llama_model_default_params()
+        params.n_gpu_layers = 9999 if self.on_gpu else 0
+        with Handle.lock:
+            library.forget_errors()
+            if not (pointer := api.llama_model_load_from_file(os.fsencode(path), params)):
+                raise ModelError(
+                    f"Cannot load the model {name}: {library.logged_error()}. Download it again, "
+                    f"or choose another GGUF file{', or try the device cpu' if self.on_gpu else ''}."
+                )
+        self.handle = Handle(pointer, api.llama_model_free)
+
+        self.architecture = self._metadata("general.architecture")
+        writes = self._setting("attention.causal") != "false" and not api.llama_model_has_encoder(pointer)
+        if not writes or not api.llama_vocab_type(api.llama_model_get_vocab(pointer)):
+            raise ModelError(
+                f"Cannot write with {name}: its architecture, {self.architecture}, does not continue a text. "
+                "Choose a chat model."
+            )
+        self.context_length = api.llama_model_n_ctx_train(pointer) or 2048
+        build = (api.__version__, api.llama_print_system_info())
+        self.identity = repr((stamp(parts_of(path)), build, self.on_gpu, self.threads))
+
+    @property
+    def least_room(self) -> int:
+        """In tokens. LongRoPE turns keys by the size of the context, so all contexts must be on one side."""
+        original = int(self._setting("rope.scaling.original_context_length") or self.context_length)
+        long_rope = self.architecture.startswith(("phi", "minicpm")) and original < self.context_length
+        return original + 1 if long_rope else 1
+
+    @property
+    def bytes_a_token(self) -> int:
+        """About what a token's 16-bit keys and values take of the main memory."""
+        layers, width, heads, key_heads = (
+            getattr(self.api, f"llama_model_n_{each}")(self.handle())
+            for each in ("layer", "embd", "head", "head_kv")
+        )
+        return 0 if self.on_gpu or not heads else 4 * layers * key_heads * width // heads
+
+    def _setting(self, key: str) -> str:
+        return self._metadata(f"{self.architecture}.{key}")
+
+    def _metadata(self, key: str) -> str:
+        """Empty if the file has none."""
+        value = ctypes.create_string_buffer(128)
+        self.api.llama_model_meta_val_str(self.handle(), key.encode(), value, len(value))
+        return value.value.decode(errors="replace")
+
+
+def _check_file(path: Path) -> None:
+    remedy = "Pass the path of a .gguf file, or a Hub id like org/repo:Q4_K_M."
+    for part in parts_of(path):
+        try:
+            with open(part, "rb") as file:
+                if file.read(4) != b"GGUF":
+                    raise ModelError(f"Cannot load the model {part}: it is not a GGUF file. {remedy}")
+        except OSError as error:
+            raise ModelError(f"Cannot load the model {part}: {error.strerror}. {remedy}") from error
