@@ -37,3 +37,11 @@ def tiny_gguf(tmp_path_factory):
     from engines import gguf_files
 
     return gguf_files.tiny(tmp_path_factory.mktemp("gguf") / "tiny.gguf")
+
+
+@pytest.fixture
+def mock_hub(monkeypatch, tmp_path):
+    from engines.mock_hub import serving
+
+    with serving(monkeypatch, tmp_path / "hub") as server:
+        yield server

@@ -113,10 +113,10 @@ def test_a_changed_file_does_not_get_the_old_ones_priming(tmp_path, home, reads)
 
 
 def test_a_chat_does_not_read_its_past_again(tiny, reads):
-    turn = [*range(3000, 3200), 2]
+    turn = [*range(3000, 3400), 2]
     logits(tiny, [*turn, 7])
     logits(tiny, [*turn, *turn, 8])
-    assert reads == [201, 1, 201, 1]
+    assert reads == [400, 2, 401, 2]
 
 
 def test_a_context_grows_with_its_texts(tiny, monkeypatch):

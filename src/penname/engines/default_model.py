@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from penname.engines import machine
-from penname.engines.llamacpp import library
+from penname.engines.llamacpp.model import uses_gpu
 from penname.engines.llamacpp.sources import gguf_on_hub
 from penname.engines.model_files import HubFiles, safetensors_model
 from penname.engines.options import Loading
@@ -68,7 +68,7 @@ def _routes(loading: Loading) -> Iterator[Route]:
         yield from gguf
         return
     # The ready-made llama.cpp for Linux cannot use an NVIDIA card, which torch can.
-    idle_card = gguf and shutil.which("nvidia-smi") and not library.functions().llama_supports_gpu_offload()
+    idle_card = gguf and shutil.which("nvidia-smi") and not uses_gpu(None)
     yield from () if idle_card else gguf
     yield from _on_gpu(loading, free)
     yield from gguf if idle_card else ()
@@ -81,14 +81,15 @@ def _routes(loading: Loading) -> Iterator[Route]:
 
 
 def _in_llamacpp(loading: Loading, free: int) -> Iterator[Route]:
-    if not loading.engine:
-        try:
-            has_gpu = library.functions().llama_supports_gpu_offload()
-        except PennameError:
-            return
-        if loading.precision or loading.device not in (None, "cpu", *(("cuda", "mps") if has_gpu else ())):
-            return
-    if loading.engine != "transformers" and free >= _MEMORY["gguf"]:
+    if loading.engine == "transformers" or loading.precision:
+        return
+    try:
+        uses_gpu(loading.device)
+    except PennameError:
+        if loading.engine:
+            raise
+        return
+    if free >= _MEMORY["gguf"]:
         files = gguf_on_hub(*DEFAULT_GGUF.split(":"))
         yield Route(DEFAULT_MODEL, "llamacpp", loading.device, files, "llama.cpp, at 4 bits")
 

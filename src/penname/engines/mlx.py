@@ -98,7 +98,7 @@ class MlxEngine:
         self.context_length = config.get("text_config", config).get("max_position_embeddings") or 2048
         self._barred = reasoning_tokens(self.vocabulary)
         reader = _Reader(model, device)
-        cache = PromptCache(reader, tokenizer.eos_token_ids, identity)
+        cache = PromptCache(reader, self.vocabulary.special, identity)
         self._open_rows = partial(JoinedRows, partial(_Row, reader, cache), 1)
 
     @classmethod
@@ -180,7 +180,7 @@ class _Row:
     """A batch of one."""
 
     def __init__(self, reader: _Reader, cache: PromptCache[Layers], starts: list[local.RowStart]) -> None:
-        state, rest = cache.split(*starts)
+        ((state, rest),) = cache.split(starts)
         self._reader, self._layers = reader, reader.read(state, rest[:-1])
         self.advance(rest[-1:])
 

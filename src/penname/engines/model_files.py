@@ -1,4 +1,4 @@
-"""A model's files: the parts of a split one, and getting them from the Hub or from its cache on this machine."""
+"""A model's files: the parts of a split one, and getting them from the Hub or its cache."""
 
 import hashlib
 import re

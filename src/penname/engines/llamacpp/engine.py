@@ -32,7 +32,7 @@ class LlamaCppEngine:
         self.chat = bool(tokenizer.chat_template)
         self.context_length = model.context_length
         self._barred = [*tokenizer.suppressed_tokens(), *reasoning_tokens(self.vocabulary)]
-        cache = PromptCache(ContextReader(model), tokenizer.end_tokens, model.identity)
+        cache = PromptCache(ContextReader(model), self.vocabulary.special, model.identity)
         self._open_rows = partial(JoinedRows, partial(ContextRows, model, cache), MOST_SEQUENCES)
 
     @classmethod

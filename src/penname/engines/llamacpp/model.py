@@ -37,14 +37,8 @@ class Handle:
 class Model:
     def __init__(self, path: Path, name: str, device: str | None) -> None:
         _check_file(path)
-        if device not in (None, "cpu", "cuda", "mps"):
-            raise ModelError(f"Cannot use the device {device} with llama.cpp. Choose cpu, cuda or mps.")
+        self.on_gpu = uses_gpu(device)
         self.api = api = library.functions()
-        self.on_gpu = device != "cpu" and bool(api.llama_supports_gpu_offload())
-        if device in ("cuda", "mps") and not self.on_gpu:
-            raise ModelError(
-                f"Cannot use the device {device}: this llama.cpp was built without a GPU. Try cpu."
-            )
         self.name = name
         self.threads = machine.cores()
 
@@ -94,6 +88,16 @@ class Model:
         value = ctypes.create_string_buffer(128)
         self.api.llama_model_meta_val_str(self.handle(), key.encode(), value, len(value))
         return value.value.decode(errors="replace")
+
+
+def uses_gpu(device: str | None) -> bool:
+    """Raises if llama.cpp is missing, or cannot use the device."""
+    if device not in (None, "cpu", "cuda", "mps"):
+        raise ModelError(f"Cannot use the device {device} with llama.cpp. Choose cpu, cuda or mps.")
+    has_gpu = bool(library.functions().llama_supports_gpu_offload())
+    if device in ("cuda", "mps") and not has_gpu:
+        raise ModelError(f"Cannot use the device {device}: this llama.cpp was built without a GPU. Try cpu.")
+    return has_gpu and device != "cpu"
 
 
 def _check_file(path: Path) -> None:

@@ -49,8 +49,8 @@ class ContextRows:
         twins = [firsts.setdefault(tuple(start.tokens), row) for row, start in enumerate(starts)]
         sharing: dict[tuple[int, ...], tuple[State, list[int]]] = {}
         entries: list[Entry] = []
-        for tokens, row in firsts.items():
-            state, rest = cache.split(starts[row])
+        cut = cache.split([starts[row] for row in firsts.values()])
+        for (tokens, row), (state, rest) in zip(firsts.items(), cut, strict=True):
             if state:
                 sharing.setdefault(tokens[: state.length], (state, []))[1].append(row)
             entries += _entries(row, len(tokens) - len(rest), rest)
