@@ -164,12 +164,13 @@ def test_ollamas_template_serves_a_file_that_has_none(pull, untemplated, tiny_gg
             "{{ $last := eq (len (slice $.Messages $i)) 1 }}"
             '{{ if eq .Role "system" }}{{ continue }}'
             '{{ else if eq $m.Role "user" "tool" -}}\n u:{{ .Content }}'
-            "{{ else }}a:{{ .Content }}{{ end }}{{ if and $last (not $.Tools) }}>{{ else }},{{ end }}{{ end }}",
+            "{{ else }}a:{{ .Content }}{{ end }}"
+            "{{ if and $last (not $.Tools) }}>{{ else }},{{ end }}{{ end }}",
             "S|u:A,a:B,u:C\n\nD>",
         ),
         (
-            '{{ $all := "" }}{{ range .Messages }}{{ $all = printf "%s}}%v" $all .Content }}{{ end }}{{ $all }}'
-            "{{ range .Tools }}{{ toTypeScriptType .Function.Name }}{{ else }}{% é %}{{ end }}"
+            '{{ $all := "" }}{{ range .Messages }}{{ $all = printf "%s}}%v" $all .Content }}{{ end }}'
+            "{{ $all }}{{ range .Tools }}{{ toTypeScriptType .Function.Name }}{{ else }}{% é %}{{ end }}"
             "{{ (index .Messages 1).Role | len }}{{ if and .IsThinkSet (not .Think) }}`{{ `\\n` }}{{ end }}",
             "}}S}}A}}B}}C\n\nD{% é %}4`\\n",
         ),
