@@ -9,7 +9,7 @@ def api(monkeypatch):
     from engines.mock_api import MockApi
 
     monkeypatch.delenv("PENNAME_API_KEY", raising=False)
-    monkeypatch.setattr("penname.engines.openai.client.BACK_OFF", 0)
+    monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0)
     with MockApi() as server:
         yield server
         server.shutdown()

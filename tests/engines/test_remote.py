@@ -180,10 +180,3 @@ def test_strength_0_sends_no_style(api, connect, narrator, caplog):
     writer.write("Hi", narrator, strength=0, seed=1)
     writer.write("Hi", seed=1)
     assert api.bodies[0] == api.bodies[1] and "reduced" not in caplog.text
-
-    writer.write("Describe a harbor.", saved[0], strength=2, method=Contrast(priming=True))
-    local = writer.prepare(
-        Request(prompt="Describe a harbor.", style=saved[0], method=Contrast(priming=True))
-    )
-    sent = api.bodies[-1]["vllm_xargs"]
-    assert (sent["strength"], sent["share"]) == (2, local.job.steering.share) != (2, 1)

@@ -1,30 +1,26 @@
-"""Call an OpenAI-compatible API: its key, its streams, and its documented time-outs and retries."""
+"""Call an OpenAI-compatible API through `openai`: many calls at once, and each key to its own host alone."""
 
 import asyncio
 import contextlib
-import email.utils
-import itertools
 import json
 import os
 import queue
-import random
 import threading
-import time
-from collections.abc import AsyncIterator, Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple
 
 import httpx
+import openai
 
-from penname.errors import ModelError, SettingError, first_line
+from penname.errors import ModelError, SettingError
 from penname.support.terminal import safe
 
-TIMEOUT = httpx.Timeout(600, connect=5, pool=None)  # seconds of silence
-RETRIES = 2
-BACK_OFF = 0.5  # seconds before the first retry; it doubles
-LONGEST_WAIT = 120  # seconds; a longer Retry-After is reported, not waited for
-DONE: dict[str, Any] = {}  # the event that ends a whole stream
+OPENAI = "https://api.openai.com/"
+TIMEOUT = openai.Timeout(600, connect=5, pool=None)  # seconds of silence
 _POLL = 0.05  # seconds between looks at whether a call is still wanted
 
+# `openai` adds headers from the environment, such as the account's, whichever host it calls.
+_HARMLESS_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 _REMEDIES = {
     401: "Pass the right api_key, or set PENNAME_API_KEY.",
     403: "Check that the key may use this model.",
@@ -49,7 +45,7 @@ class Endpoint:
     def __init__(self, url: str, api_key: str | None = None) -> None:
         self._url = _parse(url)
         self.address = str(self._url.copy_with(userinfo=b"", query=None))  # without secrets, for messages
-        self.is_openai = self._url.scheme == "https" and self._url.host == "api.openai.com"
+        self.is_openai = self.address.startswith(OPENAI)
         if api_key is None:
             own = os.environ.get("OPENAI_API_KEY") if self.is_openai else None
             api_key = own or os.environ.get("PENNAME_API_KEY", "")
@@ -84,7 +80,7 @@ class Endpoint:
             while waiting:
                 event = events.get()
                 if isinstance(event, Exception):
-                    raise event
+                    raise self._explained(event) from None  # the cause may repeat the key
                 waiting -= event[1] is None
                 yield event
         finally:
@@ -99,49 +95,45 @@ class Endpoint:
             finally:
                 events.put((index, None))
 
-        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        async with httpx.AsyncClient(headers=headers, timeout=TIMEOUT, verify=self._tls) as client:
+        # Following a redirect could take the key and the prompt to another host.
+        http = openai.DefaultAsyncHttpxClient(
+            follow_redirects=False, verify=self._tls, event_hooks={"request": [self._sign]}
+        )
+        client = openai.AsyncOpenAI(
+            api_key="unused", base_url=self.address, timeout=TIMEOUT, http_client=http
+        )
+        async with client:
             tasks = [asyncio.create_task(relay(index, call)) for index, call in enumerate(calls)]
             while tasks and (await asyncio.wait(tasks, timeout=_POLL))[1]:
                 for task, call in zip(tasks, calls, strict=True):
                     if closed.is_set() or call.cancelled():
                         task.cancel()
 
-    async def _call(self, client: httpx.AsyncClient, call: Call, emit: Callable[[dict], None]) -> None:
-        """Try until an answer starts. After that nothing is retried, since its text may have been shown."""
-        url = self._url.copy_with(path=f"{self._url.path}/{call.path}")
-        for attempt in itertools.count():
-            wait, started = BACK_OFF * 2**attempt * random.uniform(0.75, 1), False
-            try:
-                async with client.stream("POST" if call.body else "GET", url, json=call.body) as response:
-                    if response.is_success:
-                        async for data in _payloads(response):
-                            started = True
-                            emit(self._event(data))
-                        return
-                    await response.aread()
-                wait = _retry_after(response, default=wait)
-                if attempt == RETRIES or wait > LONGEST_WAIT or not _passing(response):
-                    raise self._refusal(response)
-            except httpx.RequestError as error:
-                if started or attempt == RETRIES:
-                    what = "broke off its answer" if started else "cannot be reached"
-                    cause = "it timed out" if isinstance(error, httpx.TimeoutException) else first_line(error)
-                    raise ModelError(
-                        f"{self.address} {what}: {self._quote(cause)}. Check the URL and the server."
-                    ) from error
-            await asyncio.sleep(wait)
+    async def _sign(self, request: Any) -> None:
+        login = (
+            request.headers["authorization"] if self._url.userinfo else self._key and f"Bearer {self._key}"
+        )
+        for name in {"authorization"} if self.is_openai else set(request.headers) - _HARMLESS_HEADERS:
+            del request.headers[name]
+        if login:
+            request.headers["authorization"] = login
 
-    def _event(self, data: bytes) -> dict[str, Any]:
-        if data == b"[DONE]":
-            return DONE
-        event = _json(data)
+    async def _call(self, client: openai.AsyncOpenAI, call: Call, emit: Callable[[dict], None]) -> None:
+        url = str(self._url.copy_with(path=f"{self._url.path}/{call.path}"))
+        form: dict[str, Any] = {"cast_to": object, "stream": True, "stream_cls": openai.AsyncStream[object]}
+        answer = await (client.post(url, body=call.body, **form) if call.body else client.get(url, **form))
+        async with answer:
+            if "text/event-stream" in answer.response.headers.get("content-type", ""):
+                async for event in answer:
+                    emit(self._checked(event))
+            else:
+                emit(self._checked(json.loads(await answer.response.aread())))
+
+    def _checked(self, event: Any) -> dict[str, Any]:
         if not isinstance(event, dict):
             raise self.malformed()
         if event.get("error") or event.get("object") == "error":
-            raise ModelError(
-                f"{self.address} failed: {self._quote(_message(event))}. Check the server's log."
-            )
+            raise self._failure(event)
         return event
 
     def malformed(self) -> ModelError:
@@ -150,11 +142,30 @@ class Endpoint:
             "ends in /v1."
         )
 
-    def _refusal(self, response: httpx.Response) -> Refusal:
-        status = response.status_code
-        message = _message(_json(response.content)) or response.reason_phrase
+    def _explained(self, error: Exception) -> ModelError:
+        if isinstance(error, ModelError):
+            return error
+        if isinstance(error, openai.APIStatusError):
+            return self._refusal(error)
+        if isinstance(error, openai.APIError) and error.body:
+            return self._failure(error.body)
+        if isinstance(error, json.JSONDecodeError | UnicodeError | RecursionError):
+            return self.malformed()
+        cause = error if isinstance(error, openai.APITimeoutError) else error.__cause__ or error
+        return ModelError(
+            f"{self.address} cannot be reached, or broke off its answer: "
+            f"{self._quote(str(cause) or type(cause).__name__)}. Check the URL and the server."
+        )
+
+    def _failure(self, body: Any) -> ModelError:
+        return ModelError(f"{self.address} failed: {self._quote(_message(body))}. Check the server's log.")
+
+    def _refusal(self, error: openai.APIStatusError) -> Refusal:
+        status, response = error.status_code, error.response
+        is_json = "json" in response.headers.get("content-type", "") or isinstance(error.body, dict)
+        message = (is_json and _message(error.body)) or response.reason_phrase
         remedy = _REMEDIES.get(status, "Try again later." if status >= 500 else "Change what it objects to.")
-        if response.is_redirect:  # following it could take the key and the prompt to another host
+        if response.is_redirect:
             message, remedy = f"it moved to {response.headers.get('location')}", "Pass the new URL."
         refusal = Refusal(f"{self.address} answered {status}: {self._quote(message)}. {remedy}")
         refusal.status = status
@@ -176,58 +187,8 @@ def _parse(url: str) -> httpx.URL:
     raise SettingError(f"Cannot use {shown!r:.80} as an endpoint. Pass a URL like http://localhost:8000/v1.")
 
 
-async def _payloads(response: httpx.Response) -> AsyncIterator[bytes]:
-    """The data of each server-sent event, or else the whole body."""
-    if "text/event-stream" not in response.headers.get("content-type", ""):
-        yield await response.aread()
-        return
-    rest, data = b"", []
-    # Not `aiter_lines`, which also breaks at characters that JSON text may hold, such as U+2028.
-    async for chunk in response.aiter_bytes():
-        *lines, rest = (rest + chunk).split(b"\n")
-        for line in lines:
-            field, _, value = line.partition(b":")
-            if field == b"data":
-                data.append(value.strip())
-            elif field == b"error":  # llama-server's own field
-                data.append(b'{"error": %s}' % value)
-            elif not line.strip() and any(data):
-                yield b"\n".join(data)
-                data = []
-
-
-def _json(data: bytes) -> Any:
-    try:
-        return json.loads(data.decode(errors="replace"))
-    except (ValueError, RecursionError):
-        return None
-
-
 def _message(body: Any) -> str:
     """An error's text, wherever in the body a server puts it."""
     if isinstance(body, dict):
         return _message(body.get("error") or body.get("message") or body.get("detail"))
     return str(body or "")
-
-
-def _passing(response: httpx.Response) -> bool:
-    """Whether the same request might succeed later."""
-    if (advice := response.headers.get("x-should-retry")) in ("true", "false"):
-        return advice == "true"
-    if b"insufficient_quota" in response.content:
-        return False
-    return response.status_code in (408, 409, 429) or response.status_code >= 500
-
-
-def _retry_after(response: httpx.Response, *, default: float) -> float:
-    """The seconds that the server asks us to wait."""
-    headers = response.headers
-    for seconds in (
-        lambda: float(headers["retry-after-ms"]) / 1000,
-        lambda: float(headers["retry-after"]),
-        lambda: email.utils.parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(),
-    ):
-        with contextlib.suppress(KeyError, ValueError):
-            if (wait := seconds()) >= 0:
-                return wait
-    return default

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from penname.engines.base import Job, Prompt, Step
-from penname.engines.openai.client import DONE, Call, Endpoint, Refusal
+from penname.engines.openai.client import Call, Endpoint, Refusal
 from penname.engines.openai.fixed_bias import MOST_TOKENS, logit_bias
 from penname.engines.pretrained import encode_prompt, load_tokenizer
 from penname.errors import ModelError, SettingError
@@ -188,8 +188,6 @@ class _Answer:
 
     def take(self, event: dict[str, Any]) -> bytes:
         """Add an event of a chat or a completion, and return its text."""
-        if event is DONE:
-            self.finish = self.finish or "stop"
         usage = event.get("usage") or {}
         if usage.get("prompt_tokens") and usage.get("completion_tokens") is not None:
             self.usage = int(usage["prompt_tokens"]), int(usage["completion_tokens"])
