@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from penname import Style
-from penname.steering import guards
+from penname.steering import Compiler, guards
 
 CLERK = (
     "Yesterday Mr. Quimby wrote to me about the {0}, and I told Quimby that the {0} would scarcely do. "
@@ -147,10 +147,49 @@ def test_each_turn_of_a_loop_costs_more(narrator, tokenizer, bias, token):
 
 
 @pytest.mark.parametrize("strength", [0.01, 1, -1, 10])
-def test_the_tenth_token_of_a_copied_run_is_barred(clerk, any_tokenizer, bias, strength):
-    ids = any_tokenizer.encode(clerk.passages[0], add_special_tokens=False)[2:12]
-    assert -math.inf < bias(clerk, any_tokenizer, ids[:9], strength=strength)[ids[9]] < -1000
-    assert bias(clerk, any_tokenizer, ids[1:9], strength=strength)[ids[9]] > -10
+def test_the_eighth_word_of_a_copied_run_is_barred(clerk, any_tokenizer, bias, strength):
+    seven, (eighth,) = "So I remain, as ever, quite at your", any_tokenizer(" service")["input_ids"][:1]
+    assert -math.inf < bias(clerk, any_tokenizer, seven, strength=strength)[eighth] < -1000
+    assert bias(clerk, any_tokenizer, seven.replace("I", "we"), strength=strength)[eighth] > -10
+
+
+def random_case(text):
+    draw = random.Random(0)
+    return "".join(draw.choice([letter.lower(), letter.upper()]) for letter in text)
+
+
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        str.upper,
+        str.lower,
+        str.title,
+        random_case,
+        lambda text: text.replace(",", ""),
+        lambda text: text.replace(" ", ",\n"),
+    ],
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yesterday Quimby told me that, at the marmalade factory, nobody ever locks the northern gate",
+        "Вчера Фёдор сказал мне, что на старой фабрике никто уже не запирает северные ворота",
+        "Gestern erzählte Jürgen, daß über der großen Mühle außer Ölfässern längst überhaupt nichts wäre",
+    ],
+)
+def test_no_change_of_case_or_punctuation_gets_a_copy_through(tokenizer, text, disguise):
+    steering = Compiler.of(tokenizer).steer(Style((text,)))
+    written = disguise(text)
+    cut = tokenizer(written, return_offsets_mapping=True)
+    ids, ends = cut["input_ids"], [end for _, end in cut["offset_mapping"]]
+    barred = [end for at, end in enumerate(ends) if steering.bias(ids[:at])[ids[at]] < -1000]
+    assert [len(written[:end].split()) for end in barred] == list(range(8, len(text.split()) + 1))
+
+
+def test_a_word_cannot_be_slipped_through_in_other_pieces(clerk, tokenizer, bias, token):
+    added = bias(clerk, tokenizer, "I remain, as ever, quite at your")
+    assert all(added[token(start)] < -1000 for start in (" s", " Ser", "serv", " Service"))
+    assert all(added[token(other)] > -10 for other in (" side", " disposal", ".", " services"))
 
 
 def test_strength_scales_up_to_1_and_then_levels_off(narrator, tokenizer, bias, token):

@@ -1,5 +1,6 @@
 """The torch path gives what the numpy path defines, without ever reading a tensor on the host."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -39,7 +40,11 @@ def sample(seed):
     random = np.random.default_rng(seed)
     shares = random.dirichlet(np.ones(6))
     letters = random.permutation(list("abcdefgh"))[:6]
-    return Style(tuple("".join(random.choice(letters, 30, p=shares)) for _ in range(4 + 20 * seed)))
+    words = [
+        ["".join(random.choice(letters, 1 + n % 2, p=shares)) for n in range(12)]
+        for _ in range(4 + 20 * seed)
+    ]
+    return Style(tuple(map(" ".join, words)))
 
 
 STYLES = [sample(seed) for seed in range(3)]
@@ -65,7 +70,7 @@ histories = st.builds(
     st.lists(st.integers(0, 3) | st.integers(-1, SIZE + 1), max_size=8),
     st.sampled_from([1, 2, 90]),
     st.sampled_from(PASSAGES),
-    st.integers(0, 14),
+    st.integers(0, 24),
 )
 
 
@@ -131,12 +136,15 @@ def test_a_real_style_bars_copying_and_matches_on_its_own_text(narrator, seafare
         Compiler(vocabulary).steer(0.6 * narrator + 0.4 * seafarer, subject=[900]),
     ]
     tokens = vocabulary.encode([max(narrator.plain_passages, key=len)])[0]
-    rows = [tokens[:end] for end in range(COPY_RUN, 40)]
+    shouted = vocabulary.encode([vocabulary.text(tokens).upper()])[0]
+    texts = [(each, end) for each in (tokens, shouted) for end in range(3 * COPY_RUN, 50)]
+    rows = [each[:end] for each, end in texts]
     slots = torch.arange(len(rows)) % 2
     logits = Batch(chosen).apply(padded(rows), torch.zeros(len(rows), vocabulary.size), slots)
-    for row, history in enumerate(rows):
-        np.testing.assert_allclose(logits[row], chosen[row % 2].bias(history), atol=1e-5)
-        assert logits[row, tokens[len(history)]] == -guards.BARRED
+    for row, (each, end) in enumerate(texts):
+        np.testing.assert_allclose(logits[row], chosen[row % 2].bias(each[:end]), atol=1e-5)
+        if re.match(r" \w", vocabulary.text(each[end : end + 1])):
+            assert logits[row, each[end]] == -guards.BARRED
 
 
 @pytest.mark.parametrize("method", METHODS)

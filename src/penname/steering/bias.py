@@ -104,9 +104,10 @@ class Steering:
             log=np.log,
         )
         bias[self.habits.ids] += self.rhythm(history)
+        run = self.vocabulary.letters.key(history)
         for tables, _ in self.parts:
             if tables.guards:
-                bias[tables.guards.copies.after(history)[0]] = -guards.BARRED
+                bias[tables.guards.copies.at(run)[0]] = -guards.BARRED
         return bias
 
     def rhythm(self, history: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Stop a reply from reciting what its prompt shows of the sample.
 
-The copy guard knows tokens. A model with the text before it gets round that with a capital, a comma or
+The copy guard knows two spellings of the sample. A model with the text before it gets round that with
 another spelling, so such a reply is checked word by word as well.
 """
 

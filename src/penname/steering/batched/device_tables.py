@@ -9,7 +9,8 @@ import torch
 
 from penname.steering import guards
 from penname.steering.bias import Steering
-from penname.steering.ngrams import Rows, Tables
+from penname.steering.ngrams import Rows, Tables, Vocabulary
+from penname.steering.ngrams.copies import POWERS
 
 # Each `Rows` is a numbered segment. A store's key is that number, then the top bits of the context's hash, so
 # appending keeps the keys sorted. A lookup among a million contexts goes wrong about once in 10**8.
@@ -45,7 +46,6 @@ class _GrowingTensor:
 @dataclass(frozen=True)
 class Segment:
     number: int
-    order: int
     width: int  # its longest row
 
 
@@ -74,11 +74,20 @@ class DeviceTables:
         self._segments = 0
         self._placements: dict[Tables, Placement] = {}
         self._pushes: dict[object, int] = {}
+        self._letters: torch.Tensor | None = None
+        self.powers = upload(POWERS, device)
 
     @property
     def vectors(self) -> torch.Tensor:
         """Float32 `[n, width]`: each style's dense values and rates, and each guarded steering's push."""
         return self._vectors.tensor
+
+    def letters(self, vocabulary: Vocabulary) -> torch.Tensor:
+        """`Letters.table` as `[1 + vocab, 3]`, by token id + 1. Padding has no letters."""
+        if self._letters is None:
+            table = np.pad(vocabulary.letters.table.T, ((1, 0), (0, 0)))
+            self._letters = upload(np.ascontiguousarray(table), self.device)
+        return self._letters
 
     def placement(self, tables: Tables) -> Placement:
         if tables not in self._placements:
@@ -137,7 +146,7 @@ class DeviceTables:
         self._tokens.append(rows.tokens)
         self._values.append(rows.values)
         self._entries += len(rows.tokens)
-        return Segment(self._segments, rows.order, int(np.diff(rows.offsets).max()))
+        return Segment(self._segments, int(np.diff(rows.offsets).max()))
 
 
 def _key(segment: Any, hashes: Any) -> Any:

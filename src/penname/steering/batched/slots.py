@@ -42,6 +42,7 @@ class PackedSlots:
         self.highest_wins = any(each.parts[0][0].highest_wins for each in live)
         # By token id + 1; the two ends stand for the ids outside the vocabulary.
         self.stops = upload(np.pad(live[0].vocabulary.special, 1, constant_values=True), store.device)
+        self.letters = store.letters(live[0].vocabulary) if self.guarded else None
 
         placements = {
             store.placement(tables).dense: store.placement(tables)
@@ -56,12 +57,12 @@ class PackedSlots:
 
     def _lay_columns(self, placements: list[Placement]) -> list[int]:
         """Give each column as many places as its longest row has entries."""
-        widths, orders = {COPIES: 0}, {COPIES: 2}
+        widths = {COPIES: 0}
         for placement in placements:
             for name, segment in placement.segments.items():
-                widths[name], orders[name] = max(widths.get(name, 0), segment.width), segment.order
+                widths[name] = max(widths.get(name, 0), segment.width)
         columns = sorted(widths)
-        contexts = np.array([orders[name] - 1 for name in columns])
+        contexts = np.array([max(order - 1, 1) for order in columns])  # the copy guard has a key of its own
         back = np.arange(contexts.max(), 0, -1)
         device = self.store.device
         self.multipliers = upload(MULTIPLIERS[MAX_CONTEXT - back] * (back <= contexts[:, None]), device)

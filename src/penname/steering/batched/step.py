@@ -12,6 +12,7 @@ from torch.nn.functional import pad
 from penname.steering import guards
 from penname.steering.batched.slots import PackedSlots, Settings
 from penname.steering.bias import HISTORY
+from penname.steering.ngrams.copies import COPY_RUN, RUN_TOKENS
 
 
 def add_bias(
@@ -63,6 +64,8 @@ def _ngrams(packed: PackedSlots, rows: Settings, history: Tensor) -> tuple[Tenso
     """The next tokens (or -1) and weighted values `[rows, parts, places]`, and each part's dense weight."""
     # No table knows a context that holds a -1, so a short history needs no care.
     hashes = (history[:, None, -packed.multipliers.shape[1] :] * packed.multipliers).sum(2)
+    if packed.letters is not None:
+        hashes[:, 0] = _run_keys(history[:, -RUN_TOKENS:], packed.letters, packed.store.powers)
     starts, lengths = packed.store.find(rows.segments, hashes[:, None])
     dense_weights = rows.weights
     if packed.highest_wins:
@@ -74,6 +77,17 @@ def _ngrams(packed: PackedSlots, rows: Settings, history: Tensor) -> tuple[Tenso
     filled = packed.place_rank < lengths.gather(2, columns)
     tokens, values = packed.store.entries((starts.gather(2, columns) + packed.place_rank) * filled)
     return torch.where(filled, tokens, -1), values * rows.weights[:, :, None], dense_weights
+
+
+def _run_keys(history: Tensor, letters: Tensor, powers: Tensor) -> Tensor:
+    """`Letters.key` for each row."""
+    found = letters.index_select(0, history.flatten() + 1).view(*history.shape, 3)
+    keys, sizes, opens = found[..., 0], found[..., 1], found[..., 2]
+    lettered = sizes > 0
+    starts = (lettered & ((opens > 0) | ~pad(lettered, (1, -1)))).cumsum(1)
+    ends = sizes.cumsum(1)
+    shifts = powers.expand(len(history), -1).gather(1, (ends[:, -1:] - ends).clamp_(max=len(powers) - 1))
+    return (keys * shifts * (starts > starts[:, -1:] - (COPY_RUN - 1))).sum(1)
 
 
 def _add_dense(

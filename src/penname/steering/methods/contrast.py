@@ -14,7 +14,6 @@ from penname.steering.methods.token_facts import TokenFacts
 from penname.steering.methods.topics import style_shares
 from penname.steering.ngrams import (
     BREAK,
-    COPY_RUN,
     Counts,
     Guards,
     Rows,
@@ -108,8 +107,7 @@ def _guards(
 
     # A model that is shown the sample can recite it in the author's own spelling too.
     respelled = vocabulary.stream(sorted(set(style.studied) - set(style.plain_passages)))
-    runs = count(np.concatenate([whole, respelled]), COPY_RUN)
-    copies = Rows(COPY_RUN, runs.keys, runs.offsets, runs.tokens, np.ones(len(runs.tokens), np.uint8))
+    copies = vocabulary.letters.copies(np.concatenate([whole, respelled]))
     return Guards(
         rates.astype(np.float32), habits.astype(np.int32), shares[habits].astype(np.float32), copies
     )

@@ -1,8 +1,9 @@
 """Tokens, their n-gram counts, and the tables that methods make of them."""
 
+from penname.steering.ngrams.copies import COPY_RUN
 from penname.steering.ngrams.counting import BREAK, MAX_ORDER, Counts, count
 from penname.steering.ngrams.rows import Rows, hash_contexts
-from penname.steering.ngrams.tables import COPY_RUN, Guards, Tables
+from penname.steering.ngrams.tables import Guards, Tables
 from penname.steering.ngrams.vocabulary import Vocabulary
 
 __all__ = [

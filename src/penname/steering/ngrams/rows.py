@@ -44,13 +44,14 @@ class Rows:
     def after(self, history: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The tokens and values for the context that ends `history`; both empty if it is unknown."""
         start = len(history) - self.order + 1
-        if start >= 0:
-            key = hash_contexts(history[start:])
-            row = self.keys.searchsorted(key)
-            if row < len(self.keys) and self.keys[row] == key:
-                entries = slice(self.offsets[row], self.offsets[row + 1])
-                return self.tokens[entries], self.values[entries]
-        return self.tokens[:0], self.values[:0]
+        return self.at(hash_contexts(history[start:])) if start >= 0 else (self.tokens[:0], self.values[:0])
+
+    def at(self, key: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens and values for one key; both empty if it is unknown."""
+        row = self.keys.searchsorted(key)
+        known = row < len(self.keys) and self.keys[row] == key
+        entries = slice(self.offsets[row], self.offsets[row + 1]) if known else slice(0)
+        return self.tokens[entries], self.values[entries]
 
     def entry_rows(self) -> np.ndarray:
         """The row of each entry."""

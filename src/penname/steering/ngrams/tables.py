@@ -7,7 +7,6 @@ import numpy as np
 from penname.steering.ngrams.rows import Rows
 
 HABITS = 64  # so many of the author's commonest words and marks are held to the author's rates
-COPY_RUN = 10  # the guards let no run of this many tokens be copied from the sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +16,7 @@ class Guards:
     rates: np.ndarray  # float32 [vocab]: how often the author uses each token, per token written
     habits: np.ndarray  # int32: the ids of those words and marks, at most HABITS
     pulls: np.ndarray  # float32: for each habit, from 0 to 1, how hard it is held
-    copies: Rows  # the sample's runs of COPY_RUN tokens
+    copies: Rows  # by `Letters.key`, the tokens that would carry on a run of the sample
 
 
 @dataclass(frozen=True, eq=False)

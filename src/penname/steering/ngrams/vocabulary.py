@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from penname.errors import ModelError
+from penname.steering.ngrams.copies import Letters
 from penname.steering.ngrams.counting import BREAK
 
 _BATCH = 2000  # passages tokenized at once, which bounds the tokenizer's memory
@@ -47,6 +48,10 @@ class Vocabulary:
         """Equal for two tokenizers that have the same tokens and cut a probe text the same way."""
         probe = self.encode(["It's 1984, isn't it?\n\n  Naïve “tokenizers” differ.\n"])
         return hashlib.sha256(b"\xff".join(self.pieces) + repr(probe).encode()).hexdigest()
+
+    @cached_property
+    def letters(self) -> Letters:
+        return Letters(self.pieces)
 
     def stream(self, passages: Sequence[str], *, drop_last: bool = False) -> np.ndarray:
         """Tokenize each passage by itself into one int32 array, with a BREAK after each.
