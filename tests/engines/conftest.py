@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 pytest.register_assert_rewrite("engines.contract")
@@ -17,9 +19,13 @@ def api(monkeypatch):
 
 @pytest.fixture
 def connect(api, tokenizer, monkeypatch):
-    """`penname.load` on the mock, with the tokenizer that is already loaded."""
+    """`penname.load` on the mock, with the tokenizer and vocabulary that are already loaded."""
     import penname
+    from penname.steering import Compiler
 
+    vocabulary = Compiler.of(tokenizer).vocabulary
+    api.decode = tokenizer.decode
+    monkeypatch.setattr("penname.engines.openai.engine.Vocabulary", SimpleNamespace(of=lambda _: vocabulary))
     monkeypatch.setattr("penname.engines.openai.engine.load_tokenizer", lambda name: tokenizer)
     return lambda url=api.url, **options: penname.load(url, **options)
 

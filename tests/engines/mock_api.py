@@ -6,25 +6,32 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class MockApi(ThreadingHTTPServer):
-    """Each POST is answered by the next of `script`, and then by `usual`: functions of the handler."""
+    """Each POST is answered by the next of `script`, and then by `usual`: functions of the handler.
+
+    A request for one token under a bias is kept apart, in `probes`, and answered by `probe`.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.models = reply(200, {"data": [{"id": "small"}]})
         self.script, self.usual = [], stream(chunk("Hello"), chunk(" there", "stop"), "[DONE]")
-        self.bodies, self.paths, self.keys = [], [], []
+        self.probe, self.pages = obey_bias, {}
+        self.bodies, self.paths, self.keys, self.probes = [], [], [], []
         threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.keys.append(self.headers["Authorization"])
-        self.server.models(self)
+        self.server.pages.get(self.path, self.server.models)(self)
 
     def do_POST(self):
         api = self.server
         self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if "logit_bias" in self.body and not self.body.get("stream"):
+            api.probes.append(self.body)
+            return api.probe(self)
         api.bodies.append(self.body)
         api.paths.append(self.path)
         api.keys.append(self.headers["Authorization"])
@@ -50,6 +57,15 @@ def reply(status, body, headers=None):
         handler.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
 
     return answer
+
+
+def says(text):
+    return reply(200, {"choices": [{"message": {"content": text}, "finish_reason": "length"}]})
+
+
+def obey_bias(handler):
+    (token,) = handler.body["logit_bias"]
+    says(handler.server.decode(int(token)))(handler)
 
 
 def stream(*events):

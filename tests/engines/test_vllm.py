@@ -1,9 +1,11 @@
 """The plug-in, through vLLM's own loader, request state and sampler, on the CPU in Triton's interpreter."""
 
+import copy
 import importlib.util
 import os
-import threading
+import shutil
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,9 +13,12 @@ import pytest
 from engines import contract
 
 from penname import Style
+from penname.engines.pretrained import load_tokenizer
 from penname.engines.vllm import precompiler as style_folder
-from penname.steering import Compiler
+from penname.steering import Compiler, guards
+from penname.steering.ngrams import Vocabulary
 from penname.style import parts_of
+from penname.support.files import cache_folder
 
 if importlib.util.find_spec("vllm"):
     os.environ.update(VLLM_TARGET_DEVICE="cpu", TRITON_INTERPRET="1", CUDA_VISIBLE_DEVICES="")
@@ -34,11 +39,12 @@ TEXT = [504, 3426, 436, 253, 1123, 282, 260]
 class Server:
     """Stands in for vLLM's scheduler and model only."""
 
-    def __init__(self, tokenizer, ranks=1):
+    def __init__(self, tokenizer, logprobs_mode="raw_logprobs"):
         self.size, cpu = len(tokenizer), torch.device("cpu")
-        model = SimpleNamespace(tokenizer=tokenizer.name_or_path, tokenizer_revision=None)
-        parallel = SimpleNamespace(tensor_parallel_size=ranks)
-        config = SimpleNamespace(model_config=model, parallel_config=parallel, reasoning_config=None)
+        model = SimpleNamespace(
+            tokenizer=tokenizer.name_or_path, tokenizer_revision=None, logprobs_mode=logprobs_mode
+        )
+        config = SimpleNamespace(model_config=model, reasoning_config=None)
         self.validate = loader.build_custom_logits_processors_params_validator(PLUGIN)
         self.states = RequestState(SLOTS, 512, 512, 2, self.size, cpu)
         processors = loader.build_custom_logits_processors(config, self.states, False, PLUGIN)
@@ -48,8 +54,8 @@ class Server:
         self.styles = processors[0]._styles
         self.tokens = {}
 
-    def add(self, request, tokens, arguments, prompt_length=None, checked=True):
-        params = SamplingParams(temperature=0, extra_args=arguments)
+    def add(self, request, tokens, arguments, prompt_length=None, checked=True, **sampling):
+        params = SamplingParams(temperature=0, extra_args=arguments, **sampling)
         if checked:
             self.validate(params)
         self.states.remove_request(request)
@@ -62,6 +68,15 @@ class Server:
     def clear(self):
         for request in list(self.states.req_id_to_index):
             self.states.remove_request(request)
+
+    def reply(self, request, arguments, end, **options):
+        """The tokens that are drawn for a request until `end`, where the model has no preference."""
+        tokens = list(TEXT)
+        while tokens[-1] != end and len(tokens) < 80:
+            self.add(request, tokens, arguments, prompt_length=len(TEXT), **options)
+            self.step(request)
+            tokens = [*tokens, int(self.sampled[0])]
+        return tokens[len(TEXT) :]
 
     def step(self, *requests, logits=None, drafts=None):
         """Return the processed logits, of one row for each request and for each of its draft tokens."""
@@ -86,9 +101,11 @@ def folder(tmp_path_factory, narrator, seafarer):
     narrator.save(folder / "narrator.penname")
     seafarer.save(folder / "seafarer.penname")
     (folder / "broken.penname").write_bytes(b"not a style")
+    narrator.save(folder / "private.penname")
     narrator.save(folder.parent / "outside.penname")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PENNAME_STYLES", str(folder))
+        patch.setenv("PENNAME_OPEN_STYLES", "narrator, seafarer")
         patch.setattr(style_folder, "_POLL_SECONDS", 3600)  # tests call `refresh` themselves
         yield folder
 
@@ -123,15 +140,6 @@ def steered(server, narrator, seafarer):
         return server.step("one", logits=logits)[0]
 
     return run
-
-
-@pytest.fixture
-def gate(monkeypatch):
-    """Compiling takes until this event is set."""
-    gate, compile_tables = threading.Event(), Compiler.tables
-    monkeypatch.setattr(Compiler, "tables", lambda *args: gate.wait(60) and compile_tables(*args))
-    yield gate
-    gate.set()
 
 
 def part(style, start):
@@ -169,12 +177,13 @@ def test_a_reused_slot_keeps_nothing_of_its_last_request(server, expect, narrato
 
 def test_a_preempted_request_resumes_even_if_its_style_was_deleted(server, expect, folder, narrator):
     path = narrator.save(folder / "brief.penname")
+    server.styles.refresh()
     server.add("one", TEXT[:3], {"style": "brief"})
     server.step("one")
     path.unlink()
     server.add("one", TEXT, {"style": "brief"}, prompt_length=3, checked=False)
     expect(server.step("one")[0], narrator, TEXT)
-    with pytest.raises(VLLMValidationError, match="no style brief"):
+    with pytest.raises(VLLMValidationError, match="no style 'brief'"):
         server.add("two", TEXT, {"style": "brief"})
 
 
@@ -192,11 +201,11 @@ def test_draft_rows_see_the_drafts_before_them(server, expect, narrator, seafare
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"style": "nobody"}, "no style nobody"),
-        ({"style": "narrator,nobody=0.1"}, "no style nobody"),
-        ({"style": "../outside"}, "as a style's name"),
-        ({"style": "narrator.penname"}, "as a style's name"),
-        ({"style": ""}, "as a style's name"),
+        ({"style": "nobody"}, "no style 'nobody'"),
+        ({"style": "narrator,nobody=0.1"}, "no style 'nobody'"),
+        ({"style": "../outside"}, "never opened"),
+        ({"style": "narrator.penname"}, "never opened"),
+        ({"style": ""}, "never opened"),
         ({"style": "broken"}, "damaged"),
         ({"style": 3}, "as the style"),
         ({"style": ["narrator"] * 9}, "up to 8"),
@@ -213,39 +222,119 @@ def test_a_bad_request_is_refused_alone(server, folder, arguments, message):
     assert str(folder) not in str(refusal.value)
 
 
-@pytest.mark.parametrize("name", ["nobody", "broken"])
-def test_a_style_lost_after_the_check_does_not_stop_the_engine(server, expect, narrator, name, caplog):
-    server.add("lost", TEXT, {"style": name}, checked=False)
-    server.add("other", TEXT, {"style": "narrator"})
-    assert not server.step("lost")[0].any()
-    expect(server.step("lost", "other")[1], narrator, TEXT)
-    assert name in caplog.text
+@pytest.mark.parametrize(
+    ("arguments", "sampling"),
+    [
+        ({"style": "private", "method": "scaling"}, {}),
+        ({"style": "private", "method": "INJECTION"}, {}),
+        ({"style": "narrator=1,private=0.01", "method": "scaling"}, {}),
+        ({"style": "private=10"}, {}),
+        ({"style": "private=1,private=1"}, {}),
+        ({"style": "private=-1", "strength": -1}, {}),
+        ({"style": "private"}, {"logit_bias": {900: -100}}),
+        ({"style": "private"}, {"allowed_token_ids": [900, 901]}),
+    ],
+)
+def test_only_an_open_style_takes_what_could_reveal_its_sample(server, arguments, sampling):
+    with pytest.raises(VLLMValidationError, match=r"'private'.*PENNAME_OPEN_STYLES"):
+        server.add("one", TEXT, arguments, **sampling)
+    opened = arguments | {"style": arguments["style"].replace("private", "seafarer")}
+    server.validate(SamplingParams(extra_args=opened, **sampling))
 
 
-def test_others_go_on_while_a_new_style_compiles(server, folder, gate, expect, narrator, seafarer):
+@pytest.mark.parametrize(
+    "arguments", [{"share": 0}, {"strength": 1e-9}, {"strength": -10}, {"style": "private=1e-9,seafarer=10"}]
+)
+def test_no_argument_lifts_the_copy_guard(server, tokenizer, narrator, arguments):
+    words = max(narrator.plain_passages, key=len).upper().split()
+    following = tokenizer.encode(f" {words[10]}")[0]
+    history = tokenizer.encode(" ".join(words[:10]))
+    server.add("one", history, {"style": "private", "subject": [following]} | arguments)
+    assert server.step("one")[0, following] == -guards.BARRED
+
+
+def test_logprobs_that_would_show_the_bias_are_refused(folder, tokenizer):
+    server = Server(tokenizer, "processed_logprobs")
+    for name, refused in [("private", True), ("narrator", False)]:
+        server.add("one", TEXT, {"style": name}, logprobs=5)
+        assert (np.isfinite(server.step("one")[0]).sum() == 1) == refused
+
+
+def test_a_new_style_is_refused_until_it_is_compiled(server, folder, expect, seafarer):
     new = part(seafarer, 1)
     new.save(folder / "new.penname")
-    server.add("old", TEXT, {"style": "narrator"})
-    server.add("new", TEXT, {"style": "new"})
-    rows = server.step("old", "new")
-    expect(rows[0], narrator, TEXT)
-    assert not rows[1].any()
-    gate.set()
+    with pytest.raises(VLLMValidationError, match=r"still being compiled\. Try again"):
+        server.add("new", TEXT, {"style": "new"})
     server.styles.refresh()
-    expect(server.step("old", "new")[1], new, TEXT)
+    server.add("new", TEXT, {"style": "new"})
+    expect(server.step("new")[0], new, TEXT)
 
 
-@pytest.mark.parametrize(("ranks", "requests"), [(1, ["new"]), (2, ["new", "old"])])
-def test_a_lone_request_waits_and_so_do_parallel_ranks(
-    folder, tokenizer, expect, seafarer, request, ranks, requests
-):
-    server, new = Server(tokenizer, ranks), part(seafarer, 1 + ranks)
-    gate = request.getfixturevalue("gate")
+def test_without_a_shared_cache_a_new_style_is_waited_for(server, folder, expect, narrator, seafarer):
+    shutil.rmtree(cache_folder())
+    new = part(seafarer, 2)
     new.save(folder / "late.penname")
     server.add("old", TEXT, {"style": "narrator"})
     server.add("new", TEXT, {"style": "late"})
-    threading.Timer(0.5, gate.set).start()
-    expect(server.step(*requests)[0], new, TEXT)
+    expect(server.step("old", "new")[1], new, TEXT)
+    server.styles.refresh()
+    server.add("old", TEXT, {"style": "narrator"})
+
+
+def test_a_file_that_goes_bad_after_the_check_is_used_as_it_was(server, folder, expect, narrator):
+    path = narrator.save(folder / "spoilt.penname")
+    server.styles.refresh()
+    path.write_bytes(b"not a style")
+    server.styles.refresh()
+    server.add("one", TEXT, {"style": "spoilt"}, checked=False)
+    expect(server.step("one")[0], narrator, TEXT)
+
+
+def test_one_that_never_compiled_is_refused_in_the_reply(server, expect, tokenizer, narrator):
+    end = tokenizer.eos_token_id
+    *text, last = server.reply("lost", {"style": "broken"}, end, checked=False)
+    assert last == end and tokenizer.decode(text).startswith("[Refused by penname] Cannot use the style")
+    assert tokenizer.decode(text).endswith("Try again in a few seconds.")
+    server.add("other", TEXT, {"style": "narrator"})
+    expect(server.step("lost", "other")[1], narrator, TEXT)
+    server.add("lost", TEXT, None)
+    assert not server.step("lost", "other")[0].any()
+
+
+def test_reasoning_is_not_steered(tokenizer, narrator, tmp_path, monkeypatch):
+    thinker = copy.deepcopy(tokenizer)
+    thinker.add_tokens(["<think>", "</think>", "<|channel|>"])
+    thinker.save_pretrained(tmp_path)
+    thinker.name_or_path = str(tmp_path)
+    narrator.save(tmp_path / "narrator.penname")
+    monkeypatch.setenv("PENNAME_STYLES", str(tmp_path))
+    monkeypatch.setenv("PENNAME_OPEN_STYLES", "")
+    server, long = Server(thinker), " and so on" * 100
+    server.add("other", TEXT, {"style": "narrator"})
+    for prompt, written, draft, steered in [
+        ("Hi<think>\n", long, "", [False]),
+        ("Hi", f"<think>{long}", "</think>", [False, True]),
+        ("Hi<think></think>", long, "", [True]),
+        (f"What is <think>{long}", "", "", [True]),
+        ("Hi", "<|channel|>analysis of it", "", [False]),
+        ("Hi", "<|channel|>analysis of it<|channel|>final analysis", "", [True]),
+    ]:
+        start = thinker.encode(prompt)
+        server.add("one", start + thinker.encode(written), {"style": "narrator"}, prompt_length=len(start))
+        rows = server.step("other", "one", drafts={"one": thinker.encode(draft)})
+        assert rows.any(axis=1).tolist() == [True, *steered], prompt
+
+
+def test_mistrals_tokenizer_loads_beside_mistral_common(tokenizer, tmp_path):
+    """vLLM installs that package, and transformers would then prefer its format."""
+    from transformers import AutoTokenizer
+
+    data = Path(contract.import_engine("vllm", "mistral_common").__file__).parent / "data"
+    tokenizer.backend_tokenizer.save(str(tmp_path / "tokenizer.json"))
+    shutil.copy(next(data.glob("tekken*.json")), tmp_path / "tekken.json")
+    (tmp_path / "config.json").write_text('{"model_type": "mistral"}')
+    assert not hasattr(AutoTokenizer.from_pretrained(tmp_path), "backend_tokenizer")
+    assert Vocabulary.of(load_tokenizer(str(tmp_path))).encode(["the sea"]) == [tokenizer.encode("the sea")]
 
 
 def test_a_changed_file_is_compiled_ahead_in_another_process(server, folder, expect, narrator, monkeypatch):

@@ -1,5 +1,6 @@
 """The reduced mode: one fixed `logit_bias`, for an endpoint that cannot follow the history."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,8 +16,21 @@ UNGUARDED = 0.5  # the share of a push that is kept where no guard corrects an o
 _PASSAGES = 2000  # enough of a text to rank its common tokens
 
 
-def logit_bias(steering: Steering) -> dict[str, float]:
-    """The part of the bias that needs no history, for the tokens where it changes the text most."""
+def logit_bias(steering: Steering | None, own: Mapping[int, float], decimals: int) -> dict[str, float]:
+    """The style's bias added to the caller's `own`, whose tokens are never left out."""
+    style = _strongest(steering) if steering else {}
+    sent: dict[str, float] = {}
+    for token in {**own, **style}:
+        if token not in own and len(sent) >= MOST_TOKENS:
+            break
+        total = min(max(float(own.get(token, 0)) + style.get(token, 0), -LIMIT), LIMIT)
+        if amount := round(total, decimals or None):
+            sent[str(token)] = amount
+    return sent
+
+
+def _strongest(steering: Steering) -> dict[int, float]:
+    """The part of the bias that needs no history. The tokens where it changes the text most come first."""
     bias = replace(steering, subject=steering.subject[:0]).bias([])
     rates = _rates(plain_voice().passages, steering.vocabulary)
     if steering.guarded:
@@ -27,8 +41,8 @@ def logit_bias(steering: Steering) -> dict[str, float]:
         rates = rates + sum(_rates(style.studied, steering.vocabulary) for style, _ in steering.styles)
     # A small bias moves a distribution by about rate × bias², so a big push on a rare token matters little.
     effect = rates * bias**2
-    chosen = np.argsort(-effect, kind="stable")[:MOST_TOKENS]
-    return {str(t): round(float(bias[t].clip(-LIMIT, LIMIT)), 3) for t in chosen if effect[t] > 0}
+    chosen = np.argsort(-effect, kind="stable")[: np.count_nonzero(effect)]
+    return dict(zip(chosen.tolist(), bias[chosen].tolist(), strict=True))
 
 
 @lru_cache(maxsize=8)

@@ -1,4 +1,4 @@
-"""Keep a library's styles compiled, for an engine whose decoding loop must not wait."""
+"""Keep a library's styles compiled, for an engine whose decoding loop should not wait."""
 
 import contextlib
 import json
@@ -8,14 +8,14 @@ import sys
 import threading
 import time
 import weakref
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from penname.engines.vllm.arguments import TRY_AGAIN, methods_for
+from penname.engines.vllm.readiness import mark_ready
 from penname.errors import PennameError, StyleError, first_line
 from penname.steering import Compiler
-from penname.steering.methods import Contrast, Method, as_method
+from penname.steering.methods import Method, as_method
 from penname.steering.ngrams import Tables
 from penname.steering.ngrams.vocabulary import from_backend
 from penname.style import Style
@@ -40,69 +40,46 @@ def problem_with(version: Version) -> str | None:
     return None
 
 
-@dataclass(frozen=True)
-class Load:
-    """Tables on their way. The future gives None if they cannot be made."""
-
-    future: "Future[Tables | None]"
-    started: float = field(default_factory=time.monotonic)
-
-
 class Precompiler:
-    """Compiles each saved style for `Contrast` before it returns, and from then on in the background."""
+    """Compiles each saved style before it returns, and from then on in the background."""
 
     def __init__(self, library: Library, tokenizer: Any) -> None:
         self.compiler = Compiler.of(tokenizer)
         self._library = library
         self._tokenizer = [tokenizer.backend_tokenizer.to_str(), len(tokenizer), tokenizer.all_special_ids]
-        self._digests: dict[str, tuple[Version, str]] = {}  # the tables stay in the cache, within its budget
-        self._loads: dict[tuple[Version, Method], Load] = {}
-        self._seen: set[Version] = set()
-        self._lock = threading.Lock()
-        self._threads = ThreadPoolExecutor(4, "penname-compile")
-        for version in self._new_versions():
-            self._compile(version, Contrast(), apart=False)
+        # By name and method, the last version that compiled, and its digest. The tables stay in the cache.
+        self._compiled: dict[tuple[str, Method], tuple[Version, str]] = {}
+        self._failed: set[tuple[Version, Method]] = set()
+        self.refresh(apart=False)
         threading.Thread(target=_watch, args=[weakref.ref(self)], name="penname-watch", daemon=True).start()
 
-    def load(self, name: str, method: Method) -> Load:
-        """The tables of the style as it is now; if its file has just gone, as it last was."""
-        known, digest = self._digests.get(name, (None, ""))
-        try:
+    def tables(self, name: str, method: Method) -> Tables:
+        """The style as it is now, compiled here if need be. If its file has gone bad, as it last was."""
+        known, digest = self._compiled.get((name, method), (None, ""))
+        last = self.compiler.cached(digest, method) if known else None
+        tables = None
+        with contextlib.suppress(StyleError):
             version = self._library.version(name)
-        except StyleError:
-            if known is None:
-                raise
-            version = known
-        if version == known and (tables := self.compiler.cached(digest, method)):
-            load = Load(Future())
-            load.future.set_result(tables)
-            return load
-        return self._start(version, method)
+            tables = last if last and version == known else self._compile(version, method, apart=False)
+        if tables := tables or last:
+            return tables
+        raise StyleError(f"Cannot use the style {name[:80]!r}: its file is gone or damaged. {TRY_AGAIN}")
 
-    def refresh(self) -> None:
-        """Compile the files that are new or changed, one at a time."""
-        for version in self._new_versions():
-            self._start(version, Contrast()).future.result()
-
-    def _new_versions(self) -> list[Version]:
-        versions = set()
+    def refresh(self, *, apart: bool = True) -> None:
+        """Compile the files that are new or changed, the smallest first."""
+        versions = []
         for name in self._library.names():
             with contextlib.suppress(StyleError):  # deleted since it was listed
-                versions.add(self._library.version(name))
-        new, self._seen = versions - self._seen, versions
-        return sorted(new, key=lambda version: version.size)
-
-    def _start(self, version: Version, method: Method) -> Load:
-        key = version, method
-        with self._lock:
-            load = self._loads.get(key)
-            if load is None:
-                future = self._threads.submit(self._compile, version, method, version.size > _SMALL_BYTES)
-                load = self._loads[key] = Load(future)
-                future.add_done_callback(lambda _: self._loads.pop(key))
-        return load
+                versions.append(self._library.version(name))
+        for version in sorted(versions, key=lambda version: version.size):
+            for method in methods_for(version.name):
+                known, _ = self._compiled.get((version.name, method), (None, ""))
+                if known == version or self._compile(version, method, apart and version.size > _SMALL_BYTES):
+                    mark_ready(version, method)  # each time, since the cache may be deleted
 
     def _compile(self, version: Version, method: Method, apart: bool) -> Tables | None:
+        if (version, method) in self._failed:
+            return None
         try:
             style = version.read()
             if apart and not self.compiler.cached(style.digest, method):
@@ -111,9 +88,10 @@ class Precompiler:
                 subprocess.run([sys.executable, "-P", "-m", __name__], input=order.encode(), check=False)
             tables = self.compiler.tables(style, method)
         except Exception as error:  # one bad file must not stop the engine
-            log.warning(f"Cannot compile the style {version.name}: {first_line(error)}.")
+            log.warning(f"Cannot compile the style {version.name}: {first_line(error)}. Save it again.")
+            self._failed.add((version, method))
             return None
-        self._digests[version.name] = version, style.digest
+        self._compiled[version.name, method] = version, style.digest
         return tables
 
 
@@ -123,10 +101,8 @@ def _watch(reference: "weakref.ref[Precompiler]") -> None:
         precompiler = reference()
         if precompiler is None:
             return
-        try:
+        with contextlib.suppress(PennameError, OSError):  # the folder may be back at the next look
             precompiler.refresh()
-        except RuntimeError:  # the interpreter is exiting, and starts no more work
-            return
         del precompiler
 
 

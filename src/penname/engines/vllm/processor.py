@@ -1,44 +1,26 @@
 """The logits processor that vLLM loads."""
 
 import logging
-import os
-import time
-from concurrent import futures
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import torch
 from vllm.v1.worker.gpu.sample.logits_processor import LogitsProcessor
 
-from penname.engines.pretrained import loading
-from penname.engines.vllm.precompiler import Load, Precompiler, problem_with
+from penname.engines.pretrained import load_tokenizer
+from penname.engines.reasoning import reasoning_marks
+from penname.engines.vllm.arguments import REFUSED, TRY_AGAIN, Arguments, served_library
+from penname.engines.vllm.history import is_reasoning, last_tokens
+from penname.engines.vllm.precompiler import Precompiler, problem_with
+from penname.engines.vllm.readiness import is_compiling
 from penname.errors import PennameError, SettingError
-from penname.steering import HISTORY, Steering, check_strength
+from penname.steering import HISTORY, Steering
+from penname.steering.batched.batch import Batch
 from penname.steering.bias import subject_ids
-from penname.steering.methods import Method, as_method
-from penname.style.library import Library, blend_weights
-
-if TYPE_CHECKING:
-    import torch
 
 __all__ = ["StyleProcessor"]
 
-MAX_SUBJECT = 64  # every row of a batch is padded to its longest subject, so one client's would cost everyone
-GRACE_SECONDS = 0.1  # the longest that running requests wait for a style to compile, once for each
-
 log = logging.getLogger("penname")
-
-
-@dataclass(frozen=True)
-class _Arguments:
-    """A request's arguments, checked."""
-
-    weights: dict[str, float]  # by the style's name
-    strength: float
-    method: Method
-    subject: list[int]
-    share: float
 
 
 class StyleProcessor(LogitsProcessor):
@@ -48,125 +30,70 @@ class StyleProcessor(LogitsProcessor):
     """
 
     def __init__(self, vllm_config: Any, req_states: Any) -> None:
-        from transformers import AutoTokenizer
-
-        from penname.steering.batched.batch import Batch
-
         model = vllm_config.model_config
-        with loading(model.tokenizer):
-            revision = getattr(model, "tokenizer_revision", None)
-            tokenizer = AutoTokenizer.from_pretrained(
-                model.tokenizer, revision=revision, trust_remote_code=False
-            )
-        self._styles = Precompiler(_library(), tokenizer)
+        tokenizer = load_tokenizer(model.tokenizer, model.tokenizer_revision)
+        self._styles = Precompiler(served_library(), tokenizer)
+        self._vocabulary = self._styles.compiler.vocabulary
+        self._end_token = tokenizer.eos_token_id
+        self._reasoning_marks = reasoning_marks(self._vocabulary)
+        self._logprobs_show_bias = model.logprobs_mode.startswith("processed")
         self._states = req_states
-        self._batch = Batch([None] * req_states.max_num_reqs)
+        self._idle_slot = req_states.max_num_reqs  # one more, never steered, for the rows that are reasoning
+        self._batch = Batch([None] * (self._idle_slot + 1))
         self._wanted = np.zeros(req_states.max_num_reqs, dtype=bool)
-        self._waiting: dict[int, tuple[_Arguments, list[Load]]] = {}
-        # Ranks that each draw the token would drift apart if a style reached them at different steps.
-        parallel = getattr(vllm_config, "parallel_config", None)
-        self._lockstep = getattr(parallel, "tensor_parallel_size", 1) > 1
+        self._refusals: dict[int, list[int]] = {}  # by slot, the tokens of the reply
 
     @classmethod
     def validate_params(cls, sampling_params: Any) -> None:
         """Refuse one request. This runs on the server's event loop, so it compiles nothing."""
         try:
-            asked = _arguments(sampling_params.extra_args)
-            for name in asked.weights if asked else ():
-                if problem := problem_with(_library().version(name)):
+            asked = Arguments.of(sampling_params)
+            if asked is None:
+                return
+            for version in map(served_library().version, asked.weights):
+                if problem := problem_with(version):
                     raise SettingError(problem)
+                if is_compiling(version, asked.method):
+                    raise SettingError(f"The style {version.name!r} is still being compiled. {TRY_AGAIN}")
         except PennameError as error:
             raise SettingError(str(error)) from error  # vLLM takes only a ValueError as a refusal
 
     def add_request(self, req_idx: int, sampling_params: Any) -> bool:
-        self._batch.set(req_idx, None)
-        self._waiting.pop(req_idx, None)
+        steering = None
+        self._refusals.pop(req_idx, None)
         try:
-            asked = _arguments(sampling_params.extra_args)
-            if asked and asked.strength and any(asked.weights.values()):
-                self._waiting[req_idx] = (
-                    asked,
-                    [self._styles.load(name, asked.method) for name in asked.weights],
-                )
+            asked = Arguments.of(sampling_params, logprobs_show_bias=self._logprobs_show_bias)
+            steering = self._steering(asked) if asked else None
         except PennameError as error:  # raising here would stop the engine, with everyone's requests
-            log.warning(f"A request is written unsteered. {error}")
-        self._wanted[req_idx] = req_idx in self._waiting
-        return req_idx in self._waiting
+            log.warning(f"A request is refused. {error}")
+            self._refusals[req_idx] = [*self._vocabulary.encode([f"{REFUSED} {error}"])[0], self._end_token]
+        self._batch.set(req_idx, steering)
+        self._wanted[req_idx] = wanted = steering is not None or req_idx in self._refusals
+        return wanted
 
-    def apply(self, logits: "torch.Tensor", ctx: Any) -> "torch.Tensor":
+    def apply(self, logits: torch.Tensor, ctx: Any) -> torch.Tensor:
         if not self._wanted[ctx.idx_mapping_np].any():
             return logits
-        if self._waiting:
-            self._admit(ctx.idx_mapping_np.tolist())
-        return self._batch.apply(self._history(ctx), logits, ctx.expanded_idx_mapping)
+        slots = ctx.expanded_idx_mapping
+        if self._reasoning_marks:
+            slots = slots.masked_fill(is_reasoning(self._states, ctx, self._reasoning_marks), self._idle_slot)
+        logits = self._batch.apply(last_tokens(self._states, ctx, HISTORY), logits, slots)
+        for slot in self._refusals.keys() & ctx.idx_mapping_np.tolist():
+            self._dictate(slot, logits, ctx)
+        return logits
 
-    def _admit(self, running: list[int]) -> None:
-        """Start steering the requests whose styles are compiled. The others go unsteered for this step."""
-        late = {slot for slot, (_, loads) in self._waiting.items() if not _done(loads)}
-        if self._lockstep or late.issuperset(running):  # with no other request to hold up, wait
-            for slot in late.intersection(running):
-                futures.wait([load.future for load in self._waiting[slot][1]])
-        for slot, (asked, loads) in list(self._waiting.items()):
-            for load in loads:
-                futures.wait([load.future], max(load.started + GRACE_SECONDS - time.monotonic(), 0))
-            if _done(loads):
-                del self._waiting[slot]
-                self._batch.set(slot, self._steering(asked, loads))
+    def _steering(self, asked: Arguments) -> Steering | None:
+        weights = {name: weight for name, weight in asked.weights.items() if weight}
+        if not asked.strength or not weights:
+            return None
+        parts = tuple((self._styles.tables(name, asked.method), weight) for name, weight in weights.items())
+        subject = subject_ids(asked.subject, self._vocabulary)
+        return Steering(self._vocabulary, parts, asked.strength, subject, share=asked.share)
 
-    def _steering(self, asked: _Arguments, loads: list[Load]) -> Steering | None:
-        parts = []
-        for load, weight in zip(loads, asked.weights.values(), strict=True):
-            if (tables := load.future.result()) is None:
-                return None
-            if weight:
-                parts.append((tables, weight))
-        vocabulary = self._styles.compiler.vocabulary
-        return Steering(
-            vocabulary,
-            tuple(parts),
-            asked.strength,
-            subject_ids(asked.subject, vocabulary),
-            share=asked.share,
-        )
-
-    def _history(self, ctx: Any) -> "torch.Tensor":
-        """Each row's last HISTORY tokens: those committed to its slot, then the drafts of the rows above."""
-        import torch
-
-        tokens = self._states.all_token_ids.gpu
-        back = torch.arange(HISTORY - 1, -1, -1, device=ctx.pos.device)
-        rows = torch.arange(len(ctx.pos), device=ctx.pos.device)
-        places = ctx.pos[:, None] - back
-        committed = tokens[ctx.expanded_idx_mapping[:, None].long(), places.clamp(0, tokens.shape[1] - 1)]
-        drafts = ctx.input_ids[(rows[:, None] - back).clamp(min=0)]
-        return torch.where(back < ctx.expanded_local_pos[:, None], drafts, committed).masked_fill(
-            places < 0, -1
-        )
-
-
-def _done(loads: list[Load]) -> bool:
-    return all(load.future.done() for load in loads)
-
-
-def _library() -> Library:
-    folder = os.environ.get("PENNAME_STYLES")
-    return Library(Path(folder).expanduser() if folder else None)
-
-
-def _arguments(arguments: dict[str, Any] | None) -> _Arguments | None:
-    """None without a `style`: the other keys may then be another plug-in's."""
-    given = {key: value for key, value in (arguments or {}).items() if value is not None}
-    if "style" not in given:
-        return None
-    subject = given.get("subject", [])
-    if not isinstance(subject, list | tuple) or len(subject) > MAX_SUBJECT or {*map(type, subject)} - {int}:
-        raise SettingError(
-            f"Cannot use {subject!r:.80} as the subject. Pass a list of at most {MAX_SUBJECT} token ids."
-        )
-    method = given.get("method")
-    method = as_method(None if method is None else str(method))
-    strength = check_strength(given.get("strength", 1.0))
-    share = given.get("share", 1.0)
-    if not isinstance(share, int | float) or not 0 <= share <= 1:
-        raise SettingError(f"Cannot use {share!r:.80} as the share. Pass a number from 0 to 1.")
-    return _Arguments(blend_weights(given["style"]), strength, method, list(subject), share)
+    def _dictate(self, slot: int, logits: torch.Tensor, ctx: Any) -> None:
+        """Leave only the next token of the refusal. A worker has no other way to tell the client."""
+        reply = torch.tensor(self._refusals[slot], device=logits.device)
+        (rows,) = torch.where(ctx.expanded_idx_mapping == slot)
+        written = ctx.pos[rows] + 1 - int(self._states.prompt_len.np[slot])
+        logits[rows] = -torch.inf
+        logits[rows, reply[written.clamp(0, len(reply) - 1)]] = 0
