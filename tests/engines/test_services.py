@@ -4,6 +4,8 @@ import pytest
 from engines.mock_api import chunk, obey_bias, reply, says, stream, vllm
 
 from penname import PennameError, Style
+from penname.engines.options import Sampling
+from penname.writer import Request
 
 OPTIONS = {
     "top_k": 7,
@@ -16,6 +18,11 @@ OPTIONS = {
 
 def owned_by(owner):
     return reply(200, {"data": [{"id": "small", "owned_by": owner}]})
+
+
+def biased(writer, style=None, **sampling):
+    """Only a `Request` takes a logit_bias, as the server makes them."""
+    writer.write_all([Request(prompt="Hi", style=style, sampling=Sampling(**sampling))])
 
 
 def refuse(message):
@@ -41,7 +48,7 @@ def openai(api, monkeypatch):
 )
 def test_every_option_reaches_a_server_that_takes_it(api, connect, owner, repeat):
     api.models = owned_by(owner)
-    connect().write("Hi", logit_bias={900: -2.5}, **OPTIONS)
+    biased(connect(), logit_bias={900: -2.5}, **OPTIONS)
     expected = {repeat if name == "repetition_penalty" else name: value for name, value in OPTIONS.items()}
     assert api.bodies[0].items() >= (expected | {"logit_bias": {"900": -2.5}}).items()
     assert not api.probes
@@ -62,7 +69,7 @@ def test_the_callers_bias_is_added_to_the_styles_and_comes_first(api, connect, n
     writer.write("Hi", narrator)
     alone = api.bodies[0]["logit_bias"]
     pushed, sunk = max(alone, key=alone.get), min(alone, key=alone.get)
-    writer.write("Hi", narrator, logit_bias={int(pushed): 2, int(sunk): -100, 49_000: 0.25})
+    biased(writer, narrator, logit_bias={int(pushed): 2, int(sunk): -100, 49_000: 0.25})
     both = api.bodies[1]["logit_bias"]
     assert (both[pushed], both[sunk]) == (pytest.approx(alone[pushed] + 2), -100)
     assert len(both) == 300 and both["49000"] == pytest.approx(0.25) and len(api.probes) == 1
@@ -75,7 +82,7 @@ def test_a_bias_without_effect_is_neither_sent_nor_announced(api, connect, narra
     assert "logit_bias" not in api.bodies[0]
     assert caplog.text.count("but not its wording") == 1 and "reduced mode" not in caplog.text
     with pytest.raises(PennameError, match="Cannot use logit_bias"):
-        writer.write("Hi", logit_bias={900: 1})
+        biased(writer, logit_bias={900: 1})
 
 
 def whole_numbers_only(handler):
