@@ -100,7 +100,7 @@ def test_given_texts_need_no_writer(cli, examples, tmp_path):
         (["eval", "sample.txt", "--strength", "nan"], "strength"),
         (["eval", "sample.txt=-1"], "weight above 0"),
         (["eval", "short.txt"], "the least is 100"),
-        (["eval", "sample.txt", "--report", "sample.txt"], "Choose another name"),
+        (["eval", "sample.txt", "--report", "sample.txt"], "as an input"),
         (["tune", "sample.txt", "-o", "short.txt"], "not a style"),
         (["tune", "sample.txt", "--strengths", "1,strong"], "0.5,1,1.5"),
         (["tune", "sample.txt", "--strengths", "-1,1"], "above 0"),

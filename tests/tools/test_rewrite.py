@@ -224,7 +224,7 @@ def test_the_command(scripted_cli, scripted, examples, tmp_path):
 
     code, _, err = scripted_cli(*command, "-o", draft)
     assert (code, draft.read_text()) == (1, f"# Goats\n\n{DRAFT}\n")
-    assert "the draft itself" in err
+    assert "as an input" in err
 
 
 def test_an_interrupted_command_hands_over_what_is_done(
