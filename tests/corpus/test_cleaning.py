@@ -7,6 +7,7 @@ from corpus.sample_files import PASSAGES, PROSE, STANZA, plain, read
 
 from penname.corpus import read_texts, read_uploads
 from penname.errors import SampleError
+from penname.text.words import count_words
 
 HEADER = """The Project Gutenberg EBook of The Harbour, by Nobody
 
@@ -184,6 +185,12 @@ def test_terminal_codes_are_removed():
 def test_the_report_counts_words():
     (report,) = read_uploads([("a.txt", b"Chapter 1\n\nOne two three.\n\nOne two three.")]).reports
     assert (report.source, report.kept, report.dropped, report.skipped) == ("a.txt", 3, 5, None)
+
+
+def test_the_report_counts_words_as_a_style_does():
+    text = "朝早く、私たちは川のそばで古い船が来るのを待っていた。その日は天気がよく、人も多かった。"
+    (report,) = read_uploads([("a.txt", text.encode())]).reports
+    assert (report.kept, report.dropped) == (count_words(text), 0) and report.kept > 20
 
 
 def test_texts_from_a_program_keep_headings_and_repeats():

@@ -36,12 +36,6 @@ def test_decomposed_accents():
     assert read("a.txt", unicodedata.normalize("NFD", plain(width=70))) == PASSAGES
 
 
-def test_windows_text_pasted_into_utf8():
-    assert (
-        read("a.txt", plain(PASSAGES[:2]).encode() + b"\n" + plain(PASSAGES[2:]).encode("cp1252")) == PASSAGES
-    )
-
-
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [

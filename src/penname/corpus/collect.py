@@ -6,9 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from penname.corpus import inputs
-from penname.corpus.clean import clean_lightly
-from penname.corpus.decode import decode, normalise
+from penname.corpus.cleaning import clean_lightly
 from penname.corpus.document import (
     MAX_BYTES,
     MAX_MB,
@@ -16,13 +14,14 @@ from penname.corpus.document import (
     NoMatch,
     Selection,
     Unreadable,
-    count_words,
     listing,
     log,
+    normalise,
 )
 from penname.corpus.formats import extract
-from penname.corpus.inputs import Source
+from penname.corpus.sources import Source, decompressed, find, find_file, members, upload
 from penname.errors import SampleError, SeveralAuthors
+from penname.text.words import count_words
 
 Where = Mapping[str, str | Sequence[str]] | Sequence[str] | str | None
 
@@ -59,7 +58,7 @@ def read_sources(
     A bad file is an error if it was named, and is reported and skipped if it was found in a folder.
     """
     selection = _selection(field, where, sender)
-    found = [file for source in sources for file in inputs.find(source)]
+    found = [file for source in sources for file in find(source)]
     return _gather(found, selection, listing(os.fspath(source) for source in sources))
 
 
@@ -71,7 +70,7 @@ def read_uploads(
     sender: str | None = None,
 ) -> Corpus:
     """Read (name, content) pairs as if they were a folder. A name is never opened or fetched."""
-    found = [inputs.upload(name, content, optional=len(files) > 1) for name, content in files]
+    found = [upload(name, content, optional=len(files) > 1) for name, content in files]
     return _gather(found, _selection(field, where, sender), "the upload")
 
 
@@ -92,12 +91,12 @@ def read_texts(texts: Iterable[str]) -> Corpus:
 
 def read_text_file(path: str | os.PathLike[str]) -> str:
     """One text file, or "-" for stdin, in any encoding: in NFC with plain newlines, and not cleaned."""
-    source = inputs.find_file(os.fspath(path))
+    source = find_file(os.fspath(path))
     try:
         document = source.load()
         if document.content.startswith((b"%PDF-", b"PK\x03\x04", b"{\\rtf")):
             raise Unreadable("it is not plain text. Save it as a .txt or Markdown file.")
-        return decode(document)
+        return document.text()
     except Unreadable as error:
         raise SampleError(f"Cannot read {source.name}: {error}") from error
 
@@ -148,9 +147,9 @@ class _Collector:
         try:
             document = source.load()
             if not in_archive:  # archives within archives could unpack without end
-                document = inputs.decompressed(document)
-                if (members := inputs.members(document)) is not None:
-                    for member in members:
+                document = decompressed(document)
+                if (inside := members(document)) is not None:
+                    for member in inside:
                         self.add(member, in_archive=True)
                     return
             self._keep(source.name, extract(document, self.selection))
@@ -169,7 +168,7 @@ class _Collector:
         _check_total(self.size)
         new = {passage: None for passage in found.passages if passage not in self.passages}
         self.passages |= new
-        kept = sum(passage.count(" ") + passage.count("\n") + 1 for passage in new)  # they are single-spaced
+        kept = count_words(*new)
         self.reports.append(FileReport(name, kept, max(0, found.words - kept)))
 
 

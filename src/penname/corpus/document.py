@@ -1,12 +1,20 @@
 """What the readers share: a document, the text taken from it, the size limit and the ways to fail."""
 
+import contextlib
 import logging
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 MAX_MB = 200
 MAX_BYTES = MAX_MB * 1_000_000
+ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "mac_roman", "koi8_r"),
+    *(f"cp{page}" for page in (*range(1250, 1258), 932, 949)),
+    *("euc_jp", "gb18030", "big5"),
+]
 
 log = logging.getLogger("penname")
 
@@ -16,7 +24,38 @@ class Document:
     name: str
     content: bytes
     suffix: str = ""
-    charset: str | None = None
+    charset: str | None = None  # as a server, a mail or a page declares it
+
+    def text(self) -> str:
+        """The content in NFC, with plain newlines and no byte order mark."""
+        return normalise(self._decoded().replace("\ufeff", "").rstrip("\0\x1a"))
+
+    def _decoded(self) -> str:
+        declared = (self.charset or "utf-8").lower()
+        # Declarations are often wrong, valid UTF-8 is no accident, and Latin-1 means Windows-1252.
+        for encoding in (
+            [declared] if "2022" in declared else ["utf-8", re.sub("^iso-8859-1$", "cp1252", declared)]
+        ):
+            with contextlib.suppress(LookupError, ValueError):
+                if b"\0" not in self.content:
+                    return self.content.decode(encoding)
+        from charset_normalizer import from_bytes
+
+        guesses = from_bytes(self.content, cp_isolation=ENCODINGS)
+        best = guesses.best()
+        if best is None or not str(best).strip("\0"):
+            raise Unreadable("it holds binary data, not text. Pass a text file, saved as UTF-8.")
+        # A few accents fit many code pages about equally well. The commonest one settles a tie.
+        close = (
+            each for each in guesses if each.chaos <= best.chaos and each.coherence > best.coherence - 0.03
+        )
+        if any("cp1252" in each.could_be_from_charset for each in close):
+            return self.content.decode("cp1252")
+        if not best.encoding.startswith("utf"):
+            log.warning(
+                "Read %s as %s. If its letters look wrong, save it as UTF-8.", self.name, best.encoding
+            )
+        return str(best)
 
 
 @dataclass(frozen=True)
@@ -51,8 +90,8 @@ def check_size(size: int, what: str = "it is") -> None:
         raise Unreadable(f"{what} over the limit of {MAX_MB} MB. Pass a part of it; a few MB are plenty.")
 
 
-def count_words(text: str) -> int:
-    return sum(len(line.split()) for line in text.split("\n"))
+def normalise(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("\r\r\n|\r\n?", "\n", text) if "\r" in text else text)
 
 
 def printable(text: str) -> str:

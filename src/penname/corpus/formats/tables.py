@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from itertools import dropwhile
 
-from penname.corpus.document import MAX_BYTES, Selection, Unreadable
-from penname.corpus.layout import ends_sentence
-from penname.corpus.records import Row, fold
+from penname.corpus.cleaning.line_breaks import ends_sentence
+from penname.corpus.document import MAX_BYTES, Document, Extract, Selection, Unreadable
+from penname.corpus.formats.records import Row, fold, read_records, unfenced
 
 Cells = list[str]
 
@@ -19,14 +19,15 @@ COLUMN_NAME = re.compile(r"(?:[^\W\d]|#)[^.!?,;]{0,40}\.?\w{0,20}")
 MOST_TITLE_ROWS = 10
 
 
-def table_rows(text: str, suffix: str, selection: Selection) -> list[Row]:
+def read(document: Document, selection: Selection) -> Extract:
+    text = unfenced(document.text())
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # the default is shorter than a chapter
     if declared := DECLARED.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
-        delimiter = _delimiter(text[:PROBE], "\t" if suffix == ".tsv" else ",")
+        delimiter = _delimiter(text[:PROBE], "\t" if document.suffix == ".tsv" else ",")
     table = _parse(text, delimiter) if delimiter else _single_column(text)
-    return name_columns(table, selection) if table else []
+    return read_records(document.name, name_columns(table, selection) if table else [], selection)
 
 
 def name_columns(table: list[Cells], selection: Selection) -> list[Row]:

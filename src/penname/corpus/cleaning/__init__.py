@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from penname.corpus import boilerplate, gutenberg
-from penname.corpus.decode import normalise
-from penname.corpus.hyphens import mend_hyphens
-from penname.corpus.layout import split_passages
-from penname.corpus.pages import join_pages
+from penname.corpus.cleaning import boilerplate, gutenberg
+from penname.corpus.cleaning.hyphens import mend_hyphens
+from penname.corpus.cleaning.line_breaks import split_passages
+from penname.corpus.cleaning.page_breaks import join_pages
+from penname.corpus.document import Extract, normalise
 
 TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 # Control codes, soft hyphens, zero-width spaces, direction overrides and halves of surrogate pairs.
@@ -15,8 +15,6 @@ INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
 )
 LINE_SEPARATORS = {"\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n", "\u00ad\n": "-\n"}
-FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-SETTING = re.compile(r"[\"']?\w[\w.-]*(?: [\w.-]+){0,2}[\"']? *[:=]")
 CODE_FENCE = re.compile(r"^ {0,3}```.*\n(?:(?! {0,3}```).*\n)* {0,3}```+[ \t]*$", re.MULTILINE)
 EDITORS_NOTE = re.compile(
     r"[\[{](?:Illustration|Footnote|Sidenote|Transcriber|Pg ?\d|Page \d)"
@@ -32,8 +30,12 @@ FOOTNOTE_MARK = re.compile(r"\[\d{1,3}\]|\*\d\b")
 BULLET = re.compile(r"[*•◦▪‣] ")
 
 
+def extract_prose(text: str, words: int) -> Extract:
+    return Extract(clean_document(normalise(text)), words)
+
+
 def clean_document(text: str) -> list[str]:
-    text = without_front_matter(_visible(text))
+    text = _visible(text)
     books = gutenberg.unwrap(text)
     if books is None:
         return boilerplate.drop_apparatus(_passages(text))
@@ -53,17 +55,6 @@ def clean_lightly(text: str) -> list[str]:
     if gutenberg.unwrap(text) is not None:
         return clean_document(text)
     return mend_hyphens([_single_spaced(passage) for passage in split_passages(text)])
-
-
-def without_front_matter(text: str) -> str:
-    """Without the YAML or TOML settings at the top. Prose between two rules has lines that set nothing."""
-    found = FRONT_MATTER.match(text)
-    if not found:
-        return text
-    # The other lines of settings are indented, or are comments, list items or brackets.
-    lines = [line for line in found[2].split("\n") if line[:1].strip() and line[0] not in "#-[]{}"]
-    settings = sum(bool(SETTING.match(line)) for line in lines)
-    return text[found.end() :] if settings > len(lines) / 2 else text
 
 
 def join_paragraphs(paragraphs: list[str]) -> str:

@@ -3,12 +3,15 @@
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString, PageElement, PreformattedString, Tag
 
-from penname.corpus.document import count_words
+from penname.corpus.cleaning import extract_prose
+from penname.corpus.document import Document, Extract, Selection
+from penname.text.words import count_words
 
 BLOCKS = {
     *("address", "article", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt"),
@@ -37,8 +40,15 @@ VERSE_LINE = {"line", "verse-line", "l"}
 CODE_SIGN = re.compile(r"[{}=<>$\\|#/]|\w[(_.]\w|\(\)| --?\w")
 # Word's <![if ...]> and XML's CDATA brackets. Python's parser gives up on a page with a broken one.
 CONDITIONAL = re.compile(r"<!\[CDATA\[|\]\]>|<!\[[^<>\]]{0,100}\]>")
+CHARSET = re.compile(rb"(?:charset|encoding)=[\"']?([\w-]+)", re.IGNORECASE)
 DEEPEST_CHECK = 50  # judging a tag by what it holds takes quadratic time where tags are never closed
 SHORTEST_CELL = 4  # words: less is data or a label
+
+
+def read(document: Document, selection: Selection) -> Extract:
+    if not document.charset and (declared := CHARSET.search(document.content[:8192])):
+        document = replace(document, charset=declared[1].decode())
+    return extract_prose(*html_to_text(document.text()))
 
 
 def html_to_text(markup: str, *, mail: bool = False) -> tuple[str, int]:

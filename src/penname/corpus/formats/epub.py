@@ -6,26 +6,27 @@ from urllib.parse import unquote
 
 from defusedxml import ElementTree
 
-from penname.corpus.decode import decode
-from penname.corpus.document import Document, Unreadable
-from penname.corpus.webpage import html_to_text
+from penname.corpus.archive import open_zip
+from penname.corpus.cleaning import extract_prose
+from penname.corpus.document import Document, Extract, Selection, Unreadable
+from penname.corpus.formats.webpage import html_to_text
 from penname.errors import first_line
 
 NOT_WRITING = {"toc", "cover", "copyright-page", "title-page", "colophon", "index", "loi"}
 
 
-def epub_to_text(name: str, archive: zipfile.ZipFile) -> tuple[str, int]:
-    """The writing, and the number of words in all the chapters."""
+def read(document: Document, selection: Selection) -> Extract:
+    archive = open_zip(document.content)
     try:
         paths = _chapters(archive)
         if _encrypted(archive).intersection(paths):
             raise Unreadable("the EPUB is locked with DRM. Pass a copy without DRM, or the manuscript.")
-        chapters = [html_to_text(decode(Document(name, archive.read(path)))) for path in paths]
+        chapters = [html_to_text(Document(document.name, archive.read(path)).text()) for path in paths]
     except (KeyError, IndexError, ValueError, SyntaxError) as error:
         raise Unreadable(
             f"the EPUB is damaged ({first_line(error)}). Export or download it again."
         ) from error
-    return "\n\n".join(text for text, _ in chapters), sum(words for _, words in chapters)
+    return extract_prose("\n\n".join(text for text, _ in chapters), sum(words for _, words in chapters))
 
 
 def _chapters(archive: zipfile.ZipFile) -> list[str]:

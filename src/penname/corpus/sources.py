@@ -11,8 +11,9 @@ from typing import BinaryIO
 
 from penname.corpus.archive import CHUNK, gunzip, open_zip
 from penname.corpus.document import Document, Unreadable, check_size, printable
-from penname.corpus.formats import GZIP, KINDS, ZIP, refuse_foreign
+from penname.corpus.formats import BY_SUFFIX, refuse_foreign
 
+ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 URL = re.compile(r"https?://", re.IGNORECASE)
 CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 # Hidden files, Word's lock files, and what macOS and Windows leave in folders.
@@ -142,7 +143,7 @@ def _check_suffix(name: str) -> None:
     """In a folder, pictures and programs lie beside the writing. "Ch. 1" and "notes.2019" have no suffix."""
     suffix = _suffix(name)
     refuse_foreign(suffix)
-    if suffix not in KINDS and re.fullmatch(r"\.[a-z]\w*~?", suffix):
+    if suffix not in (*BY_SUFFIX, ".zip", ".gz") and re.fullmatch(r"\.[a-z]\w*~?", suffix):
         raise Unreadable(
             f"{printable(suffix)} is not a format of writing. If it holds text, name it by itself."
         )
@@ -150,4 +151,5 @@ def _check_suffix(name: str) -> None:
 
 def _text_size(name: str, size: int) -> int:
     """Pictures and attachments swell the other formats, so their text is counted once it has been read."""
-    return 0 if KINDS.get(_suffix(name)) in (None, "packed", "pdf", "mail") else size
+    known = BY_SUFFIX.get(_suffix(name))
+    return size if known and not known.binary else 0

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
-from penname.corpus.layout import LINE_END
+from penname.corpus.cleaning.line_breaks import LINE_END
+from penname.text.letters import LETTERS
 
 BROKEN = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)-{LINE_END}(?=([^\W\d_]*))")
-WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+WORD = re.compile(rf"{LETTERS}(?:-{LETTERS})*")
 CONJUNCTIONS = {"and", "or", "und", "oder"}  # "pre- and post-war"
 # On the Zipf scale, where 3 is once in a million words. Run-together slips such as "wellknown" lie below.
 REAL_WORD = 2.5

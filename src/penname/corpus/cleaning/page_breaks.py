@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from penname.corpus.layout import ends_sentence, reach, runs_on
+from penname.corpus.cleaning.line_breaks import ends_sentence, reach, runs_on
 
 PAGE_NUMBER = re.compile(
     r"[-–—\[( ]{0,4}(?:(?i:page|pg\.?|p\.|seite) ?)?(?:\d{1,4}|[ivx]{1,6})"

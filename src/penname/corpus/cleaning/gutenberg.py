@@ -2,7 +2,7 @@
 
 import re
 
-from penname.corpus.document import count_words
+from penname.text.words import count_words
 
 MARKER = re.compile(
     r"^[ \t]*(?:"

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from penname.corpus.layout import ends_sentence
+from penname.corpus.cleaning.line_breaks import ends_sentence
 
 NUMERAL = (
     r"(?:\d{1,4}|[IVXLC]{1,8}|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"

@@ -9,9 +9,11 @@ from itertools import pairwise
 
 import pypdf
 
-from penname.corpus.document import Document, Unreadable, check_size, log
-from penname.corpus.layout import ends_sentence, runs_on
+from penname.corpus.cleaning import extract_prose
+from penname.corpus.cleaning.line_breaks import ends_sentence, runs_on
+from penname.corpus.document import Document, Extract, Selection, Unreadable, check_size, log
 from penname.errors import first_line
+from penname.text.words import count_words
 
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 PARAGRAPH_GAP = 1.25  # times the usual distance between lines
@@ -29,7 +31,7 @@ class Line:
     y: float
 
 
-def pdf_to_text(document: Document) -> str:
+def read(document: Document, selection: Selection) -> Extract:
     pages = _read_pages(document.content)
     blank = sum(not page for page in pages)
     if blank == len(pages):
@@ -47,9 +49,8 @@ def pdf_to_text(document: Document) -> str:
     # The smallest distance that is common: in dialogue, most lines are whole paragraphs.
     leading = min((gap for gap, count in gaps.items() if gap and count >= gaps.total() / 5), default=0)
     margins = _margins([line for page in pages for line in page])
-    return "\f".join(_page_text(page, leading, _margins(page) or margins) for page in pages).translate(
-        LIGATURES
-    )
+    text = "\f".join(_page_text(page, leading, _margins(page) or margins) for page in pages)
+    return extract_prose(text.translate(LIGATURES), count_words(text))
 
 
 def _read_pages(content: bytes) -> list[list[Line]]:

@@ -8,19 +8,18 @@ from collections import Counter
 from collections.abc import Iterator
 from email.message import Message
 
-from penname.corpus.clean import clean_records
-from penname.corpus.decode import decode, wide_encoding
+from penname.corpus.cleaning import clean_records
+from penname.corpus.cleaning.replies import own_words
 from penname.corpus.document import (
     Document,
     Extract,
     NoMatch,
     Selection,
     Unreadable,
-    count_words,
     listing,
     log,
 )
-from penname.corpus.replies import own_words
+from penname.text.words import count_words
 
 # `mailbox` needs a path, and splits at any line that starts with "From ". This asks for a sender or a date
 # on that line, and for a header after it.
@@ -31,7 +30,7 @@ BRACKETED_ADDRESS = re.compile(r"<([^\s<>@]+@[^\s<>]+)>")
 ESCAPED_FROM = re.compile(r"^>(?=From )", re.MULTILINE)
 
 
-def read_mail(document: Document, selection: Selection) -> Extract:
+def read(document: Document, selection: Selection) -> Extract:
     senders: Counter[str] = Counter()
     texts = []
     words = 0
@@ -63,7 +62,7 @@ def read_mail(document: Document, selection: Selection) -> Extract:
 
 
 def _messages(document: Document) -> Iterator[Message]:
-    content = decode(document).encode() if wide_encoding(document.content) else document.content
+    content = document.text().encode() if b"\0" in document.content[:4] else document.content
     content = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n").lstrip()
     for raw in SEPARATOR.split(content):
         try:
@@ -101,12 +100,12 @@ def _body(name: str, message: Message) -> tuple[str, int]:
     words = 0
     for part in _text_parts(message):
         payload = part.get_payload(decode=True)
-        text = decode(
-            Document(name, payload if isinstance(payload, bytes) else b"", "", part.get_content_charset())
-        )
+        text = Document(
+            name, payload if isinstance(payload, bytes) else b"", "", part.get_content_charset()
+        ).text()
         count = count_words(text)
         if part.get_content_subtype() == "html":
-            from penname.corpus.webpage import html_to_text
+            from penname.corpus.formats.webpage import html_to_text
 
             text, count = html_to_text(text, mail=True)
         elif str(part.get_param("format", "")).lower() == "flowed":

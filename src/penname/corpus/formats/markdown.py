@@ -4,9 +4,12 @@ import html
 import re
 
 from markdown_it import MarkdownIt
+from mdit_py_plugins.front_matter import front_matter_plugin
 
-from penname.corpus.clean import without_front_matter
-from penname.corpus.webpage import html_to_text
+from penname.corpus.cleaning import extract_prose
+from penname.corpus.document import Document, Extract, Selection
+from penname.corpus.formats.webpage import html_to_text
+from penname.text.words import count_words
 
 # What blog engines and note takers add to Markdown.
 EXTENSIONS = re.compile(
@@ -19,12 +22,18 @@ EXTENSIONS = re.compile(
 WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{1,200}\|)?([^\[\]|\n]{1,200})\]\]")
 
 
-def markdown_to_text(source: str) -> str:
-    source = WIKI_LINK.sub(r"\1", EXTENSIONS.sub("", without_front_matter(source)))
+def read(document: Document, selection: Selection) -> Extract:
+    # A rule with a blank line below it opens no front matter, and TOML's fences are read as YAML's.
+    source = re.sub(
+        r"(?s)\A\+{3}(\n.*?\n)\+{3}", r"---\1---", document.text().lstrip("\n").removeprefix("---\n\n")
+    )
+    source = WIKI_LINK.sub(r"\1", EXTENSIONS.sub("", source))
     # Line breaks are kept, to be judged like those of plain text: they may be verse.
-    parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    parser = (
+        MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).use(front_matter_plugin)
+    )
     # So may an indented block, which without <code> is judged by what it holds.
     parser.add_render_rule(
         "code_block", lambda _, tokens, at, *__: f"<pre>{html.escape(tokens[at].content)}</pre>"
     )
-    return html_to_text(parser.render(source))[0]
+    return extract_prose(html_to_text(parser.render(source))[0], count_words(source))

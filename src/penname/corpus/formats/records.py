@@ -3,9 +3,10 @@
 import html
 import re
 
-from penname.corpus.clean import clean_records
-from penname.corpus.document import Extract, NoMatch, Selection, Unreadable, count_words, listing, log
-from penname.corpus.layout import UNSPACED_SCRIPT
+from penname.corpus.cleaning import clean_records
+from penname.corpus.cleaning.line_breaks import UNSPACED_SCRIPT
+from penname.corpus.document import Extract, NoMatch, Selection, Unreadable, listing, log
+from penname.text.words import count_words
 
 Row = dict[str, str]
 
@@ -35,6 +36,11 @@ def read_records(name: str, rows: list[Row], selection: Selection) -> Extract:
         rows = _matching(rows, column, values)
     texts = [_plain(row[field]) for row in rows if field in row]
     return Extract(clean_records(texts), words, from_records=True)
+
+
+def unfenced(text: str) -> str:
+    """Data copied from a chat or a README comes inside a code fence."""
+    return text.partition("\n")[2].rstrip().removesuffix("```") if text.startswith("```") else text
 
 
 def fold(value: str) -> str:
@@ -115,7 +121,7 @@ def _prose_size(value: str) -> int:
 def _plain(value: str) -> str:
     """Blog exports hold HTML, and WordPress leaves its paragraphs unmarked."""
     if HTML_TAG.search(value):
-        from penname.corpus.webpage import html_to_text
+        from penname.corpus.formats.webpage import html_to_text
 
         return html_to_text(value if HTML_BLOCK.search(value) else value.replace("\n", "<br>"))[0]
     return ENTITY.sub(lambda entity: html.unescape(entity[0]), value)

@@ -1,20 +1,28 @@
-"""JSON, JSON Lines and blog feeds to flat rows."""
+"""JSON and JSON Lines to flat rows."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from penname.corpus.document import Selection, Unreadable
-from penname.corpus.records import Row
-from penname.corpus.tables import name_columns
+from penname.corpus.document import Document, Extract, Selection, Unreadable
+from penname.corpus.formats.records import Row, read_records, unfenced
+from penname.corpus.formats.tables import name_columns
 from penname.errors import first_line
 
+ASSIGNMENT = re.compile(r"window\.[\w.]+ *= *(?=\[)")  # Twitter's JSON comes inside a script
 VALUE_START = re.compile(r"[^\s\x1e]")
 MOST_FIELDS = 8  # a lone object with more keys than this, all alike, maps ids to records
 
 
-def json_rows(text: str, selection: Selection) -> list[Row]:
+def read(document: Document, selection: Selection) -> Extract:
+    text = unfenced(document.text())
+    if assignment := ASSIGNMENT.match(text):
+        text = text[assignment.end() :].rstrip().removesuffix(";")
+    return read_records(document.name, _all_rows(text, selection), selection)
+
+
+def _all_rows(text: str, selection: Selection) -> list[Row]:
     try:
         values = list(_values(text))
         if len(values) == 1:
@@ -30,28 +38,6 @@ def json_rows(text: str, selection: Selection) -> list[Row]:
         raise Unreadable(
             f"the JSON cannot be used ({first_line(error)}). Export it as flat records."
         ) from error
-
-
-def feed_rows(text: str) -> list[Row]:
-    """The posts of an RSS or Atom feed, which is also what WordPress and Blogger export."""
-    from defusedxml import ElementTree
-
-    try:
-        feed = ElementTree.fromstring(text.lstrip())
-    except (SyntaxError, ValueError) as error:
-        raise Unreadable(f"the XML is damaged ({first_line(error)}). Export it again.") from error
-    rows = []
-    for post in feed.findall(".//{*}item") + feed.findall(".//{*}entry"):
-        row: Row = {}
-        for child in post:
-            name = child.tag.rpartition("}")[2]
-            if name != "comment" and not row.get(name):
-                row[name] = "".join(child.itertext())
-        bodies = [row.pop(name, "") for name in ("encoded", "content", "description", "summary")]
-        rows.append({**row, "content": next(filter(str.strip, bodies), "")})
-    if not rows:
-        raise Unreadable("this XML is not an RSS, Atom or WordPress export. Save its text as a text file.")
-    return rows
 
 
 def _values(text: str) -> Iterator[Any]:

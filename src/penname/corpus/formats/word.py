@@ -6,10 +6,12 @@ import re
 import docx
 from docx.oxml.text.paragraph import CT_P
 
-from penname.corpus.clean import join_paragraphs
-from penname.corpus.document import Unreadable, count_words
-from penname.corpus.webpage import SHORTEST_CELL
+from penname.corpus.archive import open_zip
+from penname.corpus.cleaning import extract_prose, join_paragraphs
+from penname.corpus.document import Document, Extract, Selection, Unreadable
+from penname.corpus.formats.webpage import SHORTEST_CELL
 from penname.errors import first_line
+from penname.text.words import count_words
 
 NOT_WRITING = re.compile(
     r"(?i:toc|tableof|header|footer|(?:.*[-_]|source)?code|htmlpre|macro|index\d)|.*Code"
@@ -18,10 +20,10 @@ NOT_WRITING = re.compile(
 RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or w:rPr/w:vanish)]"
 
 
-def word_to_text(content: bytes) -> tuple[str, int]:
-    """The writing, and the number of words in the whole body."""
+def read(document: Document, selection: Selection) -> Extract:
+    open_zip(document.content)
     try:
-        body = docx.Document(io.BytesIO(content)).element.body
+        body = docx.Document(io.BytesIO(document.content)).element.body
         paragraphs = body.xpath(".//w:p[not(ancestor::w:txbxContent)]")
     except (KeyError, ValueError, SyntaxError, AttributeError) as error:
         raise Unreadable(
@@ -29,7 +31,7 @@ def word_to_text(content: bytes) -> tuple[str, int]:
         ) from error
     texts = ["".join(run.text for run in paragraph.xpath(RUNS)) for paragraph in paragraphs]
     kept = [text for paragraph, text in zip(paragraphs, texts, strict=True) if _is_writing(paragraph, text)]
-    return join_paragraphs(kept), sum(map(count_words, texts))
+    return extract_prose(join_paragraphs(kept), count_words(*texts))
 
 
 def _is_writing(paragraph: CT_P, text: str) -> bool:
