@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from penname.engines.base import Message
 from penname.style import Style
-from penname.text.words import commonest_habits
+from penname.text.keyness import commonest_habits
+from penname.text.sentences import sentence_starts
 
 EXAMPLES = 2
 EXAMPLE_WORDS = 100
@@ -38,8 +39,7 @@ def excerpts(passages: Sequence[str], count: int, words: int = EXAMPLE_WORDS) ->
     for number in range(count):
         start = len(text) * (2 * number + 1) // (2 * count + 1)
         ahead = text[start : start + words * _WORD_LENGTH]
-        opening = re.search(r"\n", ahead) or re.search(r"[.!?]\S?\s", ahead) or re.search(r"\s", ahead)
-        start += opening.end() if opening else 0
+        start += ahead.find("\n") + 1 or next(iter(sentence_starts(ahead)), ahead.find(" ") + 1)
         found.append(_first_words(text[start : start + words * _WORD_LENGTH], words))
     return list(filter(None, found))
 
@@ -47,7 +47,7 @@ def excerpts(passages: Sequence[str], count: int, words: int = EXAMPLE_WORDS) ->
 def _first_words(text: str, words: int) -> str:
     """Up to the last sentence that ends in the second half of those words, if any does."""
     head = "".join(re.findall(r"\s*\S+", text)[:words]).strip()
-    ends = [end.end() for end in re.finditer(r"[.!?][\"'”’]?(?=\s)|\n", head) if end.end() > len(head) / 2]
+    ends = [end for end in sentence_starts(head) if end > len(head) / 2]
     return head[: ends[-1]].strip() if ends else head
 
 

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from penname.text.language import spread
-from penname.text.words import ENOUGH_CHARACTERS, bare_words, capitalised_words
+from penname.text.words import ENOUGH_CHARACTERS, bare_words, capitalised_words, spread
 
 # A loop says the same thing on end: one word 4 times, or a phrase of up to 30 words 3 times.
 _WORD_REPEATS, _PHRASE_REPEATS, _LONGEST_PHRASE = 4, 3, 30

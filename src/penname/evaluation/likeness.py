@@ -12,8 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from penname.evaluation.estimates import RESAMPLES, Estimate, percentiles
-from penname.text.language import spread
-from penname.text.words import ENOUGH_CHARACTERS, words_and_marks
+from penname.text.words import ENOUGH_CHARACTERS, spread, words_and_marks
 
 COMMONEST = 100  # of each side; all the rest count as one
 _DRAWS = 48

@@ -1,6 +1,5 @@
 """Cut a sample into full rows of tokens for LoRA, as raw text or as a chat model's replies."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +7,11 @@ from typing import Any
 
 from penname.engines.pretrained import encode_prompt
 from penname.errors import SettingError
+from penname.text.sentences import sentence_starts
+from penname.text.words import spelled_words
 
 UNSCORED = -100
 _CHARACTERS_PER_TOKEN = 10  # generous, so that one slice of text fills a row
-_SENTENCE_START = re.compile(r"(?:\n\n|(?<=[a-z]{3}[.!?]) +)(?=\S)")
 _OPENING = 250  # characters of a reply in which its request's subjects are sought
 _KNOWN_WORD = 3.0  # Zipf scale: rarer words are often dialect, which no user would type
 # A request names words from its reply. One that did not would teach the model to ignore its prompt.
@@ -49,7 +49,7 @@ class Row:
 def pack(tokenizer: Any, passages: Sequence[str], *, length: int, chat: bool) -> list[Row]:
     """Rows of exactly `length` tokens. Each starts at the sentence that the one before it cut short."""
     text = "\n\n".join(passages)
-    starts = [0, *(found.end() for found in _SENTENCE_START.finditer(text))]
+    starts = [0, *sentence_starts(text)]
     rows: list[Row] = []
     at = 0
     while True:
@@ -76,7 +76,7 @@ def pack(tokenizer: Any, passages: Sequence[str], *, length: int, chat: bool) ->
 def _request(reply: str, number: int) -> str:
     from wordfreq import zipf_frequency
 
-    words = dict.fromkeys(re.findall(r"[^\W\d_]{4,}", reply[:_OPENING]))
+    words = dict.fromkeys(word for word in spelled_words(reply[:_OPENING]) if len(word) > 3)
     rarity = {word: zipf_frequency(word, "en") for word in words}
     rarest = sorted(words, key=lambda word: (rarity[word] < _KNOWN_WORD, rarity[word]))[:2]
     return _REQUESTS[number % len(_REQUESTS)].format(" and ".join(rarest) or "anything")

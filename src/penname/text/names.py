@@ -1,28 +1,61 @@
-"""Find what belongs to a sample's content and never to its style: names, addresses, numbers."""
+"""Find what belongs to a sample's content and never to its style. docs/privacy.md gives the rules.
+
+There are three strengths, each holding the one before: `name_spans`, `identifying_spans` and `private_spans`.
+In all of them a newline or a NUL ends a line, and the spans are in order and do not overlap.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Collection
-from functools import cache
 
-from penname.text.plain_voice import shipped_voice
+from penname.text.dictionary import GRAMMAR, dictionary
+from penname.text.language import detect_language
+from penname.text.ordinary import plain_voice_uses, unusual_words
+from penname.text.spans import Span, merged
+from penname.text.words import LETTERS, WORD, spelled_words
 
-_WORD = re.compile(r"[^\W\d_]+")
 # Any run without spaces that holds a digit, an @ or a web address. A list's "1." is style, and stays.
 _MARK = re.compile(r"[\d@]|://|www\.|\.(?:com|org|net|edu|gov|io|co|uk|de)\b")
 _RUN_END = re.compile(r"[^\s\0]*[^\s\0.,;:!?\"')]")
 _LIST_NUMBER = re.compile(r"(?<=\n)\d\d?[.)] ")
 _CAPITALISED = re.compile(r"\b(?:(?:Mrs?|Ms|Dr|St|Prof)\.|[^\W\d_a-z][^\W\d_]*(?:['’]s\b)?)")
 _LINE = re.compile(r"[^\n\0]+")
+_CONTENT = rf"(?!(?:{'|'.join(sorted(GRAMMAR))})\b)[a-z'’]+"
+# What ordinary words name when they stand in these places. The last group that matches is the span.
+_TELLING = re.compile(
+    rf"""\b(?:
+      (?:pass(?:word|phrase|code)|pin|(?:door|alarm|gate|safe|secret)[ ](?:code|word)|user[ ]?name|login
+        |maiden[ ]name|code[ ]?name)(?:[ ](?:for|to|on)(?:[ ]\w+){{1,3}}?)?(?:[ ](?:is|was)\b:?|[:=]|['’]s)
+        [ ]*([^\n\0.,;]{{1,60}})
+    | (?:(?:mrs?|ms|dr|prof)\.?|aunt(?:ie)?|uncle|named|name[ ]is|name['’]s)
+        [ ]({_CONTENT})
+    | (?:at|on|in|to|off|from|near|\d+[a-z]?,?)[ ]((?:{_CONTENT}[ ]){{1,2}}
+        (?:street|road|lane|avenue|crescent|terrace|drive|close|square|gardens|mews|boulevard|st|rd|ave))
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
-def private_spans(text: str) -> list[tuple[int, int]]:
-    """The (start, end) of each name, number, mail address and URL. A newline or a NUL ends a line."""
-    return _address_spans(text) + _name_spans(text)
+def private_spans(text: str) -> list[Span]:
+    """What is never pushed or listed: all that is identifying, and rare words."""
+    return _spans(text, rare=True)
 
 
-def _address_spans(text: str) -> list[tuple[int, int]]:
-    spans: list[tuple[int, int]] = []
+def identifying_spans(text: str) -> list[Span]:
+    """What no prompt may hold: names in any case, places, numbers, addresses, passwords and non-words."""
+    return _spans(text, rare=False)
+
+
+def _spans(text: str, *, rare: bool) -> list[Span]:
+    uses = Counter(map(str.lower, spelled_words(text)))
+    unusual = unusual_words(uses, detect_language(_LINE.findall(text)))
+    hidden = unusual.unknown | unusual.rare if rare else unusual.unknown
+    words = [word.span() for word in re.finditer(WORD, text) if word[0].lower().replace("’", "'") in hidden]
+    told = [found.span(found.lastindex or 0) for found in _TELLING.finditer(text)]
+    return merged([*words, *told, *_address_spans(text), *name_spans(text)])
+
+
+def _address_spans(text: str) -> list[Span]:
+    spans: list[Span] = []
     end = 0
     while mark := _MARK.search(text, end):
         start = mark.start()
@@ -37,8 +70,8 @@ def _address_spans(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _name_spans(text: str) -> list[tuple[int, int]]:
-    """A capital in mid-sentence marks a name. Where any word may have one, the word's other uses decide."""
+def name_spans(text: str) -> list[Span]:
+    """Names by their capitals alone. Where any word may have one, the word's other uses decide."""
     found = []  # (start, end, word, whether its place explains the capital)
     for line in _LINE.finditer(text):
         matches = [m for m in _CAPITALISED.finditer(text, *line.span()) if m.group()[0].isupper()]
@@ -51,21 +84,16 @@ def _name_spans(text: str) -> list[tuple[int, int]]:
                 word = match.group().lower().removesuffix("'s").removesuffix("’s")
                 found.append((start, match.end(), word, titled or not inside))
 
-    uses = Counter(_WORD.findall(text))
+    uses = Counter(re.findall(LETTERS, text))
     as_name = Counter(word for _, _, word, explained in found if not explained)
     as_capital = Counter(word for _, _, word, _ in found)
-    common = _common_words()
+    english, plain = dictionary(), plain_voice_uses()
 
     def is_name(word: str) -> bool:
         if as_name[word] > uses[word] and 10 * as_name[word] > as_capital[word]:
             return True
-        return word not in common and 10 * uses[word] < as_capital[word]
+        common = plain[word] or (word not in english.names and english.entry(word))
+        return not common and 10 * uses[word] < as_capital[word]
 
     names = {word for word in as_capital if is_name(word)}
     return [(start, end) for start, end, word, explained in found if word in names or not explained]
-
-
-@cache
-def _common_words() -> Collection[str]:
-    """Words known to be written in lower case."""
-    return {word for word in _WORD.findall(" ".join(shipped_voice().passages)) if word.islower()}

@@ -49,7 +49,8 @@ _ASKS_FOR_CODE = re.compile(
 _ASKS_FOR_FORMAT = re.compile(
     rf"""\b(?:respond|reply|answer|output|response|return|format(?:ted)?|convert|turn|translate|list|give
         |put|extract|write|generate|provide|describe|summari[sz]e)\b[^.\n]{{0,200}}?
-        \b(?:as|in|into|with|only|be)[ ](?:(?:an?|valid|raw|pure|plain|strict|the|this|following)[ ])*{_FORMAT}\b
+        \b(?:as|in|into|with|only|be)[ ](?:(?:an?|valid|raw|pure|plain|strict|the|this|following)[ ])*
+        {_FORMAT}\b
     |\b{_FORMAT}(?:[ ](?:format|object|output|schema))?(?::\s*[{{\[`]|[ ]only\b)
     |\b(?:return|output)[ ](?:valid[ ])?{_FORMAT}\b
     |(?:^|[.,:\n]\s*)(?:as|in)[ ]{_FORMAT}(?:[ ]format)?(?:[.,:]|[ ]please|$)
@@ -60,6 +61,7 @@ _ASKS_FOR_FORMAT = re.compile(
 _ERRAND = re.compile(
     r"\b(?:generate|create|write|give|suggest|provide)\b[^.\n]{0,60}\b(?:title|tags|search quer(?:y|ies))\b"
     r"[^.\n]{0,80}\b(?:th(?:e|is)|following) (?:following |above )?(?:chat|conversation)\b"
+    r"|\b(?:give|return|output) (?:only the (?:title|tags)|the (?:title|tags) only)\b"
 )
 # In "a post about why we write tests in YAML", all after "about" is only the subject.
 _SUBJECT = re.compile(

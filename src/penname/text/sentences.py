@@ -1,11 +1,13 @@
 """Cut prose into sentences."""
 
 import re
+from itertools import accumulate
+
+TITLES = ("Mr", "Mrs", "Ms", "Dr", "St", "Prof", "Mt", "Capt", "Gen", "Rev", "Sen", "vs")
 
 _END = re.compile(r"""(?<![.!?…])[.!?…]+["'”’»«)\]*_]*\s+|[。！？।][」』”]?\s*""")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:Mrs?|Ms|Dr|St|Prof|Mt|Capt|Gen|Rev|Sen|No|Fig|vs|cf|al|[A-HJ-Z])|\.\w|^\d+)\Z"
-)
+_ABBREVIATION = re.compile(rf"(?:\b(?:{'|'.join(TITLES)}|No|Fig|cf|al|[A-HJ-Z])|\.\w|^\d+)\Z")
+_LAST_MARK = re.compile(r"""[.!?…:。！？]["'”’»«」)\]_*]*$""")
 _LOOK_BACK = 6  # characters: more than any abbreviation
 
 
@@ -21,3 +23,14 @@ def split_sentences(text: str) -> list[str]:
             sentences.append(text[start : end.end()])
             start = end.end()
     return [*sentences, text[start:]] if text[start:] else sentences
+
+
+def sentence_starts(text: str) -> list[int]:
+    """Where each sentence or line after the first begins."""
+    parts = [part for line in re.split(r"(?<=\n)(?=\S)", text) for part in split_sentences(line)]
+    return list(accumulate(map(len, parts[:-1])))
+
+
+def ends_sentence(line: str) -> bool:
+    """Whether a line closes with a sentence's last mark, or with a colon."""
+    return bool(_LAST_MARK.search(line[-_LOOK_BACK:]))

@@ -1,21 +1,20 @@
 """Cut text into words and marks, the same way for every score, whatever its case and typography."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
-
-from penname.text.language import spread
-from penname.text.plain_voice import shipped_voice
 
 ENOUGH_CHARACTERS = 1_000_000  # more of a sample would not change the shares of its commonest words
 
+# Scripts that put no space between words: Thai, Lao, Burmese, Khmer, kana and Han. Each character is a word.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uff00-\uffef"
+# Python's \w leaves out accents that stand apart, and the vowel signs of Indic scripts.
+LETTERS = rf"(?:[^\W\d_{UNSPACED}]+|[\u0300-\u036f\u0900-\u0963\u0971-\u0dff])++"
+WORD = rf"{LETTERS}(?:['’]{LETTERS})*"
+# A word with the apostrophes at its edges, which may stand for dropped letters or be quotation marks.
+CLIPPED_WORD = rf"'?{LETTERS}(?:'{LETTERS})*'?"
+
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": "--", "–": "--", "…": "..."})
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: each character counts as a word
-_LETTERS = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])+"
-_TOKEN = re.compile(rf"'?{_LETTERS}(?:'{_LETTERS})*'?|\d+|-{{2,}}|\.{{3,}}|\S")
-_HABITS = 20
+_TOKEN = re.compile(rf"{CLIPPED_WORD}|\d+|-{{2,}}|\.{{3,}}|\S")
 # Who a text is about, and whether they talk, is subject too.
 CAST = {"he", "she", "him", "her", "his", "herself", "himself", "said", "cried", "replied", '"', "'"}
 
@@ -23,6 +22,11 @@ CAST = {"he", "she", "him", "her", "his", "herself", "himself", "said", "cried",
 def words_and_marks(text: str) -> list[str]:
     """In lower case. An apostrophe belongs to its word, as in "th'" and "'em"."""
     return _TOKEN.findall(text.translate(_TYPOGRAPHY).lower())
+
+
+def spelled_words(text: str) -> list[str]:
+    """Each `WORD` in its own case, with straight apostrophes."""
+    return re.findall(WORD, text.replace("’", "'"))
 
 
 def bare_words(text: str) -> list[str]:
@@ -51,16 +55,12 @@ def capitalised_words(text: str) -> set[str]:
     return {token.lower().replace("'", "") for token in tokens if token != token.lower()}
 
 
-@lru_cache(maxsize=1)
-def commonest_habits(passages: Sequence[str]) -> list[str]:
-    """The words that most set `passages` apart from the plain voice. Names are left out."""
-    text = " ".join(spread(passages, ENOUGH_CHARACTERS))
-    own, plain = Counter(words_and_marks(text)), Counter(words_and_marks(" ".join(shipped_voice().passages)))
-    scale = own.total() / plain.total()
-    in_lower_case = set(_TOKEN.findall(text.translate(_TYPOGRAPHY)))
-    gain = {
-        word: count * math.log(count / (scale * (plain[word] + 1)))
-        for word, count in own.items()
-        if word in in_lower_case and any(map(str.isalpha, word))
-    }
-    return sorted(gain, key=gain.__getitem__, reverse=True)[:_HABITS]
+def spread(passages: Sequence[str], characters: int) -> list[str]:
+    """About that many characters of `passages`, taken evenly from start to end."""
+    step = max(1, round(sum(map(len, passages)) / characters))
+    taken, room = [], 2 * characters
+    for passage in passages[::step]:
+        if room > 0:
+            taken.append(passage[:room])
+        room -= len(passage)
+    return taken

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from penname.engines.base import Engine
 from penname.errors import SettingError
-from penname.text.names import private_spans
+from penname.text.names import name_spans
 from penname.writer.pipeline import Pipeline
 from penname.writer.request import Request
 
@@ -53,7 +53,7 @@ def continuation(pipeline: Pipeline, request: Request, manuscript: str, *, tail_
 
 def _names(text: str) -> list[str]:
     """The commonest first."""
-    found = (re.sub(r"['’]s$", "", text[start:end]) for start, end in private_spans(text))
+    found = (re.sub(r"['’]s$", "", text[start:end]) for start, end in name_spans(text))
     return [name for name, _ in Counter(name for name in found if name.isalpha()).most_common(_CAST)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from penname.spelling.model import Spelling
 from penname.spelling.typography import learn_typography
-from penname.text.language import spread
+from penname.text.words import spread
 
 _READ = 100_000  # characters, which is plenty for typography
 

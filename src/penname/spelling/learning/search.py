@@ -13,7 +13,7 @@ from penname.spelling.model import Spelling
 from penname.spelling.prose import FIRST_PERSON
 from penname.spelling.sample import Sample
 from penname.spelling.typography import Typography
-from penname.text.language import spread
+from penname.text.words import spread
 
 # How many characters are read, and how many odd words are weighed.
 _GLANCE, _GLANCE_WORDS = 120_000, 200

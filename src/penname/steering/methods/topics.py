@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from penname.steering.ngrams import BREAK, Vocabulary
+from penname.text.dictionary import CLOSED, OPENERS, dictionary
 from penname.text.words import CAST
 
 NEAR = 64  # tokens; a subject word that has come once tends to come again within this many
@@ -13,13 +14,6 @@ NOUNLIKE = 0.25  # as does one that ends a noun phrase this often
 DOUBT = 0.7  # how far the doubtful words below count as subject
 KEPT = 0.2  # the share of its contrast that a subject word keeps
 
-# English words that open a noun phrase, and others of the closed classes, which follow one.
-_OPENERS = (
-    "the a an his her my your their our its thy this these those every any some of in for with from on by"
-)
-_CLOSED = """and or but to at as that which who when while if than is was are were be been has had have
-    will would can could may might should shall must do does did not i he she it we you they him them me
-    us so into upon am thou thee ye hath doth no nor such very all what"""
 # Pushed, these turn a sentence into its opposite.
 _NEGATIONS = {"no", "not", "never", "nothing", "cannot", "nor", "none", "neither"}
 
@@ -48,7 +42,7 @@ def style_shares(stream: np.ndarray, kinds: "WordKinds") -> np.ndarray:
 
     subject = np.maximum(clumped / CLUMPED, nounlike / NOUNLIKE).clip(max=1) * kinds.open_class
     subject = np.maximum(subject, DOUBT * kinds.doubtful)
-    return (whole * (1 - (1 - KEPT) * subject))[:-1]
+    return (whole * ~kinds.noun * (1 - (1 - KEPT) * subject))[:-1]
 
 
 @dataclass(frozen=True)
@@ -60,6 +54,7 @@ class WordKinds:
     opener: np.ndarray
     open_class: np.ndarray
     doubtful: np.ndarray
+    noun: np.ndarray  # never pushed, alone or to finish a phrase such as "the spare key"
 
 
 def word_kinds(vocabulary: Vocabulary) -> WordKinds:
@@ -67,10 +62,10 @@ def word_kinds(vocabulary: Vocabulary) -> WordKinds:
     texts = [*(piece.decode(errors="replace").replace("\ufffd", "x") for piece in vocabulary.pieces), ""]
     starts = np.array([text[:1].lower() != text[:1].upper() for text in texts])
     ends = np.array([text[-1:].lower() != text[-1:].upper() for text in texts])
-    openers, closed = set(_OPENERS.split()), set(_CLOSED.split())
     words = [text.strip().lower() for text in texts]
-    opener = np.array([word in openers for word in words])
-    open_class = ends & ~opener & np.array([word.isalpha() and word not in closed for word in words])
+    opener = np.array([word in OPENERS for word in words])
+    open_class = ends & ~opener & np.array([word.isalpha() and word not in CLOSED for word in words])
     # With no space before it, a word opens a paragraph, and a reply that opens with "But" has lost its way.
     doubtful = starts | np.array([word in CAST or word in _NEGATIONS or '"' in word for word in words])
-    return WordKinds(starts, ends, opener, open_class, doubtful)
+    noun = np.array([word in dictionary().nouns for word in words])
+    return WordKinds(starts, ends, opener, open_class, doubtful, noun)

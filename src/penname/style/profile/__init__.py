@@ -73,7 +73,7 @@ def profile(style: Style, against: Style | None = None) -> Profile:
 
 
 def _tally(style: Style) -> Tally:
-    return tally_text(style.passages, style.spelling)
+    return tally_text(style.studied, style.spelling)
 
 
 def _comparison(style: Style, against: Style | None, plain: Tally) -> tuple[str, Tally]:

@@ -1,16 +1,14 @@
 """Pick what one text uses much more, or much less, than another."""
 
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 
 from penname.style.profile.tally import Counts
+from penname.text.keyness import keyness, ratio
 
 PER = 10_000  # rates are for this many words
 _MOST = 25
 _LEAST_USES = 3
-_LEAST_RATIO = 2.0
-_LEAST_EVIDENCE = 6.6  # log-likelihood ratio: chance gives this much one time in a hundred
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ def punctuation(own: Counts, usual: Counts) -> list[Mark]:
 def _telling(more: Counts, less: Counts) -> list[str]:
     """What `more` has more of, the most telling first. With nothing to compare, what it has most of."""
     scores = {
-        key: _score(uses, more.size, less.every[key], less.size) * len(key.split())
+        key: keyness(uses, more.size, less.every[key], less.size) * len(key.split())
         for key, uses in more.public.items()
         if uses >= _LEAST_USES and not (less.listed and "-" in key)
     }
@@ -50,31 +48,6 @@ def _telling(more: Counts, less: Counts) -> list[str]:
         if not any(_overlap(key, other) for other in chosen):
             chosen.append(key)
     return chosen
-
-
-def _score(uses: float, size: float, other_uses: float, other_size: float) -> float:
-    """0 for a gap that is small or may be chance."""
-    if not other_size:
-        return math.sqrt(uses)
-    ratio = _ratio(uses, size, other_uses, other_size)
-    if ratio < _LEAST_RATIO or _evidence(uses, size, other_uses, other_size) < _LEAST_EVIDENCE:
-        return 0
-    # By evidence alone the commonest words would win, and by ratio alone the sample's subject.
-    return math.sqrt(uses) * math.log(ratio)
-
-
-def _ratio(uses: float, size: float, other_uses: float, other_size: float) -> float:
-    """As `Contrast` does it: scale both counts to the smaller text, and add one to each."""
-    smaller = min(size, other_size)
-    return (uses * smaller / size + 1) / (other_uses * smaller / other_size + 1)
-
-
-def _evidence(uses: float, size: float, other_uses: float, other_size: float) -> float:
-    """Dunning's log-likelihood ratio."""
-    pooled = (uses + other_uses) / (size + other_size)
-    return 2 * sum(
-        n * math.log(n / (pooled * total)) for n, total in ((uses, size), (other_uses, other_size)) if n
-    )
 
 
 def _overlap(phrase: str, other: str) -> bool:
@@ -94,5 +67,5 @@ def _mark(key: str, text: str, own: Counts, usual: Counts) -> Mark:
         count=uses,
         rate=round(PER * uses / own.size, 2),
         usual=round(PER * usual_uses / usual.size, 2) if usual.size else None,
-        ratio=float(f"{_ratio(uses, own.size, usual_uses, usual.size):.3g}") if usual.size else None,
+        ratio=float(f"{ratio(uses, own.size, usual_uses, usual.size):.3g}") if usual.size else None,
     )

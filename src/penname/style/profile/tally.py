@@ -7,21 +7,20 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from penname.spelling import Spelling
-from penname.text.language import spread
+from penname.text.dictionary import dictionary
+from penname.text.language import detect_language
 from penname.text.names import private_spans
 from penname.text.sentences import split_sentences
+from penname.text.words import UNSPACED, WORD, spread
 
 _READ = 800_000  # characters, taken evenly from a longer sample; more would change little but the wait
 _PHRASE_LENGTHS = (2, 3, 4)
 _LISTED_SIZE = 1e7  # a frequency list counts as a text of this many words
 _LISTED_WORDS = 50_000
 _LISTED_PLAIN = 120  # further down, a list holds names and news, which no one "avoids"
-_HIDDEN = "\1"  # stands for each character of a name, a number or an address
+_HIDDEN = "\1"  # stands for each character of what is private, or is a subject
 
-# Chinese and Japanese are counted by the character. Python's \w leaves out the vowel signs of Indic scripts.
-_UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"
-_LETTERS = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0971-\u0dff])+"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTERS}(?:['-]{_LETTERS})*")
+_WORD = re.compile(rf"(?=\w)[{UNSPACED}]|{WORD}(?:-{WORD})*")
 _CLAUSE_END = re.compile(rf"[{_HIDDEN}\n,;:.!?\"()\[\]—…，。]|--")
 _MARKS = {
     "comma": "[,，、]",
@@ -44,7 +43,7 @@ class Counts:
 
     size: float = 0
     every: Counter[str] = field(default_factory=Counter)
-    public: Counter[str] = field(default_factory=Counter)  # outside names, numbers and addresses
+    public: Counter[str] = field(default_factory=Counter)  # neither private nor a subject
     shown: dict[str, str] = field(default_factory=dict)  # each word as it is written
     listed: bool = False  # from a frequency list, which has no hyphenated words
 
@@ -63,7 +62,7 @@ def tally_text(passages: Sequence[str], spelling: Spelling | None = None) -> Tal
     """Count in plain spelling, so that a dialect's spellings do not crowd out its choice of words."""
     taken = [passage.replace("’", "'") for passage in spread(passages, _READ)]
     text = "\0".join(map(spelling.to_plain, taken) if spelling else taken)
-    public = _without_private(text)
+    public = _without_private(text, english=detect_language(taken) == "en")
 
     forms = Counter(_WORD.findall(public))
     shown = {form.casefold(): form for form, _ in reversed(forms.most_common())}
@@ -109,11 +108,17 @@ def tally_language(language: str) -> Tally:
     return Tally(Counts(_LISTED_SIZE, every, plain, listed=True))
 
 
-def _without_private(text: str) -> str:
+def _without_private(text: str, *, english: bool) -> str:
     characters = list(text)
     for start, end in private_spans(text):
         characters[start:end] = _HIDDEN * (end - start)
-    return "".join(characters)
+    nouns = dictionary().nouns
+
+    def hide_subject(word: re.Match[str]) -> str:
+        parts = word[0].lower().removesuffix("'s").split("-")
+        return word[0] if nouns.isdisjoint(parts) else _HIDDEN * len(word[0])
+
+    return _WORD.sub(hide_subject, "".join(characters)) if english else "".join(characters)
 
 
 def _phrases(public: str) -> Counter[str]:

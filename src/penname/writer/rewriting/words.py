@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from penname.style import Style
-from penname.text.language import spread
 from penname.text.plain_voice import shipped_voice
 from penname.text.sentences import split_sentences
+from penname.text.words import spread
 
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 # Code, link targets, citations, tags, URLs and mail addresses.

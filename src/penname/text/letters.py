@@ -1,3 +1,0 @@
-"""What a letter is."""
-
-LETTERS = r"[^\W\d_]+"

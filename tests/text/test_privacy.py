@@ -1,0 +1,107 @@
+"""Made-up secrets, planted in a lower-case chat and in mail."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from penname import Style
+from penname.steering.methods import Contrast
+from penname.steering.methods.token_facts import TokenFacts
+from penname.steering.ngrams import Vocabulary
+from penname.style.profile import profile
+from penname.text.names import identifying_spans, name_spans, private_spans
+from penname.text.sentences import split_sentences
+
+NARRATOR = (Path(__file__).parents[2] / "examples/narrator.txt").read_text(encoding="utf-8")
+SECRETS = {
+    "Anjali Okonkwo": "I saw {} today.",
+    "Wojtek": "{} rang again.",
+    "Heather": "Tell {} that I am late.",
+    "Rose": "I think {} is coming too.",
+    "Mark": "I had it from {} himself.",
+    "Siobhan": "That was {}'s idea.",
+    "Foxglove Lane": "See you at {} by ten.",
+    "Green Hollow Road": "We moved to {} at last.",
+    "Tewkesbury": "We are off to {} again.",
+    "Zentrovia": "They fired me from {} for it.",
+    "quince77": "Use {} to get in.",
+    "purple monkey": "The password is {}.",
+    "90417": "The code is {} now.",
+    "kip@wexmoor.example": "Write to {} instead.",
+    "07700 900123": "Ring me on {} later.",
+    "sertraline": "I am back on {} again.",
+    "lymphoma": "They think it is {} after all.",
+    "Nightjar": "We call the deal {} for now.",
+    "Dr Patel": "I go to {} about it.",
+    "Biscuit": "Our dog is named {} of course.",
+}
+WORDS = {word for secret in SECRETS for word in re.findall(r"\w{4,}", secret.lower())} 
+WORDS -= {"example", "green", "hollow", "road"}  # the narrator has his own uses for these
+
+
+@pytest.fixture(scope="module", params=["chat", "mail"])
+def planted(request):
+    lines = [sentence.strip() for sentence in split_sentences(NARRATOR)]
+    for secret, sentence in SECRETS.items():
+        for _ in range(6):
+            lines.insert(random.Random(len(lines)).randrange(len(lines)), sentence.format(secret))
+    if request.param == "chat":
+        return Style.from_texts([line.lower() for line in lines])
+    return Style.from_texts([" ".join(lines[at : at + 4]) for at in range(0, len(lines), 4)])
+
+
+def test_no_secret_is_listed(planted):
+    found = profile(planted).to_dict()
+    listed = {name: value for name, value in found.items() if "avoids" not in name}
+    assert "upon" in [mark["text"] for mark in found["words"]]
+    assert WORDS & set(re.findall(r"\w+", json.dumps(listed).lower())) == set()
+
+
+def test_no_secret_stands_in_a_priming_passage(planted):
+    assert len(planted.excerpts) >= 2
+    assert not WORDS & set(re.findall(r"\w+", " ".join(planted.excerpts).lower()))
+
+
+def test_no_secret_is_pushed(planted, tokenizer):
+    vocabulary = Vocabulary.of(tokenizer)
+    tables = Contrast().compile(planted, TokenFacts(vocabulary))
+    pushed = {*np.flatnonzero(tables.dense > 0).tolist()}
+    for rows in tables.orders:
+        pushed.update(rows.tokens[rows.values > 0].tolist())
+    words = {vocabulary.pieces[token].decode(errors="replace").strip().lower() for token in pushed}
+    assert "upon" in words
+    assert not words & WORDS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "thou hast it, and he hath it, and ye knoweth what i sayest afore the day",
+        "lol idk, i was gonna go but it's sooo late tbh, so we're stayin' in",
+        "it was exceedingly dull, and she was unaccountably and tiresomely glad of it",
+    ],
+)
+def test_old_words_slang_and_adverbs_are_style(text):
+    assert private_spans(text) == []
+
+
+def test_each_strength_holds_the_one_before():
+    text = "So then Ottilie and wojtek had a harmonium at the back of it."
+    found = [[text[a:b] for a, b in spans(text)] for spans in (name_spans, identifying_spans, private_spans)]
+    assert found == [["Ottilie"], ["Ottilie", "wojtek"], ["Ottilie", "wojtek", "harmonium"]]
+
+
+def test_subjects_are_not_listed_as_style(narrator):
+    found = profile(Style(narrator.passages + ("My sister wrote the code, truly.",) * 30))
+    listed = " ".join(mark.text for mark in found.words + found.phrases).split()
+    assert "truly" in listed
+    assert not {"sister", "code"} & set(listed)
+
+
+def test_a_lower_case_name_is_private_in_another_language():
+    text = "ich habe gestern mit wojtek gesprochen, und er kommt morgen nicht zu uns nach hause."
+    assert [text[a:b] for a, b in identifying_spans(text)] == ["wojtek"]
