@@ -70,7 +70,7 @@ def serve(
         admin_key=admin_key,
         allowed_hosts=allow_host or (),
         allowed_origins=allow_origin or (),
-        open_styles=[name for names in open_style or () for name in names.split(",")],
+        open_styles=[name.strip() for names in open_style or () for name in names.split(",")],
         queue_size=queue_size,
         batch_size=batch_size,
         priming=priming,

@@ -21,7 +21,7 @@ def rewrite(body: RewriteBody, admitted: Admitted) -> Response:
     """Rewrite a draft, paragraph by paragraph. A stream has one chunk for each."""
     request = replace(admitted.request(body, **rewriting.SAMPLING), prompt=body.text)
     with caught_notices():
-        parts = _described(rewriting.rewrite(admitted.writer, request), spans=body.spans)
+        parts = _described(rewriting.rewrite(admitted.writer, request), spans=bool(body.spans))
     if body.stream:
         return chunk_stream(parts)
     paragraphs = list(parts)

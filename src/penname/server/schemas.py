@@ -46,7 +46,9 @@ class OwnFields(BaseModel):
     def _keep_own_fields(cls, body: Any) -> Any:
         if not isinstance(body, dict):
             return body
-        given = {_OTHER_NAMES.get(name, name): value for name, value in body.items() if value is not None}
+        given: dict[Any, Any] = {
+            _OTHER_NAMES.get(name, name): value for name, value in body.items() if value is not None
+        }
         for name, value in given.items():
             if name not in cls.model_fields:
                 check_foreign_field(name, value)
