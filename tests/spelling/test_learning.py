@@ -1,12 +1,15 @@
 """Learning from a sample: the examples, and the plain narrator respelled by known rules."""
 
+import json
 import random
 import re
 from pathlib import Path
 
 import pytest
 
+from penname import Style
 from penname.spelling import Spelling, learn_spelling
+from penname.style import file
 from penname.text.language import detect_language
 from penname.text.plain_voice import shipped_voice
 
@@ -97,6 +100,50 @@ def test_british_spelling_spreads_only_to_its_own_words():
     spelling = learn([*NARRATOR[:3], british, british])
     plain = "The doctor will apologize for the flavor and size of the prize."
     assert spelling.respell(plain) == "The doctor will apologise for the flavour and size of the prize."
+
+
+def old_english():
+    """The narrator with "-eth" for "-ed", and a "ye" that is only ever a subject."""
+    verses = ["Ye know that ye have it, and ye shall see what I say unto you, for he hath it of you."] * 30
+    return narrator_with(lambda word: re.sub(r"(?<=...)ed$", "eth", word)) + verses
+
+
+def test_old_grammar_is_not_taken_for_spelling():
+    text = "Thank you, he said, and he has walked and turned to you."
+    assert learn(old_english()).respell(text) == text
+
+
+@pytest.fixture(scope="module")
+def novel():
+    speeches = [f'"{passage.replace(chr(34), "")}" said he.' for passage in SEAFARER[:45]]
+    return [*(passage.replace('"', "") for passage in NARRATOR), *speeches]
+
+
+SCENE = 'The boy was going for the boat. "I was going for the boat," he said.'
+SPELLED_SCENE = "The boy was going for the boat. \"I wuz goin' fer th' boat,\" he said."
+
+
+def test_a_novel_keeps_its_dialect_for_speech(novel):
+    spelling = learn(novel)
+    assert spelling.respell(SCENE) == SPELLED_SCENE
+    assert spelling.to_plain(SPELLED_SCENE) == SCENE
+    assert Spelling.from_dict(json.loads(json.dumps(spelling.to_dict()))) == spelling
+    assert spelling.corrected("the -> de", source="x").respell('So the "the"') == 'So the "de"'
+
+
+def test_what_the_first_release_mislearned_is_mended_on_opening(novel, monkeypatch, tmp_path):
+    to_dict = Spelling.to_dict
+    mislearned = {
+        "novel": Style(tuple(novel), Spelling({"the": {"th'": 0.4}, "was": {"wuz": 0.4}})),
+        "old": Style(tuple(old_english()), Spelling({"you": {"ye": 0.6}}), corrections="boy -> bhoy"),
+    }
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Spelling, "to_dict", lambda self: {k: v for k, v in to_dict(self).items() if k != "speech"}
+        )
+        paths = {name: style.save(tmp_path / f"{name}{file.SUFFIX}") for name, style in mislearned.items()}
+    assert Style.load(paths["novel"]).respell(SCENE) == SPELLED_SCENE
+    assert Style.load(paths["old"]).respell("Thank you, boy. " * 9) == "Thank you, bhoy. " * 9
 
 
 def test_texting_habits_are_learned():

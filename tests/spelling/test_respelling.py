@@ -2,6 +2,7 @@
 
 import copy
 import json
+import random
 import subprocess
 import sys
 
@@ -23,6 +24,7 @@ def stored(**changes):
         "ambiguous": ["thin"],
         "unread": [],
         "typography": {"quotes": "", "apostrophe": "", "dash": "", "capitals": "usual"},
+        "speech": None,
     } | changes
 
 
@@ -62,11 +64,11 @@ def test_words_change_and_names_stay(plain, written):
         "https://the.example/and?you=going",
         "www.the-thing.org/the",
         "you@the.org",
-        "the_thing the.txt 3rd-and-4 --going #the @you",
+        "--going the_thing the.txt 3rd-and-4 #the @you",
         "`the and you`",
         "```python\nfor you in the:\n\n    going\n```",
         "~~~\nthe\n~~~",
-        "\n    return the and you\n",
+        "\n    return the and you\n\n",
         '{"the": "going and you"}',
     ],
 )
@@ -108,6 +110,18 @@ PARTS = [
     "}",
     "/",
     "好",
+    "\n\n",
+    "for",
+    " in ",
+    ":",
+    " = ",
+    "$",
+    "[",
+    "# ",
+    "git add ",
+    " --all",
+    "select",
+    " from ",
     "5",
 ]
 
@@ -117,21 +131,93 @@ PARTS = [
 def test_a_stream_gives_the_same_however_it_is_cut(tokens, before):
     text, results = "".join(tokens), set()
     for cuts in ([text], tokens, list(text)):
-        respeller = FITFUL.respeller(seed=3, before=before)
+        respeller = FITFUL.respeller(seed=3, before=before, speech=SAILOR, given=["the going"])
         pieces = [piece for cut in cuts for piece in respeller.feed(cut)] + respeller.finish()
         assert "".join(plain for plain, _ in pieces) == text
         results.add("".join(written for _, written in pieces))
     assert len(results) == 1
-    assert before or results == {FITFUL.respell(text, seed=3)}
+    assert before or results == {FITFUL.respell(text, seed=3, speech=SAILOR, given=["the going"])}
 
 
-def test_a_stream_holds_back_only_the_last_word():
+def test_a_stream_of_prose_holds_back_only_its_last_words():
     respeller = SAILOR.respeller()
-    assert respeller.feed("So the") == [("So", "So")]
-    assert respeller.feed(", go") == [(" ", " "), ("the", "th'"), (",", ",")]
+    assert respeller.feed("So the cat was") == [("So", "So"), (" ", " "), ("the", "th'")]
+    assert respeller.feed(" go") == [(" ", " "), ("cat", "cat")]
     assert respeller.feed("ing") == []
-    assert respeller.finish() == [(" ", " "), ("going", "goin'")]
+    assert respeller.finish() == [(" ", " "), ("was", "was"), (" ", " "), ("going", "goin'")]
     assert SAILOR.respeller().feed("你好") == [("你", "你"), ("好", "好")]
+
+
+INLINE = [
+    '["the", "going", "you"]',
+    '{"the": {"going": ["and", "you"]}}',
+    "WHERE a = 1 and b = 2",
+    "SELECT the, going FROM you WHERE the IS NULL and going > 2;",
+    "git checkout -b going",
+    'git commit -m "the thing and you"',
+    "grep -r going src/the",
+    "from typing import Any",
+    "logging: true",
+    "print(the, going)",
+    "[[the going rate]]",
+    "[you and I][the going]",
+    "$x = the + going$",
+    "\\cite{the, going}",
+    "{{ the going }}",
+    "PATH",
+    "the going rate is Yours",
+]
+BLOCKS = [
+    "for the in going:\n    if the and you:\n        return going",
+    "from typing import Any\nimport logging",
+    "# find the total\ndef going(the):\n    pass",
+    "logging: going\nthe:\n  - you and going\n  - the",
+    "select the, going\nfrom you\nwhere the = 1\n  and going = 2",
+    '[\n  "the",\n  "going"\n]',
+    "cd going\necho the thing and you\nmake testing",
+    "const going = the && you;\nwhile (going) {\n  the--;\n}",
+    "the,going,you\n1,and,then",
+    "% the note and you",
+    "\\begin{verbatim}\nThe end and you.\n\\end{verbatim}",
+]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_code_and_data_in_prose_come_back_byte_for_byte(seed):
+    chance, given = random.Random(seed), ["the going rate is Yours"]
+    spelling = Spelling.from_dict(stored(typography={"quotes": "“”", "dash": "--", "capitals": "none"}))
+    exact = [*chance.sample(INLINE, 5), *chance.sample(BLOCKS, 3)]
+    chance.shuffle(exact)
+    frames = ["Take the hint: {}. Then the end.", "Use the form {} and then the rest."]
+    text = "\n\n".join(
+        (chance.choice(frames) if each in INLINE else "See the lines:\n{}\n\nThat is the end.").format(each)
+        for each in exact
+    )
+    respeller, pieces, at = spelling.respeller(given=given), [], 0
+    while at < len(text):
+        pieces += respeller.feed(text[at : (at := at + chance.randint(1, 9))])
+    written = "".join(piece for _, piece in pieces + respeller.finish())
+    assert written == spelling.respell(text, given=given)
+    assert [each for each in exact if each not in written] == []
+    assert written.count("th' ") >= len(exact)
+
+
+def test_an_ending_is_not_clipped_inside_a_word():
+    spelling = Spelling.from_dict(stored(rules=[["-ing*", "-in'*", 1.0]]))
+    assert (
+        spelling.respell("a distinguished nightingale, evenings") == "a distinguished nightingale, evenin's"
+    )
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’"])
+def test_a_second_spelling_stays_inside_quotation_marks(marks):
+    narrator = Spelling(pairs={"the": {"ze": 1.0}})
+    text = "The man was going. <Going to the pier,> he said, <and you?> And the day went.".translate(
+        str.maketrans("<>", marks)
+    )
+    assert narrator.respell(text, speech=SAILOR) == (
+        "Ze man was going. <Goin' to th' pier,> he said, <an' ye?> And ze day went."
+    ).translate(str.maketrans("<>", marks))
 
 
 @pytest.mark.parametrize(

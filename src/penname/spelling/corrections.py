@@ -1,17 +1,17 @@
 """Apply a user's corrections: lines such as `the -> th' 80%`, `-ing -> -in'` and `string -> string`."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from penname.errors import SettingError
-from penname.spelling.prose import FIRST_PERSON, WORD
+from penname.spelling.habits import SpellingHabits
+from penname.spelling.prose import FIRST_PERSON
 from penname.spelling.rules import Rule
+from penname.text.words import WORD
 
-if TYPE_CHECKING:
-    from penname.spelling.model import Spelling
+Habits = TypeVar("Habits", bound=SpellingHabits)
 
 _LINE = re.compile(r"(\S+?)\s*(?:->|→|=>|=|:|\s)\s*([^\s>=]+)(?:\s+\(?([-+]?[\d.]+)\s*(%?)\)?)?")
 _WRITTEN = re.compile(r"[\w'-]*[^\W\d_][\w'-]*|\d+")
@@ -21,7 +21,8 @@ _RIVAL_SHARE = 0.3  # of the plain word's frequency
 _HELP = "Write a line like `the -> th'`, `the -> th' 80%`, `-ing -> -in'`, or `the -> the` to remove one."
 
 
-def apply_corrections(spelling: Spelling, text: str, source: str) -> Spelling:
+def apply_corrections(spelling: Habits, text: str, source: str, *, skip: Collection[str] = ()) -> Habits:
+    """Lines about the words and rules in `skip` are passed over."""
     named: dict[str, dict[str, float]] = {}
     dropped: set[str] = set()
     new_rules: list[Rule] = []
@@ -31,6 +32,8 @@ def apply_corrections(spelling: Spelling, text: str, source: str) -> Spelling:
             continue
         try:
             plain, written, rate = _parse(line)
+            if plain in skip:
+                continue
             if plain[0] in "-*" or plain[-1] in "-*":
                 dropped.add(plain)
                 if written != plain and rate > 0:
@@ -63,7 +66,7 @@ def merge_corrections(earlier: str, later: str) -> str:
     return "\n".join([*kept, later])
 
 
-def _words_of_their_own(named: dict[str, dict[str, float]], spelling: Spelling) -> set[str]:
+def _words_of_their_own(named: dict[str, dict[str, float]], spelling: SpellingHabits) -> set[str]:
     """The new spellings that mostly mean themselves: after `my -> me`, "tell me" is still not "tell my"."""
     learned = {form for forms in spelling.pairs.values() for form in forms}
     added = [(plain, form) for plain, forms in named.items() for form in forms if form not in learned]

@@ -3,12 +3,18 @@
 import re
 
 from penname.spelling.rules import shared_start
+from penname.text.dictionary import ARCHAIC
+
+# Old pronouns and verbs, which stand only in some of the places where today's do.
+_OLD_GRAMMAR = re.compile(
+    "th(ou|ee|y|ine)|(ha|do|sai|quo)th|(ha|do|wa|had|did|can|would|could|should)st|(ar|wer|wil|shal)t|spake|unto"
+)
+_OLD_ENDING = re.compile(r"(?<=..)(?:eth|est|[d']st)$")
+_YE_AS_OBJECT = re.compile(r"\b(?:to|unto|with|for|of|at|upon|on|among|tell|thank) (ye|you)\b")
 
 # Words of their own that look like, and stand where, another word does. "thou" is no spelling of "you".
-LOOK_ALIKES = frozenset(
-    """thou thee thy thine hath doth dost hast hadst didst canst art wert wast wilt shalt wouldst couldst
-    shouldst saith quoth spake nay yea aye ay ere oft unto amongst whilst amidst betwixt mine yon lo ho ha o
-    'tis 'twas 'twere 'twill 'twould 't ain't gonna wanna gotta kinda sorta outta lemme gimme dunno gotcha
+LOOK_ALIKES = ARCHAIC | frozenset(
+    """'tis 'twas 'twere 'twill 'twould 't ain't gonna wanna gotta kinda sorta outta lemme gimme dunno gotcha
     lol lmao omg idk imo btw tbh haha hmm huh uh um ah eh oh ooh yeah yep yup nope nah mr mrs ms dr etc
     learnt burnt dreamt spelt spilt smelt leapt towards afterwards""".split()  # noqa: SIM905
 )
@@ -83,6 +89,18 @@ AMBIGUOUS_CONTRACTIONS = ("can't", "won't", "it's", "i'll", "i'd", "let's", "we'
 
 _INFLECTION = re.compile(r"(?:e?s|e?d|ing|ings|ers?|e?st|e?th|'st|ly|ness|'s|s'|'d|'ll|'t|e|y|ie[sd]|en|al|)")
 _PREFIXES = ("un", "re", "de", "in", "im", "dis", "mis", "non", "pre", "en", "be", "co", "sub")
+
+
+def is_old_grammar(plain: str, written: str) -> bool:
+    """Whether `written` is an old form with a person and tense of its own, as "hast" and "walketh" are."""
+    inflected = _OLD_ENDING.search(written) and not plain.endswith(("st", "th"))
+    return bool(inflected or _OLD_GRAMMAR.fullmatch(written))
+
+
+def keeps_ye_for_subjects(text: str) -> bool:
+    """Whether "ye" is a case of the pronoun, as in the King James Bible, and not a way to spell "you"."""
+    objects = _YE_AS_OBJECT.findall(text)
+    return len(objects) >= 3 and objects.count("ye") < 0.05 * len(objects)
 
 
 def are_relatives(plain: str, written: str, *, stem_is_word: bool) -> bool:

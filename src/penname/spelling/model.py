@@ -3,75 +3,108 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from penname.spelling.corrections import apply_corrections
-from penname.spelling.prose import CLIPPED_WORD, opens_as_data, split_code
+from penname.spelling.habits import SpellingHabits
+from penname.spelling.prose import opens_as_data
 from penname.spelling.respeller import Respeller
-from penname.spelling.rules import Rule, apply_rules
+from penname.spelling.rules import Rule
 from penname.spelling.typography import Typography
 from penname.spelling.undo import Undoer
+from penname.text.exact import exact_spans
+from penname.text.quotations import quoted_spans
+from penname.text.spans import split_at
+from penname.text.words import CLIPPED_WORD
 
 _WRITTEN = re.compile(r"[\w'-]+(?: [\w'-]+)*")
 
 
 @dataclass(frozen=True)
-class Spelling:
-    """An author's spellings and typography. `Spelling()` changes nothing.
+class Spelling(SpellingHabits):
+    """An author's spellings and typography. `Spelling()` changes nothing."""
 
-    Words are in lower case with straight apostrophes, except "I" and its contractions.
-    """
-
-    pairs: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # plain → written → rate
-    carried: tuple[Rule, ...] = ()  # for words that `pairs` lacks
-    kept: frozenset[str] = frozenset()  # words that the rules must leave alone
-    ordinary: frozenset[str] = frozenset()  # words known not to be names, of those that may change
-    ambiguous: frozenset[str] = frozenset()  # written forms with another reading too, such as "thin"
-    unread: frozenset[str] = frozenset()  # written forms that mostly mean themselves, such as "me" for "my"
-    typography: Typography = field(default_factory=Typography)
+    speech: Spelling | None = None  # for what is inside quotation marks, where that is spelled another way
 
     @property
     def words(self) -> dict[str, list[str]]:
         """{"the": ["th'"]}, commonest first."""
-        return {plain: list(forms) for plain, forms in self.pairs.items()}
+        own = {plain: list(forms) for plain, forms in self.pairs.items()}
+        return self.speech.words | own if self.speech else own
 
     @property
     def rules(self) -> list[str]:
         """The rules for unseen words, such as "-ing → -in' (96%)"."""
-        return [str(rule) for rule in self.carried]
+        spoken = self.speech.rules if self.speech else []
+        return [*map(str, self.carried), *(f"{rule} in speech" for rule in spoken)]
 
-    def respell(self, text: str, *, seed: int = 0, rate: float = 1.0) -> str:
-        """Write plain `text` as the author would. `rate` scales every rate; 0 changes nothing."""
-        respeller = self.respeller(seed=seed, rate=rate)
-        return "".join(written for _, written in respeller.feed(text) + respeller.finish())
+    def respell(
+        self,
+        text: str,
+        *,
+        seed: int = 0,
+        rate: float = 1.0,
+        given: Sequence[str] = (),
+        speech: Spelling | None = None,
+    ) -> str:
+        """Write plain `text` as the author would. The options are those of `respeller`."""
+        respeller = self.respeller(seed=seed, rate=rate, given=given, speech=speech)
+        return "".join(written for _, written in respeller.finish(text))
 
-    def respeller(self, *, seed: int = 0, rate: float = 1.0, before: str = "") -> Respeller:
-        """`respell` for a stream. `before` is the text that precedes it, read only as context."""
-        return Respeller(self, seed=seed, rate=rate, before=before)
+    def respeller(
+        self,
+        *,
+        seed: int = 0,
+        rate: float = 1.0,
+        before: str = "",
+        given: Sequence[str] = (),
+        speech: Spelling | None = None,
+    ) -> Respeller:
+        """`respell` for a stream.
+
+        rate: scales every rate; 0 changes nothing.
+        before: the text that precedes the stream, read only as context.
+        given: strings that must come through unchanged.
+        speech: the spelling for what is inside quotation marks, and for nothing else.
+        """
+        speaker = speech or self
+        return Respeller(self, speaker.speech or speaker, seed=seed, rate=rate, before=before, given=given)
 
     def to_plain(self, text: str, *, unambiguous: bool = False) -> str:
-        """Put the author's text into plain spelling and typography; code stays as it is.
+        """Put the author's text into plain spelling and typography; what is exact stays as it is.
 
         With `unambiguous`, a word that has two readings stays too, and so does a reply that is JSON.
         """
-        if unambiguous and opens_as_data(text):
+        if (unambiguous and opens_as_data(text)) or self == _PLAIN:
             return text
-        undo = self._undo_surely if unambiguous else self._undo
+        plain = self._plain_part(text, unambiguous)
+        # Most passages of most authors have nothing to undo, and are spared the search.
+        if plain == text or not (exact := exact_spans(text)):
+            return plain
         parts: list[str] = []
-        for part, is_code in split_code(text):
-            if not is_code:
-                lead = "-" if parts else ""  # what follows code does not open a sentence
-                part = self.typography.plain_capitals(lead + undo(self.typography.plain_marks(part)))
-                part = part[len(lead) :]
-            parts.append(part)
+        for part, is_exact in split_at(text, exact):
+            lead = "- " if parts else ""  # what follows code does not open a sentence
+            parts.append(part if is_exact else self._plain_part(lead + part, unambiguous)[len(lead) :])
         return "".join(parts)
+
+    def _plain_part(self, text: str, unambiguous: bool) -> str:
+        text = self.typography.plain_marks(text)
+        parts = []
+        for part, quoted in split_at(text, quoted_spans(text) if self.speech else ()):
+            voice = self.speech if quoted and self.speech else self
+            parts.append((voice._undo_surely if unambiguous else voice._undo)(part))  # noqa: SLF001
+        return self.typography.plain_capitals("".join(parts))
 
     def corrected(self, text: str, *, source: str) -> Spelling:
         """A copy with a user's corrections applied. `source` names their file in errors."""
-        return apply_corrections(self, text, source)
+        if self.speech is None:
+            return apply_corrections(self, text, source)
+        only_spoken = _changed(self.speech) - _changed(self)
+        narration = apply_corrections(self, text, source, skip=only_spoken)
+        return replace(narration, speech=self.speech.corrected(text, source=source))
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form. Pairs are rows, because their order matters and JSON keys may get sorted."""
@@ -86,6 +119,7 @@ class Spelling:
             "ambiguous": sorted(self.ambiguous),
             "unread": sorted(self.unread),
             "typography": asdict(self.typography),
+            "speech": self.speech and self.speech.to_dict(),
         }
 
     @classmethod
@@ -106,6 +140,7 @@ class Spelling:
                 ambiguous=_word_set(data["ambiguous"]),
                 unread=_word_set(data["unread"]),
                 typography=Typography(**data["typography"]),
+                speech=cls.from_dict(data["speech"] | {"speech": None}) if data.get("speech") else None,
             )
         except (AttributeError, KeyError, TypeError, IndexError) as error:
             raise ValueError(f"the spellings are malformed ({error!r})") from error
@@ -119,22 +154,18 @@ class Spelling:
 
     @cached_property
     def _undo(self) -> Undoer:
-        return Undoer(self._readings(without=self.unread), self.carried)
+        return Undoer(self.readings(without=self.unread), self.carried)
 
     @cached_property
     def _undo_surely(self) -> Undoer:
-        return Undoer(self._readings(without=self.unread | self.ambiguous), self.carried)
+        return Undoer(self.readings(without=self.unread | self.ambiguous), self.carried)
 
-    def _readings(self, *, without: frozenset[str]) -> dict[str, str]:
-        """Written form → its commonest plain word."""
-        readings = {written: plain for plain in reversed(list(self.pairs)) for written in self.pairs[plain]}
-        for plain in sorted(self.ordinary - self.kept - self.pairs.keys()):
-            written = apply_rules(plain, self.carried)
-            if written not in self.ordinary:
-                readings.setdefault(written, plain)
-        if self.typography.capitals == "none":
-            readings.setdefault("i", "I")
-        return {written: plain for written, plain in readings.items() if written not in without}
+
+_PLAIN = Spelling()
+
+
+def _changed(spelling: Spelling) -> set[str]:
+    return {*map(str.lower, spelling.pairs), *(rule.old for rule in spelling.carried)}
 
 
 def _rows(rows: Any) -> list[tuple[str, str, float]]:

@@ -49,6 +49,11 @@ class Rule:
         tail = len(shared_start(old[head:][::-1], new[head:][::-1]))
         return head, len(old) - tail, new[head : len(new) - tail]
 
+    @cached_property
+    def _clips_ending(self) -> bool:
+        """As "-ing*" to "-in'*" does. It holds for "evenings", and never inside "nightingale"."""
+        return self.letters.endswith("ng") and self.new.rstrip("*'").endswith("n")
+
     def changes(self, word: str) -> list[Change]:
         """What the rule would do to a lower-case word."""
         if self.only and word not in self.only:
@@ -77,6 +82,8 @@ class Rule:
         left, right = self.old[0], self.old[-1]
         if not (left == "*" or (_VOWEL.search(before) if left == "-" else not before)):
             return False
+        if right == "*" and self._clips_ending:
+            return after in ("", "s")
         return right == "*" or bool(after) == (right == "-")
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from penname.spelling.prose import LETTERS, TITLES
+from penname.text.sentences import TITLES
+from penname.text.words import LETTERS
 
 QUOTES = ('""', "“”", "„“", "»«", "«»")
 APOSTROPHES = ("'", "’")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from penname.spelling.prose import CLIPPED_WORD, TECHNICAL, capitalised
+from penname.spelling.prose import TECHNICAL, capitalised
 from penname.spelling.rules import Rule
 from penname.spelling.typography import SENTENCE_START
+from penname.text.words import CLIPPED_WORD
 
 _WORD = re.compile(CLIPPED_WORD)
 _CAPITAL_OPENER = re.compile(rf"({SENTENCE_START}|[\"]|: |(?<!\w)')((?=[A-Z]){CLIPPED_WORD})(?![\w@/]|\.\w)")

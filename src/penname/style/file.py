@@ -15,8 +15,9 @@ import numpy as np
 import safetensors.numpy
 
 from penname.errors import StyleError
-from penname.spelling import Spelling
+from penname.spelling import Spelling, is_mislearned, learn_spelling
 from penname.support.files import opens_as_safetensors
+from penname.text.plain_voice import shipped_voice
 
 FORMAT = "penname-style"
 VERSION = 1
@@ -53,7 +54,7 @@ def unpack(data: bytes, source: str) -> Fields:
     try:
         if not content["passages"]:
             raise damaged(source)
-        spelling = Spelling.from_dict(content["spelling"])
+        spelling = _spelling(content, source)
         return {
             "passages": _texts(content["passages"]),
             "spelling": spelling,
@@ -67,6 +68,15 @@ def unpack(data: bytes, source: str) -> Fields:
         }
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise damaged(source) from error
+
+
+def _spelling(content: Any, source: str) -> Spelling:
+    """Release 0.1, which stored no "speech", learned some samples wrongly. Those are learned again."""
+    stored, passages = Spelling.from_dict(content["spelling"]), _texts(content["passages"])
+    if "speech" in content["spelling"] or not is_mislearned(stored, passages):
+        return stored
+    learned = learn_spelling(passages, language=content["language"], plain=shipped_voice().passages)
+    return learned.corrected(content["corrections"], source=source)
 
 
 def _texts(listed: Any) -> tuple[str, ...]:

@@ -12,8 +12,8 @@ _LINE = re.compile(r"[^\r\n]*(?:\r?\n|\r|\Z)")
 _LIST_MARK = r"(?:[-*+•>]|\d+[.)]) "
 # A capital and then a second word. No line of code opens so, but for a declaration such as "String name;".
 _SENTENCE = re.compile(
+    r"\s*[^\x00-\u2e7f]|"
     rf"""\s*(?:{_LIST_MARK})?[*_"“‘'(]*(?:[A-Z][a-z'’]*|[^\x00-\x7f]\w*)[*_,.!?"”’']*(?: [\w"“‘']|$)"""
-    r"|\s*[^\x00-\u2e7f]"
 )
 _ENDS_AS_PROSE = re.compile(r"""[^\W\d][.!?…]["”’')*_]*(?:$| [^\W\d])""")
 _SURE = re.compile(
@@ -38,7 +38,7 @@ _LIKELY = re.compile(
       | (?:import|export)[ ].*["';{{]$
       | (?:echo|printf|cd|cat|touch|make|man|which|source|export|ping|kill|python3?|node|ruby|bash|sh|vim|nano
           |go[ ](?:run|build|test|get))[ ](?:\S+[ ]?){{1,3}}+$
-      | echo[ ] | select[ ].*(?:,$|[ ]from[ ]\S+$)
+      | echo[ ] | select[ ](?:\S+(?:,|$)|.*[ ]from[ ]\S+$)
       | [a-z./~].*(?:[ ]--?[a-z]|[ ](?:[|<>=]|&&|>>|[-+!<>=:]=)[ ]|\w\(\S*\)[;:]?$|[ ]\\$|\{{$)
       | \w+(?:[ ]\w+){{0,2}};$
       | [^\s,][^,]*(?:,[^\s,\d][^,]*){{2}}  # a row of values
@@ -83,7 +83,7 @@ def _is_code(head: str) -> bool:
 
 
 def _continues(head: str) -> bool:
-    return head.startswith((" ", "\t", "- ", "#")) or not (_SENTENCE.match(head) or _is_punctuated(head))
+    return head.startswith(("  ", "\t", "- ", "#")) or not (_SENTENCE.match(head) or _is_punctuated(head))
 
 
 def _is_punctuated(head: str) -> bool:

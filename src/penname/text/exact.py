@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from penname.text.code_lines import code_lines, undecided_from
 from penname.text.requests import asks_for_data, given_strings
 from penname.text.spans import Span, merged
+from penname.text.words import UNSPACED
 
 __all__ = ["asks_for_data", "ends_in_exact", "exact_spans", "given_strings", "settled_length"]
 
@@ -56,11 +57,11 @@ _PHRASE = re.compile(
     | {_COMMAND}{_ARGUMENTS}++
     | from[ ][\w.]+[ ]import[ ]{_TERM}(?:(?:,|[ ]as)[ ]{_TERM})*+ | import[ ][\w.]+[ ]as[ ]\w+
     | for[ ]\w+(?:,[ ]\w+)?[ ]in[ ](?:[\w.]++[(\[]|[\w.]++:(?![ ]\w+[ ]))
-    | \w++(?:
+    | (?!(?:the|a|an|use|pass|add|{_RESUMES})[ ]-)\w++(?:
         (?:[ ]{_OPERATOR}[ ]|{_OPERATOR}){_TERM}(?:[ ](?:and|or|not|in|if|else|[-+*/<>]
         |{_OPERATOR})[ ]{_TERM})*+
       | (?=[ ]--?[a-z]){_ARGUMENTS}++
-      | :[ ](?:true|false|null)\b(?![ ]\w)
+      | :[ ](?:true|false|null)\b(?![ ](?!{_RESUMES})\w)
     ))""",
     re.VERBOSE,
 )
@@ -90,7 +91,7 @@ _BEGUN = re.compile(
     r"""(?:\b(?:for|from|import|WHERE|(?i:update|insert|delete|create))[ ](?:\S+[ ]){0,4}
     |\b(?i:select)[ ](?:\S+,[ ]){0,8}(?:\S+[ ]){0,6}
     |\$[^$\n]{0,152}|\((?:see|e\.g|[A-Z])[^()\n]{0,180}|\S+:[ ](?:true|false|null)[ ]|\S+[ ]=\S*[ ]
-        |\S+[ ]|\A---\s+|)\S*\Z""",
+        |\S+[ ]|\A---\s+|)\S*\Z""".replace(r"\S", rf"[^\s{UNSPACED}]"),
     re.VERBOSE,
 )
 _TAIL = 400  # characters at the end of a text that decide what is still open

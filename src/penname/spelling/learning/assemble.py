@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from penname.spelling.learning.habits import Habits, shrunk
+from penname.spelling.learning.conventions import Habits, shrunk
 from penname.spelling.learning.induce import Evidence
+from penname.spelling.learning.lexicon import COMMON
 from penname.spelling.learning.pairs import PairFinder, Uses
-from penname.spelling.lexicon import COMMON
+from penname.spelling.learning.sample import Sample
 from penname.spelling.model import Spelling
 from penname.spelling.prose import FIRST_PERSON
 from penname.spelling.rules import Rule, apply_rules, apply_to_all
-from penname.spelling.sample import Sample
 from penname.spelling.typography import Typography
 
 _LEAST_RATE = 0.03

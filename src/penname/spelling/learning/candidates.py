@@ -8,13 +8,19 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from penname.spelling.english import LOOK_ALIKES, SHORT_FORMS, are_relatives
+from penname.spelling.english import (
+    LOOK_ALIKES,
+    SHORT_FORMS,
+    are_relatives,
+    is_old_grammar,
+    keeps_ye_for_subjects,
+)
 from penname.spelling.learning.edits import Edit, find_edits, sound_keys
+from penname.spelling.learning.lexicon import COMMON, Lexicon
 from penname.spelling.learning.neighbours import Neighbours
-from penname.spelling.lexicon import COMMON, Lexicon
+from penname.spelling.learning.sample import Sample
 from penname.spelling.prose import FIRST_PERSON
 from penname.spelling.rules import Rule, apply_to_all, shared_start
-from penname.spelling.sample import Sample
 
 _ODD = 5  # times its expected count, from which a word is looked into
 _LONGEST_WORD = 24
@@ -60,6 +66,7 @@ class Candidates:
     def __init__(self, sample: Sample, lexicon: Lexicon, *, skip: set[str], most: int) -> None:
         self._sample, self._lexicon = sample, lexicon
         self._pairs: dict[tuple[str, str], Candidate] = {}
+        self._ye_is_a_case = keeps_ye_for_subjects(sample.text)
         self.odd = [word for word in self._odd_words() if word not in skip][:most]
         self.add(self._near_in_letters(lexicon.targets[: _TARGETS_PER_ODD_WORD * most]))
         self.add((written, plain) for written in self.odd for plain in SHORT_FORMS.get(written, ()))
@@ -109,6 +116,9 @@ class Candidates:
         missing = chance(plain, max(usual, int(expected)), expected) - alone
         return chance(plain, odd + usual, expected) + split - apart, max(0.0, missing - _FAIR_CLAIM)
 
+    def differ_in_grammar(self, written: str, plain: str) -> bool:
+        return is_old_grammar(plain, written) or (written == "ye" and self._ye_is_a_case)
+
     def _odd_words(self) -> list[str]:
         """Words used far more than plain English would, the most surprising first."""
         surprise = {}
@@ -136,6 +146,8 @@ class Candidates:
         """Not a name, a quoted word, an old word of its own, or another form of the same word."""
         sample, frequency = self._sample, self._lexicon.frequency
         if frequency(plain) <= frequency(written) or plain == written.strip("'") or plain in LOOK_ALIKES:
+            return False
+        if self.differ_in_grammar(written, plain):
             return False
         if sample.lower[written] <= sample.name[written] and plain not in FIRST_PERSON:
             return False

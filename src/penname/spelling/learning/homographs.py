@@ -26,6 +26,7 @@ def add_second_readings(finder: PairFinder, uses: Uses) -> None:
         if expected < _LEAST_EXPECTED or seen > _GONE * expected:
             continue
         near = [host for host in hosts if host != plain and distance(plain, host) <= 2]
+        near = [host for host in near if not finder.candidates.differ_in_grammar(host, plain)]
         score, host, count = max((_weigh(finder, plain, host, seen) for host in near), default=(0.0, "", 0))
         if score > _MARGIN:
             uses.setdefault(plain, Counter())[host] = count

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from penname.spelling.sample import NAME, NUMBER, STOP, Sample
+from penname.spelling.learning.sample import NAME, NUMBER, STOP, Sample
 
 _KNOWN = 200  # the commonest words count as themselves when they are neighbours; the rest by their ending
 _ENDINGS = ("ing", "ed", "ly", "s")

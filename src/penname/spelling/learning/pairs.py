@@ -12,9 +12,9 @@ from math import inf, log
 from penname.spelling.english import SHORT_FORMS
 from penname.spelling.learning.candidates import Candidate, Candidates
 from penname.spelling.learning.edits import EditHabits
+from penname.spelling.learning.lexicon import COMMON, Lexicon
 from penname.spelling.learning.neighbours import Neighbours
-from penname.spelling.lexicon import COMMON, Lexicon
-from penname.spelling.sample import Sample
+from penname.spelling.learning.sample import Sample
 
 # Evidence.
 _MARGIN = 2.5  # what a pair needs

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from penname.spelling.learning.assemble import assemble
-from penname.spelling.learning.habits import Habits, count_habits
+from penname.spelling.learning.conventions import Habits, count_habits
 from penname.spelling.learning.homographs import add_second_readings
 from penname.spelling.learning.induce import Evidence, induce_rules
+from penname.spelling.learning.lexicon import COMMON, Lexicon
 from penname.spelling.learning.pairs import PairFinder, Uses
-from penname.spelling.lexicon import COMMON, Lexicon
+from penname.spelling.learning.sample import Sample
 from penname.spelling.model import Spelling
 from penname.spelling.prose import FIRST_PERSON
-from penname.spelling.sample import Sample
 from penname.spelling.typography import Typography
 from penname.text.words import spread
 

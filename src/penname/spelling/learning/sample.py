@@ -3,8 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
-from penname.spelling.prose import CLIPPED_WORD, TECHNICAL, TITLES, split_code
+from penname.spelling.prose import TECHNICAL
+from penname.text.exact import exact_spans
+from penname.text.sentences import TITLES
+from penname.text.spans import split_at
+from penname.text.words import CLIPPED_WORD
 
 NAME, NUMBER, STOP = "<name>", "<number>", "."
 
@@ -17,7 +22,7 @@ class Sample:
     """`tokens` in order, their `counts`, and how often each was written in `lower` case or as a `name`."""
 
     def __init__(self, passages: Sequence[str]) -> None:
-        text = "\n".join(part for passage in passages for part, code in split_code(passage) if not code)
+        text = "\n".join(map(_without_exact, passages))
         text = text.replace("’", "'").replace("‘", "'").replace("“", '"').replace("”", '"')
         self.text = _mask_technical(text)
         self.lower: Counter[str] = Counter()
@@ -56,6 +61,11 @@ class Sample:
                     self.lower[inner] += self.lower.pop(word, 0)
                     break
         self.tokens = list(map(bare.get, self.tokens, self.tokens))
+
+
+@lru_cache(maxsize=4096)  # the plain voice is read for every style
+def _without_exact(passage: str) -> str:
+    return "".join(" 0 " if exact else part for part, exact in split_at(passage, exact_spans(passage)))
 
 
 def _mask_technical(text: str) -> str:

@@ -9,7 +9,7 @@ from math import lgamma
 import wordfreq
 
 from penname.spelling.learning.edits import sound_keys
-from penname.spelling.prose import WORD
+from penname.text.words import WORD
 
 _UNLISTED = 2e-9  # the frequency given to a word that the list lacks
 _TARGETS = 25_000  # a spelling is only ever read as one of this many commonest words

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from penname.spelling.english import AMBIGUOUS_CONTRACTIONS, BRITISH, CONTRACTIONS
-from penname.spelling.lexicon import Lexicon
+from penname.spelling.learning.lexicon import Lexicon
+from penname.spelling.learning.sample import Sample
 from penname.spelling.rules import Rule, apply_rules
-from penname.spelling.sample import Sample
 
 _LEAST_USES = 3
 _LEAST_RATE = 0.3  # below this it is a slip, or a quotation from someone else
