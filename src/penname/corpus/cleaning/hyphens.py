@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from penname.corpus.cleaning.line_breaks import LINE_END
-from penname.text.letters import LETTERS
+from penname.text.words import LETTERS
 
 BROKEN = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)-{LINE_END}(?=([^\W\d_]*))")
 WORD = re.compile(rf"{LETTERS}(?:-{LETTERS})*")
