@@ -1,7 +1,7 @@
 """Stop a reply from reciting what its prompt shows of the sample.
 
-The copy guard knows two spellings of the sample. A model with the text before it gets round that with
-another spelling, so such a reply is checked word by word as well.
+The copy guard knows two spellings of the sample. A model with the text before it gets round that by
+mixing them, so such a reply is checked word by word as well.
 """
 
 from collections.abc import Callable, Sequence

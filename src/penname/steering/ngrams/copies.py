@@ -16,6 +16,7 @@ from penname.steering.ngrams.rows import MULTIPLIERS, Rows, ranges
 
 COPY_RUN = 8  # the guards let no run of this many words be copied from the sample
 RUN_TOKENS = 128  # more than so many words take, even a byte at a time
+_AT_ONCE = 50_000  # runs; each bars over a dozen tokens, so this bounds the memory of compiling
 
 # The key of some letters is the sum of each byte times POWERS[1 + how many follow it], modulo 2**64.
 # It can be put together from the keys of their tokens, however they are cut.
@@ -58,12 +59,15 @@ class Letters:
 
         keys, rows = np.unique(keys, return_inverse=True)
         pairs = _distinct(rows << 32 | ids[last])
-        rows, following = pairs >> 32, pairs & 0xFFFFFFFF
         openers, counts = self._openers(words)
-        tokens = openers[ranges((counts.cumsum() - counts)[following], counts[following])]
-        entries = _distinct(np.repeat(rows, counts[following]) << 32 | tokens)
-        offsets = entries.searchsorted(np.arange(len(keys) + 1) << 32)
-        barred = (entries & 0xFFFFFFFF).astype(np.int32)
+        firsts, lengths, tokens = counts.cumsum() - counts, np.zeros(len(keys), dtype=np.int64), []
+        for some in np.array_split(pairs, len(pairs) // _AT_ONCE + 1):
+            rows, following = some >> 32, some & 0xFFFFFFFF
+            starting = openers[ranges(firsts[following], counts[following])]
+            entries = _distinct(np.repeat(rows, counts[following]) << 32 | starting)
+            lengths += np.bincount(entries >> 32, minlength=len(keys))
+            tokens.append((entries & 0xFFFFFFFF).astype(np.int32))
+        offsets, barred = np.concatenate([[0], lengths.cumsum()]), np.concatenate(tokens)
         return Rows(COPY_RUN, keys, offsets, barred, np.ones(len(barred), np.uint8))
 
     def _words(self, stream: np.ndarray) -> tuple[list[bytes], np.ndarray, np.ndarray]:
