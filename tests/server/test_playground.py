@@ -1,5 +1,6 @@
 """The playground in a real Chromium, against the real server."""
 
+import json
 import os
 import shutil
 
@@ -8,8 +9,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from penname import Style
 
-PATIENCE = 120_000  # milliseconds
+PATIENCE = int(os.environ.get("PW", 120_000))  # milliseconds
 MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
+CHAT = "**/v1/chat/completions"
+NARROW = {"width": 390, "height": 700}
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +28,8 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A page that must raise no error, break no content policy and fetch from nowhere else."""
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(permissions=permissions, reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE)
         page, faults, hosts = context.new_page(), [], set()
         page.on("pageerror", lambda error: faults.append(error))
@@ -36,129 +40,408 @@ def page(browser):
     assert len(hosts) == 1
 
 
+@pytest.fixture
+def engine(server):
+    """The server's engine, which is let go after a test that holds it."""
+    yield server.engine
+    server.engine.release()
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def ask(page, prompt, tokens):
-    page.get_by_label("Prompt", exact=True).fill(prompt)
-    page.get_by_label("Tokens").fill(str(tokens))
-    page.get_by_label("Seed").fill("1")
+def field(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def ask(page, prompt, tokens=3):
+    field(page, "Prompt").fill(prompt)
+    field(page, "Tokens").fill(str(tokens))
+    field(page, "Seed").fill("1")
     button(page, "Write").click()
 
 
-def test_write_compare_explain_and_copy_by_keyboard(page, server):
+def rewrite(page, draft):
+    page.get_by_text("From my draft").click()
+    field(page, "Draft").fill(draft)
+    button(page, "Rewrite").click()
+
+
+def finished(page):
+    """Wait for the writing to end, and return the two panes' texts."""
+    expect(page.locator("#styled .status")).to_contain_text("Seed")
+    expect(page.locator("#go")).not_to_have_text("Stop")
+    return page.locator(".prose").all_text_contents()
+
+
+def copied(page):
+    page.locator("#styled .copy").press("Enter")
+    expect(page.locator("#styled .copy")).to_have_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def answer_with(page, route, chunks):
+    """Stand in for the model, where a test needs particular words."""
+    body = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
+    page.route(route, lambda request: request.fulfill(body=body, content_type="text/event-stream"))
+
+
+def reply(text, index=0, **more):
+    return {"choices": [{"index": index, "delta": {"content": text}, "finish_reason": "stop", **more}]}
+
+
+def answer_questions(page, yes):
+    """Answer the page's next question, and return a list that will hold it."""
+    asked = []
+
+    def answer(question):
+        asked.append(question.message)
+        question.accept() if yes else question.dismiss()
+
+    page.once("dialog", answer)
+    return asked
+
+
+def text_file(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+def start_voice(page, name, text):
+    button(page, "Add your own").click()
+    field(page, "Or paste the text").fill(text)
+    field(page, "Name").fill(name)
+
+
+def test_write_explain_copy_and_find_it_all_again_after_a_reload(page, server):
     page.goto(server.url)
     page.get_by_role("radio", name="narrator").press("ArrowRight")
     expect(page.locator("#profile")).to_contain_text("the → th'")
     ask(page, "Describe a train.", tokens=8)
-    for pane in ("#plain", "#styled"):
-        expect(page.locator(f"{pane} .status")).to_contain_text("Seed 1")
-    plain, styled = page.locator(".prose").all_text_contents()
+    plain, styled = finished(page)
     assert "" != plain != styled != ""
-
-    page.get_by_label("Styled text", exact=True).press("ArrowRight")
+    field(page, "Styled text").press("ArrowRight")
     expect(page.locator("#why b")).to_have_text(page.locator(".prose mark").first.text_content())
     page.locator(".prose .pushed").last.hover()
     expect(page.locator("#why")).to_contain_text("Its odds were raised")
-    button(page, "Copy the styled text").press("Enter")
-    expect(page.locator("#styled .copy")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == styled
+    assert copied(page) == styled
+    marks = page.locator(".prose mark").all_text_contents()
 
-    page.set_viewport_size({"width": 340, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    field(page, "Candidates").select_option("3")
+    page.get_by_text("From my draft").click()
+    field(page, "Guidance").uncheck()
+    chosen = {"Blend": "narrator", "Speech": "narrator", "Method": "scaling"}
+    for label, value in chosen.items():
+        field(page, label).select_option(value)
+    typed = {"Draft": "Dear Ann,\n\nNo.", "Strength": "1.55", "Share of the second voice": "45"}
+    for label, value in typed.items():
+        field(page, label).fill(value)
+    start_voice(page, "mine", "Half a sample")
+    field(page, "Sample files").set_input_files(text_file("diary.txt", "Monday."))
+    expect(page.locator("#files")).to_contain_text("diary.txt")
+
+    page.reload()
+    earlier = {"Prompt": "Describe a train.", "Tokens": "8", "Seed": "1", "Candidates": "3"}
+    sample = {"Or paste the text": "Half a sample", "Name": "mine"}
+    for label, value in (chosen | typed | earlier | sample).items():
+        expect(field(page, label)).to_have_value(value)
+    expect(page.locator("#files")).to_contain_text("diary.txt")
+    button(page, "Cancel").click()
+    expect(field(page, "Draft")).to_be_visible()
+    expect(field(page, "Guidance")).not_to_be_checked()
+    expect(page.get_by_role("radio", name="seafarer")).to_be_checked()
+    assert finished(page) == [plain, styled]
+    assert page.locator(".prose mark").all_text_contents() == marks
+
+    other = page.context.new_page()
+    other.goto(server.url)
+    expect(field(other, "Draft")).to_have_value(typed["Draft"])
+    field(other, "Draft").fill("Another tab's draft.")
+    page.reload()
+    expect(field(page, "Draft")).to_have_value(typed["Draft"])
 
 
-def test_the_dials_reach_the_server_and_stop_frees_it(page, serve):
-    server = serve()
-    server.engine.hold()
+def test_no_slip_or_failure_takes_a_prompt_or_a_result_away(page, server, engine):
     page.goto(server.url)
-    page.get_by_label("Strength").fill("0.5")
-    page.get_by_label("Blend").select_option("seafarer")
-    page.get_by_label("Share of the second voice").fill("25")
-    page.get_by_label("Method").select_option("injection")
-    with page.expect_request(lambda request: "style" in (request.post_data or "")) as sent:
-        ask(page, "Hello", tokens=500)
-    chosen = {"style": "narrator=0.75,seafarer=0.25", "strength": 0.5, "method": "injection"}
-    assert sent.value.post_data_json.items() >= chosen.items()
+    button(page, "Describe a train journey.").click()
+    expect(field(page, "Prompt")).to_have_value("Describe a train journey.")
+    answer_with(page, CHAT, [reply("The first result.")])
+    ask(page, "My own prompt")
+    expect(button(page, "Describe a train journey.")).to_be_hidden()
+    first = finished(page)
+    page.unroute(CHAT)
+
+    ask(page, "word " * 9000)
+    expect(page.locator("#request-error")).to_contain_text("Shorten it")
+    assert finished(page) == first
+
+    engine.hold()
+    field(page, "Prompt").fill("Hi")
+    button(page, "Write").dblclick()
     server.wait_until_holding(2)
+    expect(page.locator("#styled .clock")).to_contain_text(" s")
+    field(page, "Seed").press("Enter")
     button(page, "Stop").click()
-    expect(page.locator("#styled .status")).to_have_text("Stopped")
+    assert finished(page) == first
     server.wait_until_holding(0)
 
+    answer_with(page, CHAT, [reply("The second result.")])
+    ask(page, "Another prompt")
+    expect(page.locator("#results .excerpt")).to_have_text(["The second result.", "The first result."])
+    page.locator("#results .open").last.click()
+    assert finished(page) == first
+    field(page, "Prompt").fill("Not written yet")
+    asked = answer_questions(page, yes=False)
+    button(page, "Use this prompt again").click()
+    assert (len(asked), field(page, "Prompt").input_value()) == (1, "Not written yet")
 
-def test_upload_download_and_delete_with_markup_shown_as_text(page, server, sample, tmp_path):
+    answer_questions(page, yes=True)
+    button(page, "Remove all").click()
+    expect(page.locator("#results")).to_be_hidden()
+    page.reload()
+    expect(button(page, "Write")).to_be_enabled()
+    assert page.locator(".prose").all_text_contents() == ["", ""]
+
+
+def test_a_stopped_reply_keeps_its_seed_and_highlights(page, server):
+    page.goto(server.url)
+    page.get_by_text("seafarer", exact=True).click()
+    ask(page, "Describe a train.", tokens=300)
+    expect(page.locator(".prose mark").first).to_be_visible()
+    page.keyboard.press("Escape")
+    _, styled = finished(page)
+    server.wait_until_holding(0)
+    page.reload()
+    expect(page.locator("#styled .status")).to_have_text("Seed 1 · strength 1 · stopped")
+    expect(page.locator(".prose mark").first).to_be_visible()
+    assert finished(page)[1] == styled
+
+
+def test_a_rewrite_marks_only_what_changed_and_each_change_can_be_rejected(page, server):
+    draft = "We went to the\nmarket and it was very busy.\n\nSo be it."
+    text = "We went ter th' market and it was busy, I tell ye.\n\nSo be it."
+    parts = zip(draft.partition("\n\n"), text.partition("\n\n"), strict=True)
+    answer_with(page, "**/v1/rewrite", [{"draft": old, "text": new} for old, new in parts])
+    page.goto(server.url)
+    rewrite(page, draft)
+    assert finished(page) == [draft, text]
+    assert page.locator("#plain mark").all_text_contents() == ["to the\n", "very ", ""]
+    assert page.locator("#styled mark").all_text_contents() == ["ter th' ", "", ", I tell ye"]
+
+    page.locator("#plain mark", has_text="very").click()
+    field(page, "Styled text").press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.locator("#tally")).to_have_text("1 of 3 changes accepted")
+    page.reload()
+    assert finished(page)[1] == copied(page) == "We went ter th' market and it was very busy.\n\nSo be it."
+    button(page, "Reject all").click()
+    assert finished(page)[1] == draft
+    button(page, "Accept all").click()
+    assert finished(page)[1] == text
+
+
+def test_the_diff_goes_by_whole_words_in_any_script_and_at_any_length(page, server):
+    cases = [
+            ("the end", "th' end", [["the", "th'"]]),
+            ("It cost 3.50 in all.", "It cost 3.60 in all.", [["3.50", "3.60"]]),
+            ("मैं घर जाता हूँ", "मैं घर जाती हूँ", [["जाता", "जाती"]]),
+            ("我喜欢北京", "我喜欢上海", [["北京", "上海"]]),
+            ("", "New.", [["", "New."]]),
+            ("a b c " * 3000 + "x " + "d e " * 900, "a b c " * 3000 + "d e " * 900, [["x ", ""]]),
+    ]
+    page.goto(server.url)
+    for before, after, changes in cases:
+        stretches = page.evaluate(
+            "async (texts) => (await import('./static/diff.js')).diff(...texts)", [before, after]
+        )
+        assert ["".join(each[side] for each in stretches) for side in ("before", "after")] == [before, after]
+        assert [list(each.values()) for each in stretches if each["before"] != each["after"]] == changes
+
+
+def test_a_voice_is_added_used_downloaded_and_deleted_with_markup_shown_as_text(page, server, sample, tmp_path):
+    page.set_viewport_size(NARROW)
     page.goto(server.url)
     button(page, "Add your own").click()
-    page.get_by_label("Sample files").set_input_files(
-        [
-            {"name": "My letters.txt", "mimeType": "text/plain", "buffer": f"{sample} {MARKUP}".encode()},
-            {"name": "<img src=x onerror=alert(1)>.txt", "mimeType": "text/plain", "buffer": b" "},
-        ]
+    field(page, "Sample files").set_input_files(
+        [text_file("मेरी कहानी.txt", f"{sample} {MARKUP}"), text_file("<img src=x onerror=alert(1)>.txt", " ")]
     )
     button(page, "Learn this voice").click()
-    expect(page.get_by_role("radio", name="My-letters")).to_be_checked()
-    expect(page.locator("#profile")).to_contain_text("Skipped <img src=x onerror=alert(1)>.txt")
+    expect(page.get_by_role("radio", name="मेरी-कहानी")).to_be_checked()
+    expect(page.get_by_text("Skipped <img src=x onerror=alert(1)>.txt")).to_be_in_viewport(ratio=1)
     with page.expect_download() as download:
         button(page, "Download style").click()
-    download.value.save_as(tmp_path / download.value.suggested_filename)
-    assert "<script>" in Style.load(tmp_path / "My-letters.penname").passages[-1]
+    download.value.save_as(tmp_path / "mine.penname")
+    assert "<script>" in Style.load(tmp_path / "mine.penname").passages[-1]
 
     draft = f"```\n{MARKUP}\n```\n"
-    page.get_by_text("From my draft").click()
-    page.get_by_label("Draft", exact=True).fill(draft)
-    page.keyboard.press("Control+Enter")
-    expect(page.locator("#styled .status")).to_contain_text("Seed")
-    assert page.locator(".prose").all_text_contents() == [draft, draft]
+    rewrite(page, draft)
+    assert finished(page) == [draft, draft]
+    expect(page.locator("#findings")).to_contain_text("Nothing changed")
+    page.get_by_text("From a prompt").click()
+    answer_with(page, CHAT, [reply(MARKUP, spans=[{"text": MARKUP, "push": 2}], missing=[MARKUP])])
+    ask(page, MARKUP)
+    expect(page.locator(".prose")).to_have_text([MARKUP, MARKUP])
     assert (page.locator("main :is(script, img)").count(), page.title()) == (0, "penname")
+    assert page.evaluate("document.documentElement.scrollWidth") <= NARROW["width"]
 
-    page.once("dialog", lambda question: question.accept())
+    answer_questions(page, yes=True)
     button(page, "Delete").click()
-    expect(page.get_by_role("radio", name="My-letters")).to_have_count(0)
+    expect(page.get_by_role("radio", name="मेरी-कहानी")).to_have_count(0)
 
 
-def test_a_sample_of_scripts_makes_the_model_write_one_and_it_stays_text(page, server):
-    Style.from_texts([f"Look: {MARKUP} and so on, number {n}." for n in range(10)], spelling=False).save(
-        name="markup"
-    )
+def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, server, sample, styles_folder):
+    Style.from_texts([sample], spelling=False).save(name="mine")
+    saved = (styles_folder / "mine.penname").read_bytes()
     page.goto(server.url)
-    page.get_by_text("markup", exact=True).click()
-    page.get_by_label("Method").select_option("scaling")
-    ask(page, "Repeat this: <script>document.title='ran'</script>", tokens=10)
-    expect(page.locator("#styled .status")).to_contain_text("Seed 1")
-    assert "<script>" in page.locator("#styled .prose").text_content()
-    assert (page.locator("main :is(script, img)").count(), page.title()) == (0, "penname")
+    expect(page.get_by_role("radio", name="mine")).to_be_attached()
+    button(page, "Add your own").click()
+    field(page, "Sample files").set_input_files([text_file("a.txt", "Zebras."), text_file("b.txt", "Yaks.")])
+    button(page, "Remove a.txt").click()
+    expect(page.locator("#files span")).to_have_text(["b.txt"])
+    button(page, "Cancel").click()
 
+    start_voice(page, "narrator", sample)
+    expect(page.locator("#files li")).to_have_count(0)
+    for name in ("narrator", "assistant"):
+        field(page, "Name").fill(name)
+        answer_questions(page, yes=False)
+        button(page, "Learn this voice").click()
+        expect(page.locator("#upload .error")).to_contain_text(f"“{name}” is the name of a built-in voice")
 
-def test_errors_say_what_to_do(page, server):
-    page.goto(server.url)
-    ask(page, "word " * 9000, tokens=1)
-    expect(page.locator("#desk-error")).to_contain_text("Shorten it")
-    expect(button(page, "Write")).to_be_enabled()
+    page.route("**/v1/styles", lambda route: None)  # a server that is still reading
+    field(page, "Name").fill("mine")
+    answer_questions(page, yes=True)
+    button(page, "Learn this voice").click()
+    expect(field(page, "Or paste the text")).to_be_disabled()
+    with page.expect_event("requestfailed") as given_up:
+        button(page, "Cancel").click()
+    assert given_up.value.failure == "net::ERR_ABORTED"
+    page.unroute("**/v1/styles")
+    assert [path.read_bytes() for path in styles_folder.glob("*.penname")] == [saved]
 
     button(page, "Add your own").click()
-    page.get_by_label("Or paste the text").fill("Too few words.")
-    page.get_by_label("Name", exact=True).fill("tiny")
+    expect(field(page, "Or paste the text")).to_have_value(sample)
+    field(page, "Or paste the text").fill(f"{sample}\n\nAnd then the walrus came in to tea with all of us.")
+    asked = answer_questions(page, yes=True)
+    button(page, "Learn this voice").click()
+    expect(page.locator("#voices-notices")).to_contain_text("Learned mine")
+    learned = " ".join(Style.load("mine").passages)
+    assert (len(asked), "walrus" in learned, "Yaks" in learned) == (1, True, False)
+
+
+def test_an_author_is_picked_from_a_sample_with_several(page, server, sample):
+    rows = [{"author": "Ann", "text": text} for text in sample.split("\n\n")]
+    rows += [{"author": "Bob", "text": f"The walrus came to tea on day {n}, and stayed."} for n in range(30)]
+    page.set_viewport_size(NARROW)
+    page.goto(server.url)
+    button(page, "Add your own").click()
+    field(page, "Sample files").set_input_files(text_file("chat.json", json.dumps(rows)))
+    button(page, "Learn this voice").click()
+    expect(page.locator("#authors label", has_text="Bob")).to_contain_text(" words")
+    expect(page.locator("#authors")).to_be_in_viewport()
+    page.get_by_role("checkbox", name="Ann").check()
+    button(page, "Learn this voice").click()
+    expect(page.get_by_role("radio", name="chat")).to_be_checked()
+    assert "walrus" not in " ".join(Style.load("chat").passages)
+
+
+def test_the_dials_start_at_a_tuned_strength_and_reach_the_server(page, server, writer, sample):
+    style = Style.from_texts([sample], spelling=False)
+    style.tuned[writer.model] = 0.72
+    style.save(name="tuned")
+
+    def sent():
+        with page.expect_request(lambda request: "style" in (request.post_data or "")) as request:
+            ask(page, "Hello")
+        finished(page)
+        return request.value.post_data_json.items()
+
+    answer_with(page, CHAT, [reply("Hello.")])
+    page.goto(server.url)
+    page.get_by_text("tuned", exact=True).click()
+    expect(page.locator("#strength-value")).to_have_text("0.72 · tuned")
+    field(page, "Strength").fill("2")
+    button(page, "Back to the tuned 0.72").click()
+    field(page, "Guidance").uncheck()
+    assert sent() >= {"style": "tuned", "strength": 0.72, "guidance": False}.items()
+
+    field(page, "Blend").select_option("seafarer")
+    field(page, "Share of the second voice").fill("25")
+    field(page, "Method").select_option("injection")
+    expect(page.locator("#help")).to_contain_text("Injection is Ahmed’s")
+    field(page, "Strength").fill("0.5")
+    assert sent() >= {"style": "tuned=0.75,seafarer=0.25", "strength": 0.5, "method": "injection"}.items()
+
+
+def test_candidates_with_a_voice_for_speech_name_the_facts_that_they_lack(page, server):
+    page.goto(server.url)
+    field(page, "Speech").select_option("seafarer")
+    field(page, "Candidates").select_option("2")
+    with page.expect_response(lambda response: '"speech":"seafarer"' in (response.request.post_data or "")):
+        ask(page, "Describe a train.")
+    assert finished(page)[1]
+    page.get_by_text("Candidate 2").click()
+    expect(page.locator("#styled .status")).to_contain_text("Seed 2")
+    assert finished(page)[1]
+
+    answer_with(page, CHAT, [reply("Come soon.", missing=["Ann", "3 May"])])
+    ask(page, "Ask Ann to come on 3 May.")
+    expect(page.locator("#findings")).to_contain_text("leaves out “Ann” and “3 May”")
+
+
+def test_errors_are_in_view_in_plain_words_and_go_when_the_server_is_back(page, server, sample, styles_folder):
+    Style.from_texts([sample], spelling=False).save(name="gone")
+    page.set_viewport_size(NARROW)
+    page.goto(server.url)
+    expect(page.locator("#profile")).to_contain_text("Learned from")
+    (styles_folder / "gone.penname").unlink()
+    ask(page, "Hello", tokens=1)
+    error = page.locator("#request-error")
+    expect(error).to_have_text("That voice is no longer on the server. Choose another.")
+    expect(error).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("radio", name="gone")).to_have_count(0)
+
+    start_voice(page, "tiny", "Too few words.")
+    page.get_by_text("Take only part of it").click()
+    expect(field(page, "Where")).to_have_accessible_description(page.locator("#where-help").text_content())
     button(page, "Learn this voice").click()
     expect(page.locator("#upload .error")).to_contain_text("Add more text")
+    expect(page.locator("#upload .error")).to_be_in_viewport(ratio=1)
     button(page, "Cancel").click()
 
     page.context.set_offline(True)
-    ask(page, "Hello", tokens=1)
-    expect(page.locator("#desk-error")).to_contain_text("Cannot reach the server")
+    page.get_by_text("seafarer", exact=True).click()
+    ask(page, "Hello")
+    expect(page.get_by_text("Cannot reach the server")).to_have_count(2)
+    page.context.set_offline(False)
+    expect(page.get_by_text("Cannot reach the server")).to_have_count(0)
+    expect(page.locator("#profile")).to_contain_text("Learned from")
 
 
-def test_keys_are_asked_for_when_needed(page, serve):
-    page.goto(serve(api_key="user-key", admin_key="admin-key").url)
+def test_a_right_key_is_asked_for_once_and_lasts_only_as_long_as_the_tab(page, serve):
+    url = serve(api_key="user-key", admin_key="admin-key").url
+    page.goto(url)
 
     def give(key):
-        page.get_by_label("Key", exact=True).fill(key)
+        field(page, "Key").fill(key)
         page.keyboard.press("Enter")
 
+    page.locator("#key .cancel").click()
+    expect(page.locator("#voices-error")).to_have_text(
+        "This server needs a key. Whoever runs it can give you one."
+    )
+    button(page, "Try again").click()
     give("wrong")
     expect(page.locator("#key .error")).to_contain_text("not accepted")
     give("user-key")
-    button(page, "Download style").click()
-    expect(page.get_by_role("dialog")).to_contain_text("admin key")
+    start_voice(page, "tiny", "Too few words.")
+    button(page, "Learn this voice").click()
+    expect(page.locator("#key")).to_contain_text("admin key")
+    give("admin-key")
+    expect(page.locator("#upload .error")).to_contain_text("Add more text")
+    button(page, "Cancel").click()
     with page.expect_download():
-        give("admin-key")
+        button(page, "Download style").click()
+
+    stored = json.dumps(page.context.storage_state(indexed_db=True))
+    assert ("Too few words." in stored, "-key" in stored) == (True, False)

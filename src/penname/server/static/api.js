@@ -3,23 +3,37 @@
 import { $ } from "./dom.js";
 
 const KEY_TITLES = { invalid_api_key: "This server needs a key", admin_key_required: "This needs the admin key" };
-const UNREACHABLE = "Cannot reach the server. Check that “penname serve” is still running, then try again.";
+// By error code or by status. The server's own messages for these speak to programmers.
+const MESSAGES = {
+  invalid_api_key: "This server needs a key. Whoever runs it can give you one.",
+  admin_key_required: "That needs the admin key, since it can reveal or change a sample. Whoever runs this server has it.",
+  style_not_found: "That voice is no longer on the server. Choose another.",
+  429: "The server is busy with other requests. Try again in a moment.",
+};
+const UNREACHABLE = "Cannot reach the server. Check that “penname serve” is still running. Your work is kept.";
+const RETRY_EVERY = 1500; // milliseconds
+
+/** Has the event "back", when the server answers after it could not be reached. */
+export const connection = new EventTarget();
+let retrying;
 
 export const stylePath = (name) => `v1/styles/${encodeURIComponent(name)}`;
 
 export async function call(path, options = {}) {
-  let key = sessionStorage.getItem("key");
+  const earlierKey = sessionStorage.getItem("key") ?? "";
   for (let asked = false; ; asked = true) {
+    const key = sessionStorage.getItem("key");
     const headers = { ...options.headers, ...(key && { Authorization: `Bearer ${key}` }) };
     const response = await fetch(path, { ...options, headers, cache: "no-store" }).catch(unreachable);
-    if (response.ok) {
-      if (asked) sessionStorage.setItem("key", key);
-      return response;
-    }
+    if (response.ok) return reached(response);
     const { error } = await response.json().catch(() => ({}));
-    const title = KEY_TITLES[error?.code];
-    key = title && (await askForKey(title, asked));
-    if (!key) throw failure(error ?? { message: `The server answered with status ${response.status}.` });
+    if (!error) unreachable(); // a proxy has answered in the server's place
+    reached(response);
+    const title = KEY_TITLES[error.code];
+    if (title && asked) sessionStorage.setItem("key", earlierKey);
+    const typed = title && (await askForKey(title, asked));
+    if (!typed) throw failure(error, response.status);
+    sessionStorage.setItem("key", typed); // it stays until the server refuses it
   }
 }
 
@@ -35,7 +49,7 @@ export async function* stream(path, body, signal) {
   let partial = "";
   for (;;) {
     const { value, done } = await reader.read().catch(unreachable);
-    if (done) throw new Error(UNREACHABLE);
+    if (done) unreachable();
     const lines = (partial + value).split("\n");
     partial = lines.pop();
     for (const line of lines.filter((each) => each.startsWith("data: "))) {
@@ -47,12 +61,23 @@ export async function* stream(path, body, signal) {
   }
 }
 
-function failure({ message, code }) {
-  return Object.assign(new Error(message), { code });
+function failure({ message, code, authors }, status) {
+  return Object.assign(new Error(MESSAGES[code] ?? MESSAGES[status] ?? message), { code, authors });
 }
 
 function unreachable(error) {
-  throw error.name === "AbortError" ? error : new Error(UNREACHABLE);
+  if (error?.name === "AbortError") throw error;
+  retrying ??= setInterval(() => call("health").catch(() => {}), RETRY_EVERY);
+  throw Object.assign(new Error(UNREACHABLE), { code: "unreachable" });
+}
+
+function reached(response) {
+  if (retrying) {
+    clearInterval(retrying);
+    retrying = undefined;
+    connection.dispatchEvent(new Event("back"));
+  }
+  return response;
 }
 
 /** Resolves to the key that was typed, or to null. */

@@ -1,10 +1,10 @@
-// Mark the words that a style pushed or respelled, and say why when one is pointed at.
+// Mark the words that a style pushed or respelled, and say why.
 
-import { $, el } from "./dom.js";
+import { el } from "./dom.js";
+import { explainable } from "./explanations.js";
 
 const LEAST_PUSH = Math.log(1.5); // nats; nearly every word is pushed a little
 const DARKEST_PUSH = Math.log(10);
-const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 // By n-gram order; the last serves for all higher ones.
 const REASONS = [
   "to keep to your subject",
@@ -13,46 +13,13 @@ const REASONS = [
   "because it carries on a phrase of this voice",
 ];
 
-const pane = $("#styled");
-const prose = $(".prose", pane);
-const why = $("#why");
-const spanOf = new WeakMap();
-
-export function setUpHighlights() {
-  const light = () => pane.classList.toggle("lit", $("#highlights").checked);
-  $("#highlights").addEventListener("change", light);
-  light();
-  for (const type of ["pointerover", "click"]) {
-    prose.addEventListener(type, ({ target }) => spanOf.has(target) && explain(target));
-  }
-  prose.addEventListener("keydown", (event) => {
-    const marks = [...prose.querySelectorAll("mark")];
-    if (!STEPS[event.key] || !marks.length) return;
-    event.preventDefault();
-    const next = marks.at((marks.indexOf($(".current", prose)) + STEPS[event.key]) % marks.length);
-    explain(next);
-    next.scrollIntoView({ block: "nearest" });
-  });
-}
-
-export function clearHighlights() {
-  why.replaceChildren();
-}
-
-/** The nodes and strings that show these spans. */
-export function highlight(spans) {
-  const pieces = words(spans).flatMap(marked);
-  if (!why.hasChildNodes() && pieces.some((piece) => spanOf.has(piece))) {
-    why.append(
-      el("mark", { className: "pushed" }, "Underlined"), " words were favoured, and ",
-      el("mark", { className: "respelled" }, "italic"), " ones respelled. Point at one, or use the arrow keys, to see why.",
-    );
-  }
-  return pieces;
-}
+export const HIGHLIGHTS_LEGEND = [
+  el("mark", { className: "pushed" }, "Underlined"), " words were favoured, and ",
+  el("mark", { className: "respelled" }, "italic"), " ones respelled. Point at one, or use the arrow keys, to see why.",
+];
 
 /** Join the tokens of each word. It is explained by the one that was pushed most. */
-function words(spans) {
+export function words(spans) {
   const joined = [];
   for (const span of spans) {
     const last = joined.at(-1);
@@ -63,21 +30,18 @@ function words(spans) {
   return joined;
 }
 
-function marked(span) {
+export function wordNode(span) {
   const word = span.text.trim();
   const kinds = [span.push >= LEAST_PUSH && "pushed", span.plain && "respelled"].filter(Boolean);
-  if (!word || !kinds.length) return [span.text];
+  if (!word || !kinds.length) return new Text(span.text);
   const mark = el("mark", { className: kinds.join(" ") }, word);
   mark.style.setProperty("--weight", Math.min(span.push / DARKEST_PUSH, 1) ** 2);
-  spanOf.set(mark, span);
+  explainable([mark], () => [el("b", {}, word), " — ", reasons(span)]);
   const start = span.text.indexOf(word);
-  return [span.text.slice(0, start), mark, span.text.slice(start + word.length)];
+  return el("span", {}, span.text.slice(0, start), mark, span.text.slice(start + word.length));
 }
 
-function explain(mark) {
-  $(".current", prose)?.classList.remove("current");
-  mark.classList.add("current");
-  const { plain, push, order, preferred } = spanOf.get(mark);
+function reasons({ plain, push, order, preferred }) {
   const sentences = [];
   if (plain) sentences.push(`This voice’s way of writing “${plain.trim()}”.`);
   if (push >= LEAST_PUSH) {
@@ -85,5 +49,5 @@ function explain(mark) {
     sentences.push(`Its odds were raised ${odds} times, ${REASONS[order] ?? REASONS.at(-1)}.`);
   }
   if (preferred?.trim()) sentences.push(`The model’s own first choice was “${preferred.trim()}”.`);
-  why.replaceChildren(el("b", {}, mark.textContent), " — ", sentences.join(" "));
+  return sentences.join(" ");
 }

@@ -1,6 +1,7 @@
 // Start the playground.
 
-import { offerVoices, setUpDesk } from "./desk.js";
+import { offerVoices, reuse, setUpRequest } from "./request.js";
+import { setUpResults } from "./results.js";
 import { setUpUpload } from "./upload.js";
 import { loadVoices, setUpVoices } from "./voices.js";
 
@@ -8,7 +9,6 @@ for (const button of document.querySelectorAll("dialog .cancel")) {
   button.addEventListener("click", () => button.closest("dialog").close());
 }
 
-setUpDesk();
 setUpVoices(offerVoices);
-setUpUpload(loadVoices);
+await Promise.all([setUpRequest(), setUpResults(reuse), setUpUpload()]);
 loadVoices();

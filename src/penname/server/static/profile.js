@@ -5,8 +5,7 @@ import { $, el, plural } from "./dom.js";
 
 let latest;
 
-/** `added` is the server's report, if the voice has just been learned. */
-export async function showProfile(name, added) {
+export async function showProfile(name) {
   $("#marks").hidden = false;
   $("#marks-title").textContent = `What marks ${name}`;
   $("#profile").replaceChildren(el("p", { className: "quiet waiting" }, "Reading the sample"));
@@ -15,13 +14,7 @@ export async function showProfile(name, added) {
     ({ profile }) => describe(profile),
     (error) => [el("p", { className: "error", role: "alert" }, error.message)],
   );
-  if (mine === latest) $("#profile").replaceChildren(...notices(added), ...parts);
-}
-
-function notices(added) {
-  if (!added) return [];
-  const skipped = added.files.filter((file) => file.skipped).map((file) => `Skipped ${file.source}: ${file.skipped}`);
-  return [...added.notices, ...skipped].map((text) => el("p", { className: "notice", role: "status" }, text));
+  if (mine === latest) $("#profile").replaceChildren(...parts);
 }
 
 function describe(profile) {

@@ -1,22 +1,35 @@
 // The dialog that learns a voice from files or pasted text. Files may be dropped anywhere on the page.
 
 import { json } from "./api.js";
-import { $, plural } from "./dom.js";
+import { $, el, plural } from "./dom.js";
+import { clearError, showError } from "./notices.js";
+import { keepFields, recall, recallInTab, remember, rememberInTab, saveFields } from "./storage.js";
+import { loadVoices, voiceNamed } from "./voices.js";
 
 const MAX_BYTES = 20_000_000; // the server's limit; a browser hides the answer to an upload that is cut short
+const SELECTION = ["field", "where", "sender"];
+const KEPT = ["text", "name", "dialogue", ...SELECTION];
 
 const dialog = $("#upload");
 const form = $("form", dialog);
 const fields = form.elements;
 const problem = $(".error", dialog);
 
-/** `onAdded` is given the server's report on each new voice. */
-export function setUpUpload(onAdded) {
+let files = [];
+let mayReplace; // the name that the writer has agreed to take over
+let reading; // an AbortController, while the server reads
+
+export async function setUpUpload() {
   $("#new-voice").addEventListener("click", open);
-  fields.files.addEventListener("change", showFiles);
+  dialog.addEventListener("close", cancel);
+  fields.files.addEventListener("change", () => {
+    addFiles(fields.files.files);
+    fields.files.value = "";
+  });
+  fields.text.addEventListener("input", () => offerAuthors({}));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    submit(onAdded);
+    submit();
   });
   addEventListener("dragover", (event) => {
     if (event.dataTransfer.types.includes("Files")) event.preventDefault();
@@ -24,71 +37,143 @@ export function setUpUpload(onAdded) {
   addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    fields.files.files = event.dataTransfer.files;
+    if (!reading) addFiles(event.dataTransfer.files);
     open();
   });
-}
-
-function open() {
-  showFiles();
-  if (!dialog.open) dialog.showModal();
-}
-
-function showFiles() {
-  const [first, ...others] = fields.files.files;
-  const more = others.length ? ` and ${plural(others.length, "other")}` : "";
-  $("#chosen").textContent = first ? first.name + more : "Drop files here, or choose them";
-  if (first) fields.name.value ||= asName(first.name.replace(/\.\w+$/, ""));
-  problem.textContent = "";
-}
-
-function asName(text) {
-  return text.normalize().replace(/[^\p{L}\p{N}_.-]+/gu, "-").slice(0, 64).replace(/^[.-]+|[.-]+$/g, "");
-}
-
-async function submit(onAdded) {
-  const button = $(".primary", form);
-  const label = button.textContent;
-  problem.textContent = "";
-  Object.assign(button, { disabled: true, textContent: "Reading…" });
-  try {
-    const added = await send(formData());
-    form.reset();
-    dialog.close();
-    onAdded(added);
-  } catch (error) {
-    if (!dialog.open) open();
-    problem.textContent = error.message;
-    $("#selection").open ||= /"(field|where|sender)"/.test(error.message);
-  } finally {
-    Object.assign(button, { disabled: false, textContent: label });
+  await keepFields(form, KEPT);
+  if (recallInTab("uploading") && !dialog.open) {
+    setFiles(recall("files") ?? []);
+    open();
   }
 }
 
+function open() {
+  rememberInTab("uploading", true);
+  $("#selection").open ||= SELECTION.some((name) => fields[name].value); // nothing unseen may narrow the sample
+  if (!dialog.open) dialog.showModal();
+}
+
+/** What was typed stays, for it may be nowhere else. Files are let go. */
+function cancel() {
+  rememberInTab("uploading", false);
+  reading?.abort();
+  mayReplace = undefined;
+  setFiles([]);
+}
+
+function addFiles(chosen) {
+  const isNew = (file) => !files.some((other) => ["name", "size", "lastModified"].every((fact) => other[fact] === file[fact]));
+  setFiles([...files, ...[...chosen].filter(isNew)]);
+}
+
+function setFiles(chosen) {
+  const suggestion = () => asName(files[0]?.name.replace(/\.\w+$/, "") ?? "");
+  const isSuggested = !fields.name.value || fields.name.value === suggestion();
+  files = chosen;
+  if (isSuggested) fields.name.value = suggestion();
+  saveFields(form, "name");
+  remember("files", sizeOf(files) > MAX_BYTES ? [] : files);
+  $("#files").replaceChildren(...files.map(fileItem));
+  offerAuthors({});
+  clearError(problem);
+}
+
+function fileItem(file) {
+  const cross = el("button", { type: "button", className: "remove", ariaLabel: `Remove ${file.name}` }, "×");
+  cross.addEventListener("click", () => {
+    setFiles(files.filter((other) => other !== file));
+    fields.files.focus();
+  });
+  return el("li", {}, el("span", {}, file.name), cross);
+}
+
+const sizeOf = (some) => some.reduce((size, file) => size + file.size, 0);
+
+/** Many scripts write their vowels as marks, so those are kept. */
+function asName(text) {
+  const joined = text.normalize().replace(/\p{Cf}/gu, "").replace(/[^\p{L}\p{M}\p{N}_.-]+/gu, "-");
+  return [...joined].slice(0, 64).join("").replace(/^[\p{M}.-]+|[.-]+$/gu, "");
+}
+
+/** `authors` maps each name to its number of words. */
+function offerAuthors(authors) {
+  const choices = Object.entries(authors).sort(([, a], [, b]) => b - a).map(([name, words]) =>
+    el("label", {}, el("input", { type: "checkbox", name: "author", value: name }), el("span", {}, name), el("span", { className: "quiet" }, plural(words, "word"))),
+  );
+  $("#authors div").replaceChildren(...choices);
+  $("#authors").hidden = !choices.length;
+}
+
+async function submit() {
+  clearError(problem);
+  reading = new AbortController();
+  try {
+    const sample = formData();
+    showReading(true);
+    const added = await send(sample, reading.signal).finally(() => showReading(false));
+    form.reset();
+    saveFields(form, ...KEPT);
+    dialog.close();
+    loadVoices(added);
+  } catch (error) {
+    if (!reading.signal.aborted) refuse(error);
+  }
+  reading = undefined;
+}
+
+function showReading(busy) {
+  $("#sample").disabled = busy;
+  Object.assign($(".primary", form), { disabled: busy, textContent: busy ? "Reading" : "Learn this voice" });
+  $(".primary", form).classList.toggle("waiting", busy);
+}
+
+function refuse(error) {
+  if (error.authors) {
+    offerAuthors(error.authors);
+    $("#authors input").focus();
+    return $("#authors").scrollIntoView({ block: "nearest" });
+  }
+  $("#selection").open ||= /"(field|where|sender)"/.test(error.message);
+  showError(problem, error);
+}
+
 function formData() {
-  const files = [...fields.files.files];
-  if (fields.text.value.trim()) files.push(new File([fields.text.value], "pasted text"));
-  if (!files.length) throw new Error("There is nothing to learn from yet. Choose a file, or paste some text.");
-  if (files.reduce((size, file) => size + file.size, 0) > MAX_BYTES) {
+  const parts = fields.text.value.trim() ? [...files, new File([fields.text.value], "pasted text")] : files;
+  if (!parts.length) throw new Error("There is nothing to learn from yet. Choose a file, or paste some text.");
+  if (sizeOf(parts) > MAX_BYTES) {
     throw new Error("That is over the limit of 20 MB. Choose less, or use “penname learn” in a terminal.");
   }
   const data = new FormData();
   data.set("name", asName(fields.name.value) || fields.name.value);
-  for (const file of files) data.append("files", file);
-  for (const option of ["field", "where", "sender"]) {
+  for (const part of parts) data.append("files", part);
+  for (const option of SELECTION) {
     if (fields[option].value.trim()) data.set(option, fields[option].value.trim());
   }
+  const authors = new FormData(form).getAll("author");
+  if (authors.length) data.delete("sender");
+  for (const author of authors) data.append("sender", author);
+  if (fields.dialogue.checked) data.set("dialogue", "true");
   return data;
 }
 
-async function send(body) {
+async function send(body, signal) {
+  const name = body.get("name");
+  if (voiceNamed(name)) askToReplace(name);
+  if (mayReplace === name) body.set("replace", "true");
   try {
-    return await json("v1/styles", { method: "POST", body });
+    return await json("v1/styles", { method: "POST", body, signal });
   } catch (error) {
-    if (error.code !== "style_exists") throw error;
-    const taken = `There is already a voice named “${body.get("name")}”.`;
-    if (!confirm(`${taken} Replace it?`)) throw new Error(`${taken} Choose another name.`);
-    body.set("replace", "true");
-    return send(body);
+    if (error.code !== "style_exists" || mayReplace === name) throw error;
+    askToReplace(name); // it was saved since the list was fetched
+    return send(body, signal);
   }
+}
+
+function askToReplace(name) {
+  if (mayReplace === name) return;
+  const builtIn = voiceNamed(name)?.built_in;
+  const taken = builtIn ? `“${name}” is the name of a built-in voice.` : `There is already a voice named “${name}”.`;
+  const question = builtIn ? "Use yours in its place, until you delete yours?" : "Replace it?";
+  if (!confirm(`${taken} ${question}`)) throw new Error(`${taken} Choose another name.`);
+  mayReplace = name;
 }

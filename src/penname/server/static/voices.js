@@ -1,46 +1,61 @@
 // The list of voices: choose one, download it, delete it.
 
-import { call, json, stylePath } from "./api.js";
-import { $, el } from "./dom.js";
+import { call, connection, json, stylePath } from "./api.js";
+import { $, el, plural, radio } from "./dom.js";
+import { clearError, showError, showNotices } from "./notices.js";
 import { showProfile } from "./profile.js";
+import { recallInTab, rememberInTab } from "./storage.js";
 
-let voices = [];
+let listed = []; // the server's entries
 let chosen;
 let onChoice;
 
-/** `listener(name, otherNames)` is told of each choice. */
+/** `listener(entry, otherNames)` is told of each choice. The window's event "voiceschanged" reloads the list. */
 export function setUpVoices(listener) {
   onChoice = listener;
   $("#voices").addEventListener("change", (event) => choose(event.target.value));
   $("#retry").addEventListener("click", () => loadVoices());
   $("#download").addEventListener("click", () => attempt(download));
   $("#delete").addEventListener("click", () => attempt(remove));
+  connection.addEventListener("back", () => loadVoices());
+  addEventListener("voiceschanged", () => loadVoices());
 }
 
-/** Fetch the list, and choose the voice that was just `added`, if one was. */
+export const voiceNamed = (name) => listed.find((voice) => voice.name === name);
+
+// The built-in assistant is for steering away from, which the blend offers.
+const offered = () => listed.filter((voice) => !(voice.built_in && voice.name === "assistant")).map((voice) => voice.name);
+
+/** Fetch the list. `added` is the server's report on a new voice, which is then chosen. */
 export async function loadVoices(added) {
-  const listed = await attempt(() => json("v1/styles"));
-  $("#retry").hidden = Boolean(listed);
-  // The built-in assistant is for steering away from, which the blend offers.
-  voices = listed?.data.filter((voice) => !(voice.built_in && voice.name === "assistant")) ?? [];
-  const wanted = added?.name ?? localStorage.getItem("voice");
-  const first = voices.find((voice) => voice.name === wanted) ?? voices[0];
-  $("#voices").replaceChildren(...voices.map((voice) => radio(voice.name, voice === first)));
-  if (!listed) return;
-  $("#model").textContent = listed.model;
-  choose(first.name, added);
+  const answer = await attempt(() => json("v1/styles"));
+  $("#retry").hidden = Boolean(answer);
+  $("#voices .waiting")?.remove();
+  if (!answer) return;
+  listed = answer.data;
+  $("#model").textContent = answer.model;
+  const wanted = added?.name ?? recallInTab("voice");
+  const first = offered().includes(wanted) ? wanted : offered()[0];
+  $("#voices").replaceChildren(...offered().map((name) => radio("voice", name, name === first, name)));
+  choose(first);
+  if (added) report(added);
 }
 
-function radio(name, checked) {
-  return el("label", {}, el("input", { type: "radio", name: "voice", value: name, checked }), name);
-}
-
-function choose(name, added) {
-  chosen = voices.find((voice) => voice.name === name);
-  localStorage.setItem("voice", name);
+function choose(name) {
+  if (name !== chosen?.name) showNotices($("#voices-notices"), []);
+  chosen = voiceNamed(name);
+  rememberInTab("voice", name);
+  clearError($("#voices-error"));
   $("#delete").hidden = chosen.built_in;
-  showProfile(name, added);
-  onChoice(name, voices.filter((voice) => voice !== chosen).map((voice) => voice.name));
+  showProfile(name);
+  onChoice(chosen, offered().filter((other) => other !== name));
+}
+
+function report({ name, notices, files }) {
+  const skipped = files.filter((file) => file.skipped).map((file) => `Skipped ${file.source}: ${file.skipped}`);
+  const more = skipped.length > 5 ? [`Skipped ${plural(skipped.length - 5, "more file")}.`] : [];
+  showNotices($("#voices-notices"), [`Learned ${name}.`, ...notices, ...skipped.slice(0, 5), ...more]);
+  $("#voices-notices").scrollIntoView({ block: "nearest" });
 }
 
 async function download() {
@@ -52,18 +67,17 @@ async function download() {
 }
 
 async function remove() {
-  if (!confirm(`Delete “${chosen.name}” and its copy of the sample? This cannot be undone.`)) return;
+  if (!confirm(`Delete “${chosen.name}” and its copy of the sample?`)) return;
   await call(stylePath(chosen.name), { method: "DELETE" });
   await loadVoices();
   $("#voices :checked")?.focus();
 }
 
 async function attempt(action) {
-  $("#voices-error").textContent = "";
+  clearError($("#voices-error"));
   try {
     return await action();
   } catch (error) {
-    $("#voices-error").textContent = error.message;
-    $("#voices-error").scrollIntoView({ block: "nearest" });
+    showError($("#voices-error"), error);
   }
 }
