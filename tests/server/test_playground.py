@@ -380,7 +380,7 @@ def test_candidates_with_a_voice_for_speech_name_the_facts_that_they_lack(page, 
     with page.expect_response(lambda response: '"speech":"seafarer"' in (response.request.post_data or "")):
         ask(page, "Describe a train.")
     assert finished(page)[1]
-    page.get_by_text("Candidate 2").click()
+    page.locator("#candidates").get_by_text("2").click()
     expect(page.locator("#styled .status")).to_contain_text("Seed 2")
     assert finished(page)[1]
 

@@ -45,11 +45,8 @@ export function showComparison(result, live) {
   if (result !== shown) {
     shown = result;
     const candidates = result?.candidates?.length > 1 ? result.candidates : [];
-    tabs.replaceChildren(...candidates.map((_, index) => radio("candidate", index, index === result.picked, `Candidate ${index + 1}`)));
-    $("#asked q").textContent = shortened(result?.asked.source ?? "", 120);
-    $("#reuse").textContent = result?.paragraphs ? "Use this draft again" : "Use this prompt again";
+    tabs.replaceChildren(...candidates.map((_, index) => radio("candidate", index, index === result.picked, String(index + 1))));
   }
-  $("#asked").hidden = !result;
   $("#view").hidden = Boolean(result?.paragraphs);
   $("#review").hidden = true;
   plain.title = result?.paragraphs ? "Your draft" : "Plain";

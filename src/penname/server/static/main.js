@@ -1,6 +1,6 @@
 // Start the playground.
 
-import { offerVoices, reuse, setUpRequest } from "./request.js";
+import { offerVoices, setUpRequest, showAsked } from "./request.js";
 import { setUpResults } from "./results.js";
 import { setUpUpload } from "./upload.js";
 import { loadVoices, setUpVoices } from "./voices.js";
@@ -10,5 +10,5 @@ for (const button of document.querySelectorAll("dialog .cancel")) {
 }
 
 setUpVoices(offerVoices);
-await Promise.all([setUpRequest(), setUpResults(reuse), setUpUpload()]);
+await Promise.all([setUpRequest(), setUpResults(showAsked), setUpUpload()]);
 loadVoices();

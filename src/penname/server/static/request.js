@@ -1,6 +1,6 @@
 // The form that asks for writing: its prompt or draft, its dials, and the button that starts and stops.
 
-import { $, el } from "./dom.js";
+import { $, el, shortened } from "./dom.js";
 import { clearError, showError } from "./notices.js";
 import { isKept } from "./results.js";
 import { keepFields, recallInTab, rememberInTab, savedField, saveFields } from "./storage.js";
@@ -17,6 +17,7 @@ const problem = $("#request-error");
 const ideas = [...form.querySelectorAll("#ideas button")];
 
 let voice; // as the server lists it
+let inView; // what was asked for the result in view
 let running; // an AbortController, while there is something to stop
 
 export async function setUpRequest() {
@@ -24,7 +25,7 @@ export async function setUpRequest() {
     if (target === fields.strength) rememberInTab(strengthName(), target.valueAsNumber);
     if (["partner", "speech"].includes(target.name)) saveFields(form, target.name);
     if (problem.dataset.code !== "unreachable") clearError(problem);
-    explainDial(target);
+    explainDial(target.name === "mode" ? fields.method : target);
     showSettings();
   });
   for (const type of ["focusin", "pointermove"]) form.addEventListener(type, ({ target }) => explainDial(target));
@@ -34,6 +35,7 @@ export async function setUpRequest() {
     fields.strength.focus();
   });
   for (const idea of ideas) idea.addEventListener("click", () => fillIn("write", idea.textContent));
+  $("#reuse").addEventListener("click", () => reuse(inView));
   listenForStartAndStop();
   explainDial(fields.method);
   showSettings();
@@ -76,8 +78,16 @@ function offer(name, choices) {
   fields[name].replaceChildren(...choices.map(([value, text]) => el("option", { value, selected: value === last }, text)));
 }
 
-/** Put a result's prompt or draft back in the form. */
-export function reuse({ mode, source }) {
+/** Quote the prompt or draft of the result in view, unless the form still holds it. */
+export function showAsked(asked) {
+  inView = asked;
+  $("#asked").hidden = !asked || (asked.mode === fields.mode.value && asked.source === fields[SOURCES[asked.mode]].value);
+  if (!asked) return;
+  $("#asked q").textContent = shortened(asked.source, 120);
+  $("#reuse").textContent = `Use this ${SOURCES[asked.mode]} again`;
+}
+
+function reuse({ mode, source }) {
   const typed = fields[SOURCES[mode]].value;
   const question = `Replace the ${SOURCES[mode]} that you have typed? It is not among your results.`;
   if (!isOwn(typed) || isKept(typed) || confirm(question)) fillIn(mode, source);
@@ -110,6 +120,7 @@ function showSettings() {
   fields.guidance.disabled = fields.method.value !== "contrast";
   $("#ideas").classList.toggle("spent", isOwn(fields.prompt.value));
   showStrength();
+  showAsked(inView);
   fields.share.hidden = !fields.partner.value;
   $("#share-value").textContent = fields.partner.value && `${fields.share.value}%`;
   go.textContent = running ? "Stop" : { write: "Write", rewrite: "Rewrite" }[mode];
@@ -145,7 +156,7 @@ function recipe() {
   return [`${voice.name}=${(100 - share) / 100},${partner}=${share / 100}`, `As ${voice.name} and ${partner}`];
 }
 
-function asked(mode, source) {
+function readRequest(mode, source) {
   const [style, title] = recipe();
   const speech = fields.speech.value || undefined;
   return {
@@ -176,7 +187,7 @@ async function run() {
   running = new AbortController();
   showSettings();
   try {
-    await write(asked(mode, source.value), running.signal);
+    await write(readRequest(mode, source.value), running.signal);
   } catch (error) {
     showError(problem, error);
     if (error.code === "style_not_found") dispatchEvent(new Event("voiceschanged"));

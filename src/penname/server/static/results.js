@@ -11,15 +11,16 @@ let results = []; // the newest first
 let shown;
 let live; // {result, shownBefore, clock, unsaved}, while one is being written
 let frame;
+let onShow;
 
-/** `onReuse` is given what a result was asked. */
-export async function setUpResults(onReuse) {
+/** `listener` is given what was asked for the result in view, or undefined if there is none. */
+export async function setUpResults(listener) {
+  onShow = listener;
   setUpComparison(() => {
     save(shown);
     draw();
     list();
   });
-  $("#reuse").addEventListener("click", () => onReuse(shown.asked));
   $("#clear").addEventListener("click", () => {
     if (confirm(`Remove ${plural(finished().length, "result")} from this browser? This cannot be undone.`)) remove(finished());
   });
@@ -37,8 +38,10 @@ export function begin(result) {
   live = { result, shownBefore: shown, clock: setInterval(tick, 1000) };
   results.unshift(result);
   show(result);
-  $("#styled .heading").scrollIntoView({ block: "nearest" });
+  scrollToPanes();
 }
+
+const scrollToPanes = () => $("#styled .heading").scrollIntoView({ block: "nearest" });
 
 /** The result that is being written has more text. */
 export function grew() {
@@ -85,6 +88,7 @@ function remove(unwanted) {
 function show(result) {
   shown = result;
   rememberInTab("shown", result?.id ?? "");
+  onShow(result?.asked);
   draw();
   list();
 }
@@ -116,7 +120,7 @@ function item(result) {
   );
   open.addEventListener("click", () => {
     show(result);
-    $("#asked").scrollIntoView({ block: "nearest" });
+    scrollToPanes();
   });
   const cross = el("button", { type: "button", className: "remove", ariaLabel: `Remove the result for “${source}”`, disabled: isLive }, "×");
   cross.addEventListener("click", () => confirm("Remove this result? This cannot be undone.") && remove([result]));
