@@ -242,12 +242,12 @@ def test_a_rewrite_marks_only_what_changed_and_each_change_can_be_rejected(page,
 
 def test_the_diff_goes_by_whole_words_in_any_script_and_at_any_length(page, server):
     cases = [
-            ("the end", "th' end", [["the", "th'"]]),
-            ("It cost 3.50 in all.", "It cost 3.60 in all.", [["3.50", "3.60"]]),
-            ("मैं घर जाता हूँ", "मैं घर जाती हूँ", [["जाता", "जाती"]]),
-            ("我喜欢北京", "我喜欢上海", [["北京", "上海"]]),
-            ("", "New.", [["", "New."]]),
-            ("a b c " * 3000 + "x " + "d e " * 900, "a b c " * 3000 + "d e " * 900, [["x ", ""]]),
+        ("the end", "th' end", [["the", "th'"]]),
+        ("It cost 3.50 in all.", "It cost 3.60 in all.", [["3.50", "3.60"]]),
+        ("मैं घर जाता हूँ", "मैं घर जाती हूँ", [["जाता", "जाती"]]),
+        ("我喜欢北京", "我喜欢上海", [["北京", "上海"]]),
+        ("", "New.", [["", "New."]]),
+        ("a b c " * 3000 + "x " + "d e " * 900, "a b c " * 3000 + "d e " * 900, [["x ", ""]]),
     ]
     page.goto(server.url)
     for before, after, changes in cases:
@@ -258,7 +258,9 @@ def test_the_diff_goes_by_whole_words_in_any_script_and_at_any_length(page, serv
         assert [list(each.values()) for each in stretches if each["before"] != each["after"]] == changes
 
 
-def test_a_voice_is_added_used_downloaded_and_deleted_with_markup_shown_as_text(page, server, sample, tmp_path):
+def test_a_voice_is_added_used_downloaded_and_deleted_with_markup_shown_as_text(
+    page, server, sample, tmp_path
+):
     page.set_viewport_size(NARROW)
     page.goto(server.url)
     button(page, "Add your own").click()
@@ -389,7 +391,9 @@ def test_candidates_with_a_voice_for_speech_name_the_facts_that_they_lack(page, 
     expect(page.locator("#findings")).to_contain_text("leaves out “Ann” and “3 May”")
 
 
-def test_errors_are_in_view_in_plain_words_and_go_when_the_server_is_back(page, server, sample, styles_folder):
+def test_errors_are_in_view_in_plain_words_and_go_when_the_server_is_back(
+    page, server, sample, styles_folder
+):
     Style.from_texts([sample], spelling=False).save(name="gone")
     page.set_viewport_size(NARROW)
     page.goto(server.url)
