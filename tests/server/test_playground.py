@@ -3,39 +3,57 @@
 import json
 import os
 import shutil
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from penname import Style
 
-PATIENCE = int(os.environ.get("PW", 120_000))  # milliseconds
+PATIENCE = 120_000  # milliseconds
 MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
 CHAT = "**/v1/chat/completions"
+WIDE = {"width": 1100, "height": 700}
 NARROW = {"width": 390, "height": 700}
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One tab for all the tests, since starting one costs more than most of them do."""
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not path:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on the PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        permissions = ["clipboard-read", "clipboard-write"]
+        context = browser.new_context(permissions=permissions, reduced_motion="reduce")
+        context.set_default_timeout(PATIENCE)
+        yield context.new_page()
+        browser.close()
 
 
 @pytest.fixture
-def page(browser):
-    """A page that must raise no error, break no content policy and fetch from nowhere else."""
-    permissions = ["clipboard-read", "clipboard-write"]
-    with browser.new_context(permissions=permissions, reduced_motion="reduce") as context:
-        context.set_default_timeout(PATIENCE)
-        page, faults, hosts = context.new_page(), [], set()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
-        yield page
+def page(tab):
+    """The tab, with nothing stored. It must raise no error, break no policy and fetch from one host."""
+    faults, hosts = [], set()
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda line: "Content Security" in line.text and faults.append(line.text),
+        "request": lambda request: hosts.add(request.url.split("/")[2]),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    tab.set_viewport_size(WIDE)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    tab.unroute_all()
+    tab.context.set_offline(False)
+    tab.goto(urljoin(tab.url, "/static/base.css"))  # leaves the playground, but not its origin
+    tab.evaluate(
+        "sessionStorage.clear(); new Promise((done) => indexedDB.deleteDatabase('penname').onsuccess = done)"
+    )
     assert faults == []
     assert len(hosts) == 1
 
@@ -153,10 +171,10 @@ def test_write_explain_copy_and_find_it_all_again_after_a_reload(page, server):
     assert finished(page) == [plain, styled]
     assert page.locator(".prose mark").all_text_contents() == marks
 
-    other = page.context.new_page()
-    other.goto(server.url)
-    expect(field(other, "Draft")).to_have_value(typed["Draft"])
-    field(other, "Draft").fill("Another tab's draft.")
+    with page.context.new_page() as other:
+        other.goto(server.url)
+        expect(field(other, "Draft")).to_have_value(typed["Draft"])
+        field(other, "Draft").fill("Another tab's draft.")
     page.reload()
     expect(field(page, "Draft")).to_have_value(typed["Draft"])
 
@@ -171,7 +189,7 @@ def test_no_slip_or_failure_takes_a_prompt_or_a_result_away(page, server, engine
     first = finished(page)
     page.unroute(CHAT)
 
-    ask(page, "word " * 9000)
+    ask(page, "1" * 9000)
     expect(page.locator("#request-error")).to_contain_text("Shorten it")
     assert finished(page) == first
 
@@ -332,19 +350,24 @@ def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, serve
 
 
 def test_an_author_is_picked_from_a_sample_with_several(page, server, sample):
-    rows = [{"author": "Ann", "text": text} for text in sample.split("\n\n")]
-    rows += [{"author": "Bob", "text": f"The walrus came to tea on day {n}, and stayed."} for n in range(30)]
+    walrus = " ".join(f"The walrus came to tea on day {n}, and stayed." for n in range(30))
+    mails = [
+        text_file(
+            f"{name}.eml", f"From: {name}@example.org\nContent-Type: text/plain; charset=utf-8\n\n{text}"
+        )
+        for name, text in {"ann": sample, "bob": walrus}.items()
+    ]
     page.set_viewport_size(NARROW)
     page.goto(server.url)
     button(page, "Add your own").click()
-    field(page, "Sample files").set_input_files(text_file("chat.json", json.dumps(rows)))
+    field(page, "Sample files").set_input_files(mails)
     button(page, "Learn this voice").click()
-    expect(page.locator("#authors label", has_text="Bob")).to_contain_text(" words")
+    expect(page.locator("#authors label", has_text="bob")).to_contain_text(" words")
     expect(page.locator("#authors")).to_be_in_viewport()
-    page.get_by_role("checkbox", name="Ann").check()
+    page.get_by_role("checkbox", name="ann").check()
     button(page, "Learn this voice").click()
-    expect(page.get_by_role("radio", name="chat")).to_be_checked()
-    assert "walrus" not in " ".join(Style.load("chat").passages)
+    expect(page.get_by_role("radio", name="ann")).to_be_checked()
+    assert "walrus" not in " ".join(Style.load("ann").passages)
 
 
 def test_the_dials_start_at_a_tuned_strength_and_reach_the_server(page, server, writer, sample):
