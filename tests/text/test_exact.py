@@ -101,6 +101,7 @@ def test_strings_given_to_be_repeated_are_found(asked, strings):
         "Fix this code:\n```\nprint(1\n```",
         "Implement binary search in Rust.",
         'Task: name the chat.\nJSON format: { "title": "..." }',
+        'Sum this up in ten words. Give the title only. The message: "hello"',
         "Generate a short title for the following conversation.",
     ],
 )
@@ -120,6 +121,8 @@ def test_a_request_for_code_or_data_is_known(asked):
         "Draft a code of conduct for our club.",
         "Write an email to my team about the code review.",
         "What do you think of Rust?",
+        'What time is it?\n\nResult of clock({}):\n{"time": "09:00"}',
+        "Write an introduction to YAML.",
         "Suggest a title for my novel.",
     ],
 )

@@ -62,6 +62,7 @@ _ERRAND = re.compile(
     r"\b(?:generate|create|write|give|suggest|provide)\b[^.\n]{0,60}\b(?:title|tags|search quer(?:y|ies))\b"
     r"[^.\n]{0,80}\b(?:th(?:e|is)|following) (?:following |above )?(?:chat|conversation)\b"
     r"|\b(?:give|return|output) (?:only the (?:title|tags)|the (?:title|tags) only)\b"
+    r"|\bnothing but the (?:title|tags|summary)\b"
 )
 # In "a post about why we write tests in YAML", all after "about" is only the subject.
 _SUBJECT = re.compile(
