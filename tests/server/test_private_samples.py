@@ -66,3 +66,18 @@ def test_the_admin_can_draw_out_a_secret_that_the_api_key_cannot(keyed, mail):
         answer = continued(USER, spans=True, **more)
         assert "finish_reason" in answer
         assert "erine" not in answer
+
+
+def test_no_route_that_reads_tells_a_secret(keyed, sample, styles_folder):
+    """The secret comes often, and in both cases, as it would in a chat."""
+    told = [f"{opening} {SECRET}" for opening in ("So", "Well,", "Remember that", "I said")]
+    Style.from_texts([*sample.split("\n\n"), *told, *map(str.lower, told)]).save(name="chat")
+    whole = (styles_folder / "chat.penname").read_bytes()
+    (styles_folder / "cut.penname").write_bytes(whole[:-20])
+    paths = ["/v1/models", "/v1/models/chat", "/v1/styles", "/v1/styles/chat", "/v1/styles/cut", "/metrics"]
+    answers = [keyed.http.get(path, headers=USER) for path in [*paths, "/v1/styles/chat/file"]]
+    assert [answer.status_code for answer in answers] == [200, 200, 200, 200, 400, 200, 403]
+    shown = " ".join(answer.text for answer in answers).lower()
+    assert not [
+        word for word in ("odalys", "brennagh", "quillfeather", "tangerine", "gate code") if word in shown
+    ]
