@@ -3,13 +3,11 @@
 #
 # usage: scripts/engines.sh [llamacpp|mlx|vllm|all] [pytest arguments]
 #
-# PENNAME_VENV     the environment that `make test` made; it converts the test model to GGUF (default: .venv)
+# PENNAME_VENV     the environment that `make test` made (default: .venv)
 # PENNAME_ENGINES  where the engines' environments go; delete it to start afresh (default: .venv-engines)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
-CONVERTER=llama-cpp-python==0.3.38 # its source archive holds llama.cpp's converter
 python=${PENNAME_VENV:-.venv}/bin/python
 folder=${PENNAME_ENGINES:-.venv-engines}
 
@@ -18,7 +16,7 @@ fail() {
     exit 1
 }
 
-# Install penname, pytest and the packages given, but not torch: llama.cpp and MLX must work without it.
+# Install penname, pytest and the packages given, but not torch or what needs it: llama.cpp and MLX must do without.
 install() {
     local env=$1
     shift
@@ -27,33 +25,19 @@ import tomllib
 
 with open("pyproject.toml", "rb") as file:
     needs = tomllib.load(file)["project"]["dependencies"]
-print(*(need for need in needs if not need.startswith("torch")), sep="\n")
+print(*(need for need in needs if not need.startswith(("torch", "accelerate"))), sep="\n")
 PYTHON
     "$env/bin/python" -m pip install --quiet --no-compile -r "$env/requirements.txt" pytest "$@"
     "$env/bin/python" -m pip install --quiet --no-deps --editable .
 }
 
-convert() {
-    local env=$1 source=$1/converter weights
-    "$python" -m pip download --quiet --no-deps --no-binary llama-cpp-python --dest "$source" "$CONVERTER"
-    tar -xzf "$source"/*.tar.gz -C "$source" --strip-components 1
-    "$python" -m pip install --quiet --no-compile --target "$source/needs" sentencepiece
-    weights=$("$python" -c "import huggingface_hub as hub
-print(hub.snapshot_download('$MODEL', allow_patterns=['config.json', 'generation_config.json', 'model.safetensors',
-                                                      'tokenizer*.json', 'special_tokens_map.json']))")
-    PYTHONPATH=$source/needs "$python" "$source/vendor/llama.cpp/convert_hf_to_gguf.py" "$weights" \
-        --outtype q8_0 --outfile "$env/model.gguf" 2>"$env/convert.log" ||
-        fail "Cannot convert $MODEL to GGUF. $env/convert.log says why."
-    rm -r "$source"
-}
-
+# `make test` runs xllamacpp's llama.cpp. This adds llama-cpp-python and llama-server, with no compiling.
 build_llamacpp() {
     command -v micromamba >/dev/null ||
         fail "llama.cpp is installed from conda-forge with micromamba, which is not on PATH. Install micromamba."
     micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge \
         python=3.11 pip llama-cpp-python "llama.cpp=*=cpu*"
-    install "$1"
-    convert "$1"
+    install "$1" gguf
 }
 
 build_mlx() {
@@ -66,7 +50,7 @@ build_vllm() {
     "$python" -m venv "$1"
     install "$1" torch==2.13.0 "transformers<5.26" "fastapi<0.137" hypothesis triton msgspec cachetools psutil \
         py-cpuinfo blake3 cbor2 cloudpickle pyzmq requests aiohttp pillow pybase64 openai uvloop orjson ijson \
-        einops partial-json-parser jsonschema oss-harmony
+        einops partial-json-parser jsonschema oss-harmony mistral-common
     "$1/bin/python" -m pip install --quiet --no-compile --no-deps vllm==0.35.0
 }
 
@@ -79,10 +63,9 @@ check() {
         touch "$env/built"
         echo "$engine: built in $((SECONDS - started)) s"
     fi
-    [[ $engine != llamacpp ]] || tests+=(tests/engines/test_llama_server.py)
+    [[ $engine != llamacpp ]] || tests+=(tests/engines/test_llamacpp_processor.py tests/engines/test_llama_server.py)
     # PENNAME_TEST_ENGINE turns a skip for a missing engine into a failure.
-    PATH=$env/bin:$PATH PENNAME_TEST_ENGINE=$engine PENNAME_TEST_GGUF=$env/model.gguf \
-        "$env/bin/python" -m pytest "${tests[@]}" "$@"
+    PATH=$env/bin:$PATH PENNAME_TEST_ENGINE=$engine "$env/bin/python" -m pytest "${tests[@]}" "$@"
 }
 
 case ${1:-all} in

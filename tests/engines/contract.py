@@ -63,7 +63,7 @@ def histories(tokenizer, style):
 class BiasContract:
     """Needs the fixture `steered`, a function `(style, history, logits, *, strength, method) -> logits`.
 
-    It passes a list of SmolLM2's token ids and float32 `[vocab]` numpy logits through the engine's processor.
+    It passes a list of `tokenizer`'s ids and float32 `[vocab]` numpy logits through the engine's processor.
     """
 
     @pytest.fixture
@@ -98,7 +98,7 @@ class BiasContract:
 
 
 class WriterContract:
-    """Needs the fixture `writer`, over SmolLM2-135M-Instruct."""
+    """Needs the fixture `writer`, over a model that can count and knows the alphabet."""
 
     @pytest.fixture(scope="class")
     @classmethod
@@ -112,17 +112,17 @@ class WriterContract:
 
     @pytest.fixture(scope="class")
     @classmethod
-    def herring(cls):
-        return Style.from_texts(["The" + " mackerel and the herring," * 40 + " herring" * 200])
+    def salmon(cls):
+        return Style.from_texts(["The" + " mackerel and the salmon," * 40 + " salmon" * 200])
 
     def test_a_chat_is_answered_and_ends_by_itself(self, writer):
         out = writer.write(CHAT, temperature=0, max_tokens=4)
         assert (out.text, out.finish_reason, out.completion_tokens) == ("Yes", "stop", 2)
         assert out.prompt_tokens == len(writer.engine.encode(CHAT))
 
-    def test_a_strong_push_lands_on_its_token(self, writer, herring):
-        out = writer.write("I saw a", herring, method=Scaling((50,)), temperature=0, max_tokens=2, raw=True)
-        assert out.text == " herring herring"
+    def test_a_strong_push_lands_on_its_token(self, writer, salmon):
+        out = writer.write("I saw a", salmon, method=Scaling((50,)), temperature=0, max_tokens=2, raw=True)
+        assert out.text == " salmon salmon"
 
     def test_the_token_limit_is_reported(self, written):
         assert (written.finish_reason, written.completion_tokens) == ("length", 8)
@@ -165,10 +165,10 @@ class WriterContract:
 class LocalWriterContract(WriterContract):
     """What an engine does besides, when the logits are in this process."""
 
-    def test_explain_names_what_the_model_preferred(self, writer, herring):
+    def test_explain_names_what_the_model_preferred(self, writer, salmon):
         options = {"method": Scaling((50,)), "temperature": 0, "max_tokens": 1, "raw": True}
-        (span,) = writer.write("1, 2, 3, 4", herring, explain=True, **options).spans
-        assert (span.text, span.preferred, span.order) == (" herring", ",", 1)
+        (span,) = writer.write("1, 2, 3, 4", salmon, explain=True, **options).spans
+        assert (span.text, span.preferred, span.order) == (" salmon", ",", 1)
 
     def test_min_tokens_bars_the_end(self, writer):
         engine = writer.engine

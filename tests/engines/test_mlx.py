@@ -6,6 +6,8 @@ from engines import contract
 
 import penname
 from penname import PennameError
+from penname.engines import mlx
+from penname.engines.local import RowStart
 from penname.engines.mlx import logits_processor
 
 mx = contract.import_engine("mlx", "mlx.core")
@@ -73,6 +75,19 @@ def test_mlx_lm_is_steered_as_the_writer_is(writer, wrapped, seafarer):
     model = writer.engine._model
     theirs = mlx_lm.generate(model, wrapped, contract.OPENING, max_tokens=6, logits_processors=processors)
     assert theirs.strip() == ours.text.strip()
+
+
+def test_priming_is_read_once_and_gives_the_same_logits_warm_or_cold(tiny, wrapped, home, monkeypatch):
+    reads, read = [], mlx._Reader.read
+    monkeypatch.setattr(mlx._Reader, "read", lambda *args: reads.append(len(args[2])) or read(*args))
+    first, second = (mlx.MlxEngine(tiny, wrapped, {}, name="", device=mx.cpu, identity="x") for _ in range(2))
+    text = list(range(1000, 1153))
+    rows = [engine._open_rows([RowStart(text, 150, 2)]) for engine in (first, first, second)]
+    for each in rows:
+        each.advance([7])
+    assert reads == [150, 2, 2, 2]
+    assert all(np.array_equal(each.logits, rows[0].logits) for each in rows)
+    np.testing.assert_allclose(rows[0].logits, np.array(tiny(mx.array([[*text, 7]]))[:, -1]), atol=1e-6)
 
 
 def test_half_precision_and_padded_logits_are_kept(wrapped, seafarer):
