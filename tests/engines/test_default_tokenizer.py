@@ -11,6 +11,7 @@ from penname.engines.transformers import TransformersEngine
 from penname.writer import Writer
 
 COUNTS = ["1, 2, 3, 4, 5, 6,", "a, b, c, d, e, f,", "k, l, m, n, o, p,"]
+ENDINGS = [" we", " rain", " so", " all"]  # of the opening, so that a seed has something to choose
 
 
 def tiny(width, **ids):
@@ -30,6 +31,7 @@ def writer(tokenizer):
     end, yes = tokenizer.eos_token_id, tokenizer.encode("Yes")
     lessons = [(encode_prompt(tokenizer, contract.CHAT), [*yes, end])]
     lessons += [(tokens[:4], tokens[4:]) for tokens in map(tokenizer.encode, COUNTS)]
+    lessons += [(tokenizer.encode(contract.OPENING), tokenizer.encode(word)) for word in ENDINGS]
     used = torch.tensor(sorted({token for prompt, reply in lessons for token in prompt + reply}))
     torch.manual_seed(0)
     pupil = tiny(len(used), bos_token_id=None, eos_token_id=None)
