@@ -166,8 +166,12 @@ def test_verse_keeps_its_lines():
 def test_a_play_loses_its_speaker_labels():
     speeches = tuple(f"I say it {number} times, my lord,\nAnd mean it every one." for number in range(8))
     assert (
-        read("a.txt", plain([f"{'AB'[at % 2]}NNA:\n{speech}" for at, speech in enumerate(speeches)]))
-        == speeches
+        read(
+            "a.txt",
+            plain([f"{'AB'[at % 2]}NNA:\n{speech}" for at, speech in enumerate(speeches)]),
+            sender="anna",
+        )
+        == speeches[::2]
     )
 
 
@@ -227,7 +231,8 @@ def test_other_ways_to_label_speeches(label):
     speeches = tuple(f"I say it {number} times, my lord, and mean it every one." for number in range(8))
     names = ("MRS. LEE", "OLD TOM")
     play = [label.format(names[at % 2]) + speech for at, speech in enumerate(speeches)]
-    assert read("a.txt", plain(play)) == speeches
+    assert read("a.txt", plain(play), sender="everyone") == speeches
+    assert read("a.txt", plain(play), sender="Tom") == speeches[1::2]
 
 
 def test_a_few_openings_in_capitals_are_not_speakers():

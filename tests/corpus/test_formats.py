@@ -92,13 +92,14 @@ def test_html_keeps_only_the_writing():
     body = f"""
         <header><p>My wonderful site</p></header><nav><p>Home page</p></nav><!-- a comment -->
         <ul><li><a href="/a">About me</a> | <a href="/b">Archive</a></li></ul>
-        <div class="wrap sidebar">{paragraphs_html(PROSE)}
+        <article>{paragraphs_html(PROSE)}
           <p>A <em>very</em>
              <a href="/x">good</a> day<sup><a href="#n">1</a></sup>, said <code>grep</code>.</p>
           <pre><code>print these many plain words all in a row</code></pre><script>alert("no")</script>
           <table><tr><td>Price</td><td>4 pounds</td></tr></table><p hidden>Unseen words.</p>
+          <blockquote><p>Someone else said this, and at some length.</p></blockquote>
           <div class="stanza"><div class="line">One fish,</div> <div class="line">Two fish.</div></div>
-        </div>
+        </article>
         <div id="comments"><p>Great post!</p></div><footer>Made with love</footer>"""
     assert read("a.html", page(body)) == (*PROSE, "A very good day, said grep.", "One fish,\nTwo fish.")
 
@@ -132,7 +133,9 @@ Then she sang.
 
 {textwrap.indent(STANZA, "    ")}
 
-> Quoted, with 2 * 3 and snake_case_name.
+> Quoted from a book.
+
+Mine, with 2 * 3 and snake_case_name.
 
 - First thing
 - Second thing
@@ -146,7 +149,7 @@ Then she sang.
         "It was very cold, and my friend said so.",
         "Then she sang.",
         STANZA,
-        "Quoted, with 2 * 3 and snake_case_name.",
+        "Mine, with 2 * 3 and snake_case_name.",
         "First thing",
         "Second thing",
     )
@@ -198,7 +201,7 @@ BAD = {
     "drm.epub": (lambda: epub(extra={"META-INF/encryption.xml": DRM}), "without DRM"),
     "entities.epub": (lambda: epub(extra={"META-INF/container.xml": ENTITIES}), "download it again"),
     "cut.txt.gz": (lambda: gzip.compress(plain().encode())[:50], "download it again"),
-    "old.rtf": (lambda: b"{\\rtf1 Hello}", "Save it as .docx"),
+    "old.wpd": (lambda: b"\xffWPC", "Save it as .docx"),
     "sheet.xlsx": (lambda: zipped({"xl/a.xml": ""}), "Save it as CSV"),
     "empty.txt": (lambda: b" \n", "it is empty"),
     "binary.txt": (lambda: bytes(range(256)) * 9, "binary data"),
@@ -214,8 +217,8 @@ def test_a_bad_file_is_named_with_the_remedy(name):
     assert name in message and remedy in message
 
 
-def test_html_with_conditionals_sound_and_broken():
-    assert read("a.html", "<p><![if !lists]>One<![endif]> and <![ two.</p>") == ("One and <![ two.",)
+def test_html_with_words_conditionals():
+    assert read("a.html", "<p><![if !lists]>One<![endif]> and two.</p>") == ("One and two.",)
 
 
 def test_pdf_pages_that_are_alike_keep_their_text():

@@ -38,6 +38,11 @@ def test_transfer_encodings(transfer, charset):
         "---------- Forwarded message ---------\nHis words.",
         "-- \nAnn Lee\nA motto that is a whole sentence long.",
         "Sent from my iPhone",
+        "Da: Tom\nInviato: lunedì 3 giugno 2024 10:00\nA: Ann\nOggetto: porto\n\nLe sue parole.",
+        "________________\nDe : Tom <tom@example.com>\nEnvoyé : lundi 3 juin 2024\n\nSes mots.",
+        "2024-06-03 10:00 GMT+01:00 Tom <tom@example.com>:\n\nHis words, unmarked.",
+        "W dniu 3.06.2024 o 10:00, Tom\n<tom@example.com> pisze:\n\nJego słowa.",
+        f"> {'His words run on and on, ' * 3}\nand spill over.\n> More of them.",
         "Best regards,\nAnn\n\nAnn Lee\nHarbour Office",
         "Ann Lee\nHarbour Office\n+1 555 010 0199",
         "Ann Lee | Harbour Office | 555-010-0199",
@@ -53,6 +58,29 @@ def test_replies_between_quotations_are_kept():
         "On 3 June 2024, Tom wrote:\n> First?\nYes, at six.\n> Second?\n\nThanks.\n\nI will be there by noon."
     )
     assert read("a.eml", bytes(mail(body))) == ("Yes, at six.", "Thanks.", "I will be there by noon.")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "In 1974 my grandmother wrote:",
+        "On 3 June 1874 the harbour master wrote:",
+        "Thanks!",
+        "--",
+        "______________",
+        "Sent from my hotel room",
+        "From: Hull\nTo: Leeds\nDate: 3 June 2024",
+        "--- Original recipe ---",
+    ],
+)
+@pytest.mark.parametrize("rest", [PROSE[1:], ("that suits me\ni will bring the rope\nsee you at six",)])
+def test_one_line_never_costs_what_follows_it(line, rest):
+    assert read("a.eml", bytes(mail(plain([PROSE[0], line, *rest]))))[-len(rest) :] == rest
+
+
+def test_an_answer_below_a_quotation_in_html():
+    body = f"<div>On 3 June 2024, Tom wrote:</div><blockquote>His words.</blockquote>{paragraphs_html(PROSE)}"
+    assert read("a.eml", bytes(mail(body, subtype="html"))) == PROSE
 
 
 def test_html_mail():
@@ -84,13 +112,13 @@ def test_an_archive_with_several_senders(tmp_path):
     assert read("Sent", content, sender="ann@EXAMPLE.com") == (*PROSE, "From here it is a mile.")
     assert len(read("a.mbox", content, sender="Ann <ann@example.com>, tom@example.com")) == len(PROSE) + 2
     assert "--from with one of: ann@example.com (" in refusal("a.mbox", content)
-    assert "no mail is from bo@example.com" in refusal("a.mbox", content, sender="bo@example.com")
+    assert "is from bo@example.com. Pass --from" in refusal("a.mbox", content, sender="bo@example.com")
 
 
 def test_senders_are_compared_across_files():
     files = [("1.eml", bytes(mail(OWN))), ("2.eml", bytes(mail("His words.", "tom@example.com")))]
     assert read_uploads(files, sender="ann@example.com").passages == PROSE
-    with pytest.raises(SampleError, match="several senders"):
+    with pytest.raises(SampleError, match="several authors"):
         read_uploads(files)
 
 

@@ -43,7 +43,8 @@ FILES = {
 
 @pytest.mark.parametrize("name", FILES)
 def test_the_text_is_found_and_rows_are_picked(name):
-    assert read(name, FILES[name]) == PASSAGES
+    assert read(name, FILES[name], sender="everyone") == PASSAGES
+    assert read(name, FILES[name], sender="renée") == RENEE
     assert read(name, FILES[name], where="speaker=Renée") == RENEE
 
 

@@ -10,7 +10,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from corpus.sample_files import PASSAGES, page, paragraphs_html, pdf, plain, refusal, word
+from corpus.sample_files import PASSAGES, page, paragraphs_html, pdf, plain, refusal, word, zipped
 
 from penname.corpus import read_sources, read_text_file, read_uploads
 from penname.errors import SampleError
@@ -51,9 +51,31 @@ def test_nothing_to_read(tmp_path):
     assert str(tmp_path) in str(caught.value)
 
 
-def test_options_that_select_nothing_get_a_notice(caplog):
-    read_uploads([("a.txt", b"Some words.")], where="a=b", sender="a@example.com")
-    assert "--where had no effect" in caplog.text and "--from had no effect" in caplog.text
+@pytest.mark.parametrize("option", [{"where": "a=b"}, {"sender": "a@example.com"}])
+def test_an_option_that_cannot_apply_is_an_error(option):
+    assert "Cannot use --" in refusal("a.txt", plain(), **option)
+
+
+def test_a_condition_that_no_row_meets_is_an_error_even_beside_other_files():
+    files = [("a.txt", plain().encode()), ("b.csv", b"who,text\nAnn,Some words here.\n")]
+    with pytest.raises(SampleError, match='no row has "Tom"'):
+        read_uploads(files, where="who=Tom")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"README.md": plain(), "scan.png": "x"},
+        {"notes.txt": plain(), "one.pages": "x", "two.pages": "x"},
+    ],
+)
+def test_a_folder_that_was_mostly_skipped_is_an_error(files):
+    assert "Most of a.zip cannot be read" in refusal("a.zip", zipped(files))
+
+
+def test_pictures_and_empty_notes_do_not_count_against_a_folder():
+    files = {"a.md": plain(), "b.md": "", "c.md": "", "1.png": "x", "2.jpg": "x"}
+    assert read_uploads([("vault.zip", zipped(files))]).passages == PASSAGES
 
 
 def test_stdin(monkeypatch):

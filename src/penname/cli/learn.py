@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from penname.cli import options
+from penname.cli.authors import read_asking
+from penname.cli.dropped import describe_dropped
 from penname.errors import SettingError, StyleError
 from penname.support.outputs import STYLE, check_output
 from penname.support.terminal import notice, say
@@ -54,7 +56,7 @@ def learn(
     penname learn chapter4.md --add-to mine
     penname learn mine --corrections fixes.txt
     """
-    from penname.corpus import read_sources
+    from penname.corpus import EVERYONE, read_sources
     from penname.style import Style, name_sources, relearn, revise, saved, store
 
     if output and name:
@@ -73,11 +75,12 @@ def learn(
         # The report is the result, unless the text is.
         (notice if dry_run else say)(_report(corpus.reports))
     if dry_run:
+        notice(describe_dropped(corpus.dropped))
         text = "\n\n".join(corpus.passages)
         say(_json(corpus.reports, {"passages": corpus.passages}) if as_json else text)
         return
 
-    others = read_sources(against, field=selection.field).passages if against else None
+    others = read_sources(against, field=selection.field, sender=EVERYONE).passages if against else None
     more = corpus.passages if add_to else ()
     with store.locked():
         if base is None:
@@ -120,13 +123,13 @@ def _is_style(source: str) -> bool:
 
 def _read(sources: list[str], selection: options.Selection, *, field_is_used: bool) -> "Corpus":
     """The sample in `sources`, which are either samples or styles."""
-    from penname.corpus import Corpus, FileReport, read_sources
+    from penname.corpus import Corpus, FileReport
     from penname.style import Style
     from penname.text.words import count_words
 
     styles = list(filter(_is_style, sources))
     if not styles:
-        return read_sources(sources, **asdict(selection))
+        return read_asking(sources, selection)
     if len(styles) < len(sources):
         raise SettingError(
             f"Cannot learn from the style {styles[0]} and from samples at once. "

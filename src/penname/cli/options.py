@@ -118,7 +118,10 @@ class Selection:
 
     field: str | None = option(None, "In records: the text's field, or its column number.")
     where: list[str] | None = option(None, "In records: take only these rows.", metavar="FIELD=VALUE")
-    sender: str | None = option(None, "In mail: whose words to take.", flags=("--from",), metavar="ADDRESS")
+    sender: str | None = option(
+        None, "Whose words to take, of several authors; or everyone.", flags=("--from",), metavar="NAME"
+    )
+    dialogue: bool = option(False, "Take only quoted speech. --from then names its speaker.")
 
     def open_style(self, source: str) -> "Style":
         """A saved name or a style file is opened; anything else is a sample to learn from."""

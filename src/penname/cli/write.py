@@ -77,8 +77,8 @@ def write(
 
 
 def _read_manuscript(path: str) -> str:
-    from penname.corpus import read_sources, read_text_file
+    from penname.corpus import EVERYONE, read_sources, read_text_file
 
     if path.lower().endswith(_DOCUMENTS):
-        return "\n\n".join(read_sources([path]).passages)
+        return "\n\n".join(read_sources([path], sender=EVERYONE).passages)
     return read_text_file(path)

@@ -1,7 +1,9 @@
 """Files, folders, pages and mail in; the author's clean passages out."""
 
+from penname.corpus.authors import EVERYONE
 from penname.corpus.collect import (
     Corpus,
+    Dropped,
     FileReport,
     Where,
     read_sources,
@@ -10,4 +12,14 @@ from penname.corpus.collect import (
     read_uploads,
 )
 
-__all__ = ["Corpus", "FileReport", "Where", "read_sources", "read_text_file", "read_texts", "read_uploads"]
+__all__ = [
+    "EVERYONE",
+    "Corpus",
+    "Dropped",
+    "FileReport",
+    "Where",
+    "read_sources",
+    "read_text_file",
+    "read_texts",
+    "read_uploads",
+]

@@ -1,26 +1,29 @@
 """Read every source into one corpus, with a report on each file."""
 
 import os
-import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from penname.corpus.authors import choose_authors
 from penname.corpus.cleaning import clean_lightly
+from penname.corpus.dialogue import speeches
 from penname.corpus.document import (
     MAX_BYTES,
     MAX_MB,
-    Extract,
     NoMatch,
+    NotWriting,
+    Part,
     Selection,
+    Source,
     Unreadable,
     listing,
     log,
     normalise,
 )
-from penname.corpus.formats import extract
-from penname.corpus.sources import Source, decompressed, find, find_file, members, upload
-from penname.errors import SampleError, SeveralAuthors
+from penname.corpus.export_folders import writing_files
+from penname.corpus.formats.table import find_format
+from penname.corpus.sources import decompressed, find, find_file, members, upload
+from penname.errors import SampleError
 from penname.text.words import count_words
 
 Where = Mapping[str, str | Sequence[str]] | Sequence[str] | str | None
@@ -37,11 +40,20 @@ class FileReport:
 
 
 @dataclass(frozen=True)
+class Dropped:
+    source: str
+    text: str
+    words: int
+    reason: str
+
+
+@dataclass(frozen=True)
 class Corpus:
     """Paragraphs, stanzas and records, in order. Only verse has line breaks."""
 
     passages: tuple[str, ...]
     reports: tuple[FileReport, ...]
+    dropped: tuple[Dropped, ...] = ()
 
 
 def read_sources(
@@ -50,16 +62,18 @@ def read_sources(
     field: str | int | None = None,
     where: Where = None,
     sender: str | None = None,
+    dialogue: bool = False,
 ) -> Corpus:
     """Read files, folders, "-" (stdin) and http(s) URLs.
 
     `field` is the text column of records, by name or by number from 1. `where` picks their rows, as
-    {"speaker": "Todd"} or "speaker=Todd". `sender` picks mails; commas separate one writer's addresses.
+    {"speaker": "Todd"} or "speaker=Todd". `sender` picks an author, or several with commas, or "everyone".
+    With `dialogue`, only quoted speech is taken, and `sender` picks its speaker.
     A bad file is an error if it was named, and is reported and skipped if it was found in a folder.
     """
-    selection = _selection(field, where, sender)
-    found = [file for source in sources for file in find(source)]
-    return _gather(found, selection, listing(os.fspath(source) for source in sources))
+    selection = _selection(field, where, sender, dialogue)
+    groups = [(listing([os.fspath(source)]), find(source)) for source in sources]
+    return _gather(groups, selection, listing(os.fspath(source) for source in sources))
 
 
 def read_uploads(
@@ -68,10 +82,11 @@ def read_uploads(
     field: str | int | None = None,
     where: Where = None,
     sender: str | None = None,
+    dialogue: bool = False,
 ) -> Corpus:
     """Read (name, content) pairs as if they were a folder. A name is never opened or fetched."""
     found = [upload(name, content, optional=len(files) > 1) for name, content in files]
-    return _gather(found, _selection(field, where, sender), "the upload")
+    return _gather([("the upload", found)], _selection(field, where, sender, dialogue), "the upload")
 
 
 def read_texts(texts: Iterable[str]) -> Corpus:
@@ -101,9 +116,9 @@ def read_text_file(path: str | os.PathLike[str]) -> str:
         raise SampleError(f"Cannot read {source.name}: {error}") from error
 
 
-def _selection(field: str | int | None, where: Where, sender: str | None) -> Selection:
+def _selection(field: str | int | None, where: Where, sender: str | None, dialogue: bool) -> Selection:
     if not isinstance(sender, str | None):
-        raise SampleError(f"Cannot use {sender!r:.80} as the sender. Pass addresses in one string.")
+        raise SampleError(f"Cannot use {sender!r:.80} as the sender. Pass names or addresses in one string.")
     if isinstance(where, Mapping):
         where = [f"{key}={value}" for key, values in where.items() for value in _each(values)]
     conditions: dict[str, list[str]] = {}
@@ -114,9 +129,8 @@ def _selection(field: str | int | None, where: Where, sender: str | None) -> Sel
                 f'Cannot use --where "{listing([condition])}". Write COLUMN=VALUE, as in speaker=Todd.'
             )
         conditions.setdefault(key.strip(), []).append(value)
-    addresses = re.findall(r"[^\s<>,]+@[^\s<>,]+", sender or "") or filter(None, [sender])
     column = None if field in (None, "") else normalise(str(field))
-    return Selection(column, conditions, frozenset(map(str.lower, addresses)))
+    return Selection(column, conditions, normalise(sender or "").strip() or None, bool(dialogue))
 
 
 def _each(value: object) -> list[str]:
@@ -132,67 +146,114 @@ def _check_total(size: int) -> None:
         )
 
 
-class _Collector:
-    """Adds files one by one, and keeps the first copy of each passage."""
+@dataclass
+class _File:
+    name: str
+    parts: list[Part] = field(default_factory=list)
+    dropped: list[tuple[str, str]] = field(default_factory=list)
+    has_records: bool = False
+    problem: Unreadable | None = None
 
+
+class _Reader:
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
-        self.passages: dict[str, None] = {}
-        self.reports: list[FileReport] = []
-        self.senders: Counter[str] = Counter()
-        self.saw_records = False
         self.size = 0
 
-    def add(self, source: Source, *, in_archive: bool = False) -> None:
+    def read_all(self, place: str, sources: list[Source], *, in_archive: bool = False) -> list[_File]:
+        sources = writing_files(sources) if len(sources) > 1 else sources
+        _check_total(self.size + sum(source.size for source in sources if source.size <= MAX_BYTES))
+        files = [file for source in sources for file in self._read(source, in_archive)]
+        _check_most_was_read(place, files)
+        return files
+
+    def _read(self, source: Source, in_archive: bool) -> list[_File]:
+        file = _File(source.name)
         try:
             document = source.load()
             if not in_archive:  # archives within archives could unpack without end
                 document = decompressed(document)
                 if (inside := members(document)) is not None:
-                    for member in inside:
-                        self.add(member, in_archive=True)
-                    return
-            self._keep(source.name, extract(document, self.selection))
+                    return self.read_all(source.name, inside, in_archive=True)
+            kind = find_format(document)
+            file.has_records, file.dropped = kind.records, document.dropped
+            file.parts = kind.read(document, self.selection)
+            if not file.parts:
+                failure = NoMatch if file.dropped else NotWriting
+                raise failure(
+                    "no writing is left once it is cleaned. Pass a file with your own prose or verse."
+                )
+            if self.selection.dialogue:
+                file.parts = speeches(file.parts, document.drop)
+                if not file.parts:
+                    raise NoMatch("it has no speech in quotation marks. Leave out --dialogue.")
         except Unreadable as error:
             if not (source.optional or isinstance(error, NoMatch)):
                 raise SampleError(f"Cannot read {source.name}: {error}") from error
-            self.reports.append(FileReport(source.name, 0, 0, str(error)))
-
-    def _keep(self, name: str, found: Extract) -> None:
-        self.senders.update(found.senders)
-        self.saw_records |= found.from_records
-        if not found.passages:
-            failure = NoMatch if found.senders else Unreadable
-            raise failure("no writing is left once it is cleaned. Pass a file with prose or verse in it.")
-        self.size += sum(map(len, found.passages))
+            file.parts, file.problem = [], error
+        self.size += sum(len(part.text) for part in file.parts)
         _check_total(self.size)
-        new = {passage: None for passage in found.passages if passage not in self.passages}
-        self.passages |= new
-        kept = count_words(*new)
-        self.reports.append(FileReport(name, kept, max(0, found.words - kept)))
+        return [file]
 
 
-def _gather(sources: list[Source], selection: Selection, place: str) -> Corpus:
-    _check_total(sum(source.size for source in sources if source.size <= MAX_BYTES))
-    collector = _Collector(selection)
-    for source in sources:
-        collector.add(source)
-    if len(collector.senders) > 1 and not selection.senders:
-        senders = listing(f"{sender} ({count})" for sender, count in collector.senders.most_common())
-        message = f"The mail in {place} has several senders. Pass --from with one of: {senders}."
-        raise SeveralAuthors(message, collector.senders)
-    if not collector.passages:
-        raise SampleError(_why_nothing(collector.reports, place))
-    if (selection.field or selection.where) and not collector.saw_records:
-        log.warning(f"--field and --where had no effect on {place}: it has no JSON, CSV or TSV records.")
-    if selection.senders and not collector.senders:
-        log.warning("--from had no effect: no mail from that address was read.")
-    return Corpus(tuple(collector.passages), tuple(collector.reports))
+def _check_most_was_read(place: str, files: list[_File]) -> None:
+    """Pictures and empty notes do not count against a folder, unless all that is left is its README."""
+    read = [file for file in files if not file.problem]
+    skipped = [file for file in files if file.problem]
+    failed = [file for file in skipped if not isinstance(file.problem, NotWriting | NoMatch)]
+    unmatched = sum(isinstance(file.problem, NoMatch) for file in skipped)
+    only_readme = all(os.path.basename(file.name).lower().startswith(("readme", "licen")) for file in read)
+    if read and skipped and (only_readme or len(failed) > len(read) + unmatched):
+        first = (failed or skipped)[0]
+        raise SampleError(
+            f"Most of {place} cannot be read: {len(skipped):,} of its {len(files):,} files were skipped. "
+            f"Name the files to learn from, or mend the others. Cannot read {first.name}: {first.problem}"
+        )
 
 
-def _why_nothing(reports: list[FileReport], place: str) -> str:
-    if not reports:
+def _gather(groups: list[tuple[str, list[Source]]], selection: Selection, place: str) -> Corpus:
+    named = [source for _, sources in groups for source in sources if not source.optional]
+    _check_total(sum(source.size for source in named if source.size <= MAX_BYTES))
+    reader = _Reader(selection)
+    files = [file for name, sources in groups for file in reader.read_all(name, sources)]
+    parts = [part for file in files for part in file.parts]
+    if not parts:
+        raise SampleError(_why_nothing(files, place))
+    with_records = [file for file in files if file.has_records]
+    if selection.where and not any(file.parts for file in with_records):
+        unused = f"Cannot use --where: {place} has no JSON, CSV or TSV records. Leave it out, or pass --from."
+        raise SampleError(_why_nothing(with_records, place) if with_records else unused)
+    if selection.field and not with_records:
+        log.warning(f"--field had no effect on {place}: it has no JSON, CSV or TSV records.")
+    return _corpus(files, choose_authors(parts, selection.sender, place, dialogue=selection.dialogue))
+
+
+def _corpus(files: list[_File], authors: set[str] | None) -> Corpus:
+    """The first copy of each passage of those authors."""
+    passages: dict[str, None] = {}
+    reports, dropped = [], []
+    for file in files:
+        kept = 0
+        for part in file.parts:
+            if not (authors is None or part.author is None or part.author in authors):
+                file.dropped.append(
+                    (part.text, "another's words" if part.author else "words of no named author")
+                )
+            elif part.text in passages:
+                file.dropped.append((part.text, "a repeat"))
+            else:
+                passages[part.text] = None
+                kept += count_words(part.text)
+        lost = [Dropped(file.name, text, count_words(text), reason) for text, reason in file.dropped]
+        skipped = str(file.problem) if file.problem else None
+        reports.append(FileReport(file.name, kept, sum(piece.words for piece in lost), skipped))
+        dropped += lost
+    return Corpus(tuple(passages), tuple(reports), tuple(dropped))
+
+
+def _why_nothing(files: list[_File], place: str) -> str:
+    if not files:
         problem = f"There are no files to read in {place}" if place else "No sample was given"
         return f"{problem}. Pass text, Markdown, HTML, Word, EPUB, PDF, mail, JSON or CSV files."
-    first = f"Cannot read {reports[0].source}: {reports[0].skipped}"
-    return first if len(reports) == 1 else f"None of the {len(reports)} files in {place} can be used. {first}"
+    first = f"Cannot read {files[0].name}: {files[0].problem}"
+    return first if len(files) == 1 else f"None of the {len(files)} files in {place} can be used. {first}"

@@ -4,9 +4,9 @@ import contextlib
 import logging
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 MAX_MB = 200
 MAX_BYTES = MAX_MB * 1_000_000
@@ -15,6 +15,8 @@ ENCODINGS = [
     *(f"cp{page}" for page in (*range(1250, 1258), 932, 949)),
     *("euc_jp", "gb18030", "big5"),
 ]
+
+Drop = Callable[[str, str], None]  # takes a text that is left out, and the reason
 
 log = logging.getLogger("penname")
 
@@ -25,6 +27,17 @@ class Document:
     content: bytes
     suffix: str = ""
     charset: str | None = None  # as a server, a mail or a page declares it
+    dropped: list[tuple[str, str]] = field(default_factory=list)
+
+    def drop(self, text: str, reason: str) -> None:
+        """Note a text that is left out of the sample."""
+        if text and not text.isspace():
+            self.dropped.append((text.strip(), reason))
+
+    def with_declared_charset(self) -> "Document":
+        """For HTML and XML, which name their own."""
+        declared = re.search(rb"(?i)(?:charset|encoding)=[\"']?([\w-]+)", self.content[:8192])
+        return replace(self, charset=declared[1].decode()) if declared and not self.charset else self
 
     def text(self) -> str:
         """The content in NFC, with plain newlines and no byte order mark."""
@@ -59,22 +72,32 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Selection:
-    """Which part of a file is the author's: a column, some rows, a sender."""
+class Source:
+    """A file that has not been read yet."""
 
-    field: str | None
-    where: dict[str, list[str]]
-    senders: frozenset[str]
+    name: str
+    load: Callable[[], Document]
+    size: int = 0  # bytes of text, where that is known beforehand
+    optional: bool = False  # found in a folder, so that it is skipped if it is bad
 
 
 @dataclass(frozen=True)
-class Extract:
-    """A document's clean passages, and how many words it held before cleaning."""
+class Selection:
+    """Which part of a file the user asked for: a column, some rows, an author, the quoted speech."""
 
-    passages: list[str]
-    words: int
-    from_records: bool = False
-    senders: Counter[str] = field(default_factory=Counter)
+    field: str | None
+    where: dict[str, list[str]]
+    sender: str | None
+    dialogue: bool
+
+
+class Part(NamedTuple):
+    """What every reader yields: a text, with its author where the source says."""
+
+    text: str
+    author: str | None = None  # "" where the source names authors, but none for this text
+    alias: str = ""  # the author's id or display name
+    speaks: bool = False  # the author is a speaker in a script or a story
 
 
 class Unreadable(Exception):
@@ -82,7 +105,11 @@ class Unreadable(Exception):
 
 
 class NoMatch(Unreadable):
-    """A sound document holds none of the rows or mails that were asked for."""
+    """A sound document holds none of what was asked for."""
+
+
+class NotWriting(Unreadable):
+    """A picture, an empty note or the like, from which nothing is lost."""
 
 
 def check_size(size: int, what: str = "it is") -> None:
@@ -94,6 +121,21 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("\r\r\n|\r\n?", "\n", text) if "\r" in text else text)
 
 
+def cut(pattern: re.Pattern[str], text: str, reason: str, drop: Drop) -> str:
+    """`text` without what `pattern` matches, which is reported."""
+
+    def report(match: re.Match[str]) -> str:
+        drop(match[0], reason)
+        return ""
+
+    return pattern.sub(report, text)
+
+
+def fold(value: str) -> str:
+    """Names and values match whatever their case and spacing."""
+    return " ".join(value.split()).casefold()
+
+
 def printable(text: str) -> str:
     """A user's text, made safe to stand inside a one-line message."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
@@ -101,4 +143,4 @@ def printable(text: str) -> str:
 
 def listing(names: Iterable[str], most: int = 8) -> str:
     names = list(names)
-    return ", ".join(printable(name[:60]) for name in names[:most]) + (", ..." if len(names) > most else "")
+    return ", ".join(printable(name[:80]) for name in names[:most]) + (", ..." if len(names) > most else "")

@@ -3,31 +3,25 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from penname.corpus.archive import CHUNK, gunzip, open_zip
-from penname.corpus.document import Document, Unreadable, check_size, printable
-from penname.corpus.formats import BY_SUFFIX, refuse_foreign
+from penname.corpus.document import Document, NotWriting, Source, Unreadable, check_size, printable
+from penname.corpus.formats.table import BY_SUFFIX, refuse_foreign
 
 ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 URL = re.compile(r"https?://", re.IGNORECASE)
 CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 # Hidden files, Word's lock files, and what macOS and Windows leave in folders.
 CLUTTER = re.compile(r"\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$")
-
-
-@dataclass(frozen=True)
-class Source:
-    """A file that has not been read yet."""
-
-    name: str
-    load: Callable[[], Document]
-    size: int = 0  # bytes of text, where that is known beforehand
-    optional: bool = False  # found in a folder, so that it is skipped if it is bad
+# Pictures, sound and film, and what editors and LaTeX keep beside a text.
+NO_TEXT = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|svg|heic|bmp|tiff?|ico|eps|mp[34]|m4[av]|mov|avi|mkv|webm|wav|og[ga]|opus|flac|aac|tgs"
+    r"|woff2?|[ot]tf|s?css|vcf|canvas|ya?ml|toml|bib|bbl|blg|bst|sty|cls|aux|log|out|toc|fls|bak)"
+)
 
 
 def find(source: str | os.PathLike[str]) -> list[Source]:
@@ -38,6 +32,8 @@ def find(source: str | os.PathLike[str]) -> list[Source]:
         name = printable(CREDENTIALS.sub("", given))
         return [Source(name, partial(download, name, given))]
     path = os.path.expanduser(given)
+    if path.endswith(".scrivx") and os.path.isfile(path):
+        path = os.path.dirname(path) or os.curdir
     if os.path.isdir(path):
         return [_file(found, optional=True) for found in _walk(path, set())]
     return [find_file(given)]
@@ -101,7 +97,7 @@ def _file(path: str, *, optional: bool) -> Source:
         if optional:
             _check_suffix(path)
             if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
-                raise Unreadable("it is a pipe or a device. Name it by itself to read it.")
+                raise NotWriting("it is a pipe or a device. Name it by itself to read it.")
         try:
             with open(path, "rb") as file:
                 check_size(os.fstat(file.fileno()).st_size)
@@ -136,6 +132,8 @@ def _read(stream: BinaryIO) -> bytes:
 def _suffix(name: str) -> str:
     path = PurePath(name)
     in_maildir = path.parent.name in ("cur", "new") and re.match(r"\d{9,}\.", path.name)
+    if re.fullmatch(r"tweets?(?:-part\d+)?\.js", path.name):
+        return ".json"
     return ".eml" if in_maildir else path.suffix.lower()
 
 
@@ -143,8 +141,8 @@ def _check_suffix(name: str) -> None:
     """In a folder, pictures and programs lie beside the writing. "Ch. 1" and "notes.2019" have no suffix."""
     suffix = _suffix(name)
     refuse_foreign(suffix)
-    if suffix not in (*BY_SUFFIX, ".zip", ".gz") and re.fullmatch(r"\.[a-z]\w*~?", suffix):
-        raise Unreadable(
+    if suffix not in (*BY_SUFFIX, ".zip", ".gz", ".scrivx") and re.fullmatch(r"\.[a-z]\w*~?", suffix):
+        raise (NotWriting if NO_TEXT.fullmatch(suffix) else Unreadable)(
             f"{printable(suffix)} is not a format of writing. If it holds text, name it by itself."
         )
 

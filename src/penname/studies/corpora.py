@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from penname.corpus import read_sources, read_text_file
+from penname.corpus import EVERYONE, read_sources, read_text_file
 from penname.errors import SettingError, first_line
 from penname.style import Style, learn, saved
 from penname.style import file as style_file
@@ -118,4 +118,4 @@ def _passages(sources: list[str], field: str | None, where: list[str]) -> Sequen
     named = saved.is_saved(first) and not os.path.exists(first)
     if len(sources) == 1 and (named or style_file.is_style_file(first)):
         return Style.load(first).passages
-    return read_sources(sources, field=field, where=where).passages
+    return read_sources(sources, field=field, where=where, sender=EVERYONE).passages

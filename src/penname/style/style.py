@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from penname.corpus import Where, read_sources, read_texts
+from penname.corpus import EVERYONE, Where, read_sources, read_texts
 from penname.errors import SettingError, StyleError
 from penname.spelling import Spelling
 from penname.style import file, saved, store
@@ -70,19 +70,21 @@ class Style(_Mixable):
         field: str | int | None = None,
         where: Where = None,
         sender: str | None = None,
+        dialogue: bool = False,
         against: Source | Iterable[Source] | None = None,
         spelling: bool | Source = True,
     ) -> "Style":
         """Learn from any number of files, folders or http(s) URLs.
 
         field, where: in records, which field holds the text, and which rows to take.
-        sender: in mail, whose words to take.
+        sender: whose words to take, where the sources have several authors.
+        dialogue: take only quoted speech; `sender` then names its speaker.
         against: text to compare the sample with, in place of a model's plain voice.
         spelling: False learns no spellings; a path names a file of corrections to the learned ones.
         """
         paths = [path for source in sources for path in as_list(source)]
-        corpus = read_sources(paths, field=field, where=where, sender=sender)
-        others = None if against is None else read_sources(as_list(against)).passages
+        corpus = read_sources(paths, field=field, where=where, sender=sender, dialogue=dialogue)
+        others = None if against is None else read_sources(as_list(against), sender=EVERYONE).passages
         return learn(corpus.passages, source=name_sources(paths), against=others, spelling=spelling)
 
     @classmethod

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from itertools import compress
 
 from penname.corpus.cleaning import boilerplate, gutenberg
 from penname.corpus.cleaning.hyphens import mend_hyphens
 from penname.corpus.cleaning.line_breaks import split_passages
 from penname.corpus.cleaning.page_breaks import join_pages
-from penname.corpus.document import Extract, normalise
+from penname.corpus.document import Drop, Part, cut, normalise
 
 TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 # Control codes, soft hyphens, zero-width spaces, direction overrides and halves of surrogate pairs.
@@ -30,31 +31,40 @@ FOOTNOTE_MARK = re.compile(r"\[\d{1,3}\]|\*\d\b")
 BULLET = re.compile(r"[*•◦▪‣] ")
 
 
-def extract_prose(text: str, words: int) -> Extract:
-    return Extract(clean_document(normalise(text)), words)
-
-
-def clean_document(text: str) -> list[str]:
-    text = _visible(text)
-    books = gutenberg.unwrap(text)
+def clean_prose(text: str, drop: Drop) -> list[Part]:
+    """A document, which may have pages, chapters, speakers and a Gutenberg wrapper."""
+    text = _visible(normalise(text))
+    books = gutenberg.unwrap(text, drop)
     if books is None:
-        return boilerplate.drop_apparatus(_passages(text))
-    passages = ([_without_gutenberg_marks(passage) for passage in _passages(book)] for book in books)
-    return [passage for book in passages for passage in boilerplate.drop_apparatus(book, gutenberg=True)]
+        return boilerplate.drop_apparatus(_passages(text, drop), drop)
+    found = ([_without_gutenberg_marks(part) for part in _passages(book, drop)] for book in books)
+    return [part for book in found for part in boilerplate.drop_apparatus(book, drop, gutenberg=True)]
 
 
-def clean_records(texts: Iterable[str]) -> list[str]:
-    """Rows or mails. They have no pages or chapters, and they are judged together for how they wrap."""
-    text = "\n\n".join(_without_markup(_visible(normalise(text))) for text in texts)
-    return boilerplate.drop_notices(_finish(split_passages(text, records=True)))
+def clean_records(records: Iterable[Part], drop: Drop) -> list[Part]:
+    """Rows, messages or mails. They have no pages or chapters, and an author's are judged together."""
+    by_author: dict[Part, list[str]] = {}
+    for record in records:
+        text = _without_markup(_visible(normalise(record.text)), drop)
+        by_author.setdefault(record._replace(text=""), []).append(text)
+    parts = [
+        author._replace(text=part.text)
+        for author, texts in by_author.items()
+        for part in _finish(split_passages("\n\n".join(texts), records=True))
+    ]
+    return boilerplate.drop_notices(parts, drop)
 
 
 def clean_lightly(text: str) -> list[str]:
     """A text that a program chose: find its passages, and drop nothing but a Gutenberg wrapper."""
     text = _visible(normalise(text))
-    if gutenberg.unwrap(text) is not None:
-        return clean_document(text)
-    return mend_hyphens([_single_spaced(passage) for passage in split_passages(text)])
+    if gutenberg.unwrap(text, _unreported) is not None:
+        return [part.text for part in clean_prose(text, _unreported)]
+    return mend_hyphens([_single_spaced(part.text) for part in split_passages(text)])
+
+
+def _unreported(text: str, reason: str) -> None:
+    pass
 
 
 def join_paragraphs(paragraphs: list[str]) -> str:
@@ -69,8 +79,8 @@ def join_paragraphs(paragraphs: list[str]) -> str:
     return "\n".join(paragraphs) if lines else "\n\n".join(filled)
 
 
-def _passages(text: str) -> list[str]:
-    return _finish(split_passages(_without_leaders(join_pages(_without_markup(text)))))
+def _passages(text: str, drop: Drop) -> list[Part]:
+    return _finish(split_passages(_without_leaders(join_pages(_without_markup(text, drop), drop), drop)))
 
 
 def _visible(text: str) -> str:
@@ -79,13 +89,13 @@ def _visible(text: str) -> str:
     return INVISIBLE.sub("", TERMINAL_CODE.sub("", text))
 
 
-def _without_markup(text: str) -> str:
+def _without_markup(text: str, drop: Drop) -> str:
     if "```" in text:
-        text = CODE_FENCE.sub("", text)
-    return RULE.sub("\n", EDITORS_NOTE.sub("", text))
+        text = cut(CODE_FENCE, text, "code", drop)
+    return RULE.sub("\n", cut(EDITORS_NOTE, text, "an editor's note", drop))
 
 
-def _without_leaders(text: str) -> str:
+def _without_leaders(text: str, drop: Drop) -> str:
     if not any(leader in text for leader in ("....", " . . .", "……", "\t")):
         return text
     lines = text.split("\n")
@@ -95,19 +105,23 @@ def _without_leaders(text: str) -> str:
     ]
     if sum(entries) > len(lines) / 2:  # a list with a number after each line, not a book with contents
         return text
+    drop("\n".join(compress(lines, entries)), "a contents list")
     return "\n".join("" if entry else line for line, entry in zip(lines, entries, strict=True))
 
 
-def _finish(passages: list[str]) -> list[str]:
-    passages = mend_hyphens([_single_spaced(passage) for passage in passages])
-    passages = [passage[2:] if BULLET.match(passage) else passage for passage in passages]
-    return [ITALICS.sub(r"\1", passage) if "_" in passage else passage for passage in passages]
+def _finish(parts: list[Part]) -> list[Part]:
+    texts = mend_hyphens([_single_spaced(part.text) for part in parts])
+    texts = [text[2:] if BULLET.match(text) else text for text in texts]
+    texts = [ITALICS.sub(r"\1", text) if "_" in text else text for text in texts]
+    return [part._replace(text=text) for part, text in zip(parts, texts, strict=True)]
 
 
-def _without_gutenberg_marks(passage: str) -> str:
-    if not any(mark in passage for mark in "_[*"):
-        return passage
-    return _single_spaced(FOOTNOTE_MARK.sub("", LONE_UNDERSCORE.sub("", passage))).strip()
+def _without_gutenberg_marks(part: Part) -> Part:
+    if not any(mark in part.text for mark in "_[*"):
+        return part
+    return part._replace(
+        text=_single_spaced(FOOTNOTE_MARK.sub("", LONE_UNDERSCORE.sub("", part.text))).strip()
+    )
 
 
 def _single_spaced(passage: str) -> str:

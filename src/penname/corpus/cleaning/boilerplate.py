@@ -1,9 +1,12 @@
 """Tell the author's passages from a book's apparatus: contents lists, chapter labels and legal notices."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from itertools import takewhile
 
-from penname.corpus.cleaning.line_breaks import ends_sentence
+from penname.corpus.document import Drop, Part
+from penname.text.sentences import ends_sentence
 
 NUMERAL = (
     r"(?:\d{1,4}|[IVXLC]{1,8}|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
@@ -26,7 +29,7 @@ LONGEST_TITLE = 40  # words
 
 NOTICE_START = re.compile(
     r"(?:(?:text )?copyright,? (?:©|\(c\)|\d{4})|© ?\w|\(c\) \d{4}|all rights reserved|isbn[-: ]+\d"
-    r"|(?:this )?e-?text (?:was )?(?:prepared|produced)|transcriber['’]?s? notes?\b"
+    r"|(?:this )?e-?text (?:was )?(?:prepared|produced)"
     r"|this is a work of fiction\. (?:names|all|any)|no part of this (?:\w+ ){1,2}may be"
     r"|(?:the )?project gutenberg(?:['’]s)? e-?(?:book|text)|permission is hereby granted"
     r"|the above copyright notice|the software is provided|licensed under (?:the|a|cc)\b"
@@ -40,24 +43,64 @@ NOTICE_START = re.compile(
 # Phrases that mark a notice wherever they stand. A passing mention of copyright or Gutenberg does not.
 NOTICE_PHRASES = ("Gutenberg-tm", "Gutenberg™", "Project Gutenberg License", "Gutenberg Literary Archive")
 CREDIT = re.compile(r"(?:Produced|Transcribed|Prepared|Scanned) (?:by|from)|Note: Project")
+NOTES_HEADING = re.compile(r"[\[(*_ ]*transcriber['’]?s?['’]? (?:notes?|amendments|changes)\b", re.IGNORECASE)
+NOTE_SIGN = re.compile(
+    r"\b(?:errors?|typo\w*|misprints?|punctuation|spellings?|hyphen\w*|italics?|footnotes?"
+    r"|illustrations?|e-?(?:text|book)"
+    r"|(?:changed|corrected|amended) to"
+    r"|(?:been|were|was) (?:\w+ly )?(?:corrected|retained|preserved|standardi[sz]ed)"
+    r"|(?:page|pg?\.?) ?\d+|in the original)\b|[=-]>",
+    re.IGNORECASE,
+)
 LETTER = re.compile(r"[^\W\d_]")
 
 
-def drop_notices(passages: list[str]) -> list[str]:
-    return [passage for passage in passages if LETTER.search(passage) and not _is_notice(passage)]
+def drop_notices(parts: list[Part], drop: Drop) -> list[Part]:
+    parts = _without(parts, lambda text: not LETTER.search(text), "text with no letters", drop)
+    return _without(parts, _is_notice, "a legal notice", drop)
 
 
-def drop_apparatus(passages: list[str], *, gutenberg: bool = False) -> list[str]:
-    passages = drop_notices(passages)
+def drop_apparatus(parts: list[Part], drop: Drop, *, gutenberg: bool = False) -> list[Part]:
+    parts = drop_notices(_without_transcribers_notes(parts, drop), drop)
     if gutenberg:
-        passages = [p for p in passages if not ("Gutenberg" in p or "GUTENBERG" in p or CREDIT.match(p))]
-    passages = _without_contents(passages)
-    if gutenberg:
-        title_page = len(list(takewhile(_is_title_line, passages)))
-        passages = passages[title_page:] if title_page < min(LONGEST_TITLE_PAGE, len(passages)) else passages
+        parts = _without(parts, _is_credit, "a transcriber's note", drop)
+    parts = _without_contents(parts, drop)
+    texts = [part.text for part in parts]
+    title_page = len(list(takewhile(_is_title_line, texts))) if gutenberg else 0
+    if title_page < min(LONGEST_TITLE_PAGE, len(parts)):
+        drop("\n".join(texts[:title_page]), "a title page")
+        parts = parts[title_page:]
     # Capitals mark a heading only where they are the exception.
-    rare_capitals = sum(len(p) for p in passages if p.isupper()) < sum(map(len, passages)) / 5
-    return [p for p in passages if not (_is_label(p) or (rare_capitals and _is_heading(p, gutenberg)))]
+    rare = sum(len(text) for text in texts if text.isupper()) < sum(map(len, texts)) / 5
+    return _without(
+        parts, lambda text: _is_label(text) or (rare and _is_heading(text, gutenberg)), "a heading", drop
+    )
+
+
+def _without(parts: list[Part], unwanted: Callable[[str], bool], reason: str, drop: Drop) -> list[Part]:
+    kept = []
+    for part in parts:
+        if unwanted(part.text):
+            drop(part.text, reason)
+        else:
+            kept.append(part)
+    return kept
+
+
+def _without_transcribers_notes(parts: list[Part], drop: Drop) -> list[Part]:
+    """The notes under such a heading last for as long as they speak of the text's making."""
+    within = False
+
+    def is_note(text: str) -> bool:
+        nonlocal within
+        within = bool(NOTES_HEADING.match(text) or (within and len(text) < 1000 and NOTE_SIGN.search(text)))
+        return within
+
+    return _without(parts, is_note, "a transcriber's note", drop)
+
+
+def _is_credit(passage: str) -> bool:
+    return "Gutenberg" in passage or "GUTENBERG" in passage or bool(CREDIT.match(passage))
 
 
 def _is_notice(passage: str) -> bool:
@@ -89,17 +132,19 @@ def _is_heading(passage: str, gutenberg: bool) -> bool:
     return len(passage.split()) <= LONGEST_TITLE and not ends_sentence(passage)
 
 
-def _without_contents(passages: list[str]) -> list[str]:
-    titles = {_title(passage) for passage in passages if len(passage) < 100}
+def _without_contents(parts: list[Part], drop: Drop) -> list[Part]:
+    texts = [part.text for part in parts]
+    titles = Counter(_title(text) for text in texts if len(text) < 100)
     kept = []
     index = 0
-    while index < len(passages):
-        passage = passages[index]
-        index += 1
-        if CONTENTS.match(passage) and _could_be_entries(passage):
-            index += _count_entries(passages[index : index + LONGEST_CONTENTS])
-        elif not _lists_titles(passage, titles):
-            kept.append(passage)
+    while index < len(texts):
+        if CONTENTS.match(texts[index]) and _are_entries(texts[index], titles):
+            length = 1 + _count_entries(texts[index + 1 : index + 1 + LONGEST_CONTENTS], titles)
+        else:
+            length = int(_lists_titles(texts[index], titles))
+        drop("\n".join(texts[index : index + length]), "a contents list")
+        kept += [] if length else [parts[index]]
+        index += length or 1
     return kept
 
 
@@ -107,7 +152,7 @@ def _title(line: str) -> str:
     return line.rstrip(".0123456789 ").lower()
 
 
-def _lists_titles(passage: str, titles: set[str]) -> bool:
+def _lists_titles(passage: str, titles: Counter[str]) -> bool:
     """A block of lines, most of which are headings elsewhere or numbered chapters."""
     lines = passage.split("\n")
     found = sum(_title(line) in titles or bool(LABEL.match(line)) for line in lines) if len(lines) > 2 else 0
@@ -122,11 +167,29 @@ def _could_be_entries(passage: str) -> bool:
     return sentences <= len(lines) // 4 and len(passage.split()) <= 15 * len(lines)
 
 
-def _count_entries(passages: list[str]) -> int:
+def _are_entries(passage: str, titles: Counter[str]) -> bool:
+    """Short lines may be a poem. Entries are numbered, or capitalised as titles, or come back as headings."""
+    lines = passage.split("\n")
+    signs = sum(
+        bool(ENTRY.match(line) or CONTENTS.match(line))
+        or line[-1:].isdigit()
+        or titles[_title(line)] > (len(lines) == 1)
+        or (
+            not line.islower()
+            and not any(word.islower() for word in line.split() if len(word) > 4)
+            and line.split()[-1].lstrip("“\"'(")[:1].isupper()
+        )
+        for line in lines
+        if line
+    )
+    return _could_be_entries(passage) and signs >= len(lines) / 3
+
+
+def _count_entries(passages: list[str], titles: Counter[str]) -> int:
     """A contents list ends where the writing starts, or where one of its entries comes back as a heading."""
     seen: set[str] = set()
     for count, passage in enumerate(passages):
-        if not _could_be_entries(passage) or (_title(passage) in seen and not ENTRY.match(passage)):
+        if not _are_entries(passage, titles) or (_title(passage) in seen and not ENTRY.match(passage)):
             return count
         seen.update(map(_title, passage.split("\n")))
     return 0

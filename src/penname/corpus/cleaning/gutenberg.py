@@ -2,6 +2,7 @@
 
 import re
 
+from penname.corpus.document import Drop
 from penname.text.words import count_words
 
 MARKER = re.compile(
@@ -11,13 +12,14 @@ MARKER = re.compile(
     r"|(?:\*{3} ?)?START: FULL LICENSE)",
     re.IGNORECASE | re.MULTILINE,
 )
+WRAPPER = "Project Gutenberg's header or licence"
 MENTION = re.compile(r"gutenberg|small print", re.IGNORECASE)
 # Outside the markers, a stretch this many words long without the name is someone's writing, pasted there.
 # Within the licence, the longest such stretch is well under the second figure.
 BESIDE_LICENCE, WITHIN_LICENCE = 100, 1500
 
 
-def unwrap(text: str) -> list[str] | None:
+def unwrap(text: str, drop: Drop) -> list[str] | None:
     """The texts between the wrappers, or None if there are no wrappers."""
     if "GUTENBERG" not in text and "Gutenberg" not in text:
         return None
@@ -31,23 +33,25 @@ def unwrap(text: str) -> list[str] | None:
         if inside:
             kept.append(stretch)
         else:
-            kept += _writing(stretch + "\n\nGutenberg" if marker["start"] else stretch)
+            kept += _writing(stretch + "\n\nGutenberg" if marker["start"] else stretch, drop)
         inside = bool(marker["start"])
         position = marker.end() if inside else marker.start()
-    kept += [text[position:]] if inside else _writing(text[position:])
+    kept += [text[position:]] if inside else _writing(text[position:], drop)
     return kept
 
 
-def _writing(wrapper: str) -> list[str]:
+def _writing(wrapper: str, drop: Drop) -> list[str]:
     stretches: list[list[str]] = [[]]
     for paragraph in re.split(r"\n[ \t]*\n", wrapper):
         if MENTION.search(paragraph):
+            drop(paragraph, WRAPPER)
             stretches.append([])
         else:
             stretches[-1].append(paragraph)
-    texts = ["\n\n".join(stretch) for stretch in stretches]
-    return [
-        text
-        for index, text in enumerate(texts)
-        if count_words(text) > (BESIDE_LICENCE if index in (0, len(texts) - 1) else WITHIN_LICENCE)
-    ]
+    kept = []
+    for index, text in enumerate(map("\n\n".join, stretches)):
+        if count_words(text) > (BESIDE_LICENCE if index in (0, len(stretches) - 1) else WITHIN_LICENCE):
+            kept.append(text)
+        else:
+            drop(text, WRAPPER)
+    return kept

@@ -4,18 +4,18 @@ import re
 from collections import Counter
 from itertools import groupby, pairwise
 
-Block = list[str]  # the lines between two blank lines
+from penname.corpus.cleaning.scripts import Block, label_blocks
+from penname.corpus.document import Part
+from penname.text.sentences import ends_sentence
+from penname.text.words import UNSPACED
+
 Break = tuple[str, str]  # a line and the next
 
 # Left after a hyphen that ended a line, until the whole text can say whether the author wrote it.
 LINE_END = "\u00ad"
 
-SENTENCE_END = re.compile(r"[.!?…:。！？][\"'”’»«」)\]_*]*$")
-# A speaker's name: on a line of its own, or in capitals at the start of the speech.
-SPEAKER = re.compile(r"[^\W\d_][\w .'’-]{0,30}:|[A-ZÀ-Þ][A-ZÀ-Þ .'’-]{1,30}\.")
-INLINE_SPEAKER = re.compile(r"(?:(?:MRS?|MS|DR|ST)\. )?[A-ZÀ-Þ][A-ZÀ-Þ '’-]{1,30}[:.] (?=\S)")
 BULLET = re.compile(r"\s*(?:[-*•◦▪‣]|\d{1,2}[.)])\s+\S")
-UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
+UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}]")
 OPENERS = " \t\"'“‘’„»«([_*—–-¿¡"
 
 # Wrap widths, in characters. Below VERSE_WIDTH even lines may well be verse, so more proof is needed.
@@ -26,12 +26,14 @@ LONG_PARAGRAPH = 12  # lines; a longer block may be several paragraphs
 SAMPLE = 3000  # line breaks: enough to see how a text is laid out
 
 
-def split_passages(text: str, *, records: bool = False) -> list[str]:
-    """Paragraphs, stanzas and entries. With `records`, a block of short lines is never taken apart."""
+def split_passages(text: str, *, records: bool = False) -> list[Part]:
+    """Paragraphs, stanzas and entries, with their speakers. In `records`, short lines stay together."""
     lines = [line.rstrip() for line in text.split("\n")]
     if not records and _is_double_spaced(lines):
         lines = "\n".join(lines).replace("\n\n", "\n").split("\n")
-    blocks = _without_speakers([list(block) for filled, block in groupby(lines, bool) if filled])
+    blocks = [list(block) for filled, block in groupby(lines, bool) if filled]
+    labelled = [(block, None) for block in blocks] if records else label_blocks(blocks)
+    blocks = [block for block, _ in labelled]
     breaks = [pair for block in blocks for pair in pairwise(block)]
     breaks = breaks[:: len(breaks) // SAMPLE + 1]
     running = _running(breaks)
@@ -40,8 +42,9 @@ def split_passages(text: str, *, records: bool = False) -> list[str]:
     # Where nearly every line closes a sentence, or nothing divides the text, short lines are not verse.
     closed = sum(ends_sentence(line) for line, _ in breaks)
     listed = not records and (len(blocks) == 1 or closed >= max(8, 0.9 * len(breaks)))
-    passages = []
-    for block in blocks:
+    found = []
+    for block, speaker in labelled:
+        passages = []
         for part in _list_items(block):
             if len(part) == 1:
                 passages += part
@@ -52,11 +55,8 @@ def split_passages(text: str, *, records: bool = False) -> list[str]:
                 passages.append("\n".join(part))
             else:
                 passages += part
-    return passages if records else _without_inline_speakers(passages)
-
-
-def ends_sentence(line: str) -> bool:
-    return bool(SENTENCE_END.search(line[-6:]))
+        found += (Part(passage, speaker, speaks=speaker is not None) for passage in passages)
+    return found
 
 
 def runs_on(line: str) -> bool:
@@ -76,26 +76,6 @@ def _is_double_spaced(lines: list[str]) -> bool:
         and bool(_wrap_width(running))
         and any(". " in line for line in filled)
     )
-
-
-def _are_speakers(labels: list[str], speeches: int) -> bool:
-    """In a play, most speeches open with one of a few names. Those are labels and not writing."""
-    return len(labels) > max(5, speeches / 2, 2 * len(set(labels)))
-
-
-def _without_speakers(blocks: list[Block]) -> list[Block]:
-    labels = [block[0] for block in blocks if len(block) > 1 and SPEAKER.fullmatch(block[0])]
-    if not _are_speakers(labels, len(blocks)):
-        return blocks
-    speeches = (block[1:] if SPEAKER.fullmatch(block[0]) else block for block in blocks)
-    return [speech for speech in speeches if speech]
-
-
-def _without_inline_speakers(passages: list[str]) -> list[str]:
-    labels = [INLINE_SPEAKER.match(passage.lstrip()) for passage in passages]
-    if not _are_speakers([label[0] for label in labels if label], len(passages)):
-        return passages
-    return [label.string[label.end() :] if label else p for label, p in zip(labels, passages, strict=True)]
 
 
 def _list_items(block: Block) -> list[Block]:

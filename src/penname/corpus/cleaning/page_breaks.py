@@ -5,7 +5,9 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from penname.corpus.cleaning.line_breaks import ends_sentence, reach, runs_on
+from penname.corpus.cleaning.line_breaks import reach, runs_on
+from penname.corpus.document import Drop
+from penname.text.sentences import ends_sentence
 
 PAGE_NUMBER = re.compile(
     r"[-–—\[( ]{0,4}(?:(?i:page|pg\.?|p\.|seite) ?)?(?:\d{1,4}|[ivx]{1,6})"
@@ -19,7 +21,7 @@ SHORTEST_PAGE = 6  # lines
 WIDTH_LINES = 30  # enough to hold a full line, even in dialogue
 
 
-def join_pages(text: str) -> str:
+def join_pages(text: str, drop: Drop) -> str:
     """Pages end at form feeds or, lacking those, at lines that count upwards."""
     form_feed = "\f" in text
     pages = [page.split("\n") for page in text.split("\f")] if form_feed else _split_at_numbers(text)
@@ -28,7 +30,7 @@ def join_pages(text: str) -> str:
     heads = _running_heads(pages)
     lines: list[str] = []
     for page in pages:
-        body = _body(page, heads)
+        body = _body(page, heads, drop)
         if lines and body and not _carries_over(lines, body[0], form_feed=form_feed):
             lines.append("")
         lines += body
@@ -75,14 +77,14 @@ def _running_heads(pages: list[list[str]]) -> set[str]:
     }
 
 
-def _body(page: list[str], heads: set[str]) -> list[str]:
+def _body(page: list[str], heads: set[str], drop: Drop) -> list[str]:
     filled = [index for index, line in enumerate(page) if line.strip()]
     for end in (0, -1):
         for _ in range(EDGE):
             if filled and (
                 _without_number(line := page[filled[end]]) in heads or PAGE_NUMBER.fullmatch(line.strip())
             ):
-                filled.pop(end)
+                drop(page[filled.pop(end)], "a running head or a page number")
     return page[filled[0] : filled[-1] + 1] if filled else []
 
 

@@ -7,26 +7,28 @@ from urllib.parse import unquote
 from defusedxml import ElementTree
 
 from penname.corpus.archive import open_zip
-from penname.corpus.cleaning import extract_prose
-from penname.corpus.document import Document, Extract, Selection, Unreadable
-from penname.corpus.formats.webpage import html_to_text
+from penname.corpus.cleaning import clean_prose
+from penname.corpus.document import Document, Part, Selection, Unreadable
+from penname.corpus.formats.html_blocks import html_to_text
 from penname.errors import first_line
 
 NOT_WRITING = {"toc", "cover", "copyright-page", "title-page", "colophon", "index", "loi"}
 
 
-def read(document: Document, selection: Selection) -> Extract:
+def read(document: Document, selection: Selection) -> list[Part]:
     archive = open_zip(document.content)
     try:
         paths = _chapters(archive)
         if _encrypted(archive).intersection(paths):
             raise Unreadable("the EPUB is locked with DRM. Pass a copy without DRM, or the manuscript.")
-        chapters = [html_to_text(Document(document.name, archive.read(path)).text()) for path in paths]
+        chapters = [
+            html_to_text(Document(document.name, archive.read(path)).text(), document.drop) for path in paths
+        ]
     except (KeyError, IndexError, ValueError, SyntaxError) as error:
         raise Unreadable(
             f"the EPUB is damaged ({first_line(error)}). Export or download it again."
         ) from error
-    return extract_prose("\n\n".join(text for text, _ in chapters), sum(words for _, words in chapters))
+    return clean_prose("\n\n".join(chapters), document.drop)
 
 
 def _chapters(archive: zipfile.ZipFile) -> list[str]:

@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from penname.corpus.document import Document, Extract, Selection, Unreadable
-from penname.corpus.formats.records import Row, read_records, unfenced
-from penname.corpus.formats.tables import name_columns
+from penname.corpus.document import Document, Part, Selection, Unreadable
+from penname.corpus.formats.csv_records import name_columns
+from penname.corpus.formats.exports import cell
+from penname.corpus.formats.records import Row, read_export, read_records, unfenced
 from penname.errors import first_line
 
 ASSIGNMENT = re.compile(r"window\.[\w.]+ *= *(?=\[)")  # Twitter's JSON comes inside a script
@@ -15,21 +17,14 @@ VALUE_START = re.compile(r"[^\s\x1e]")
 MOST_FIELDS = 8  # a lone object with more keys than this, all alike, maps ids to records
 
 
-def read(document: Document, selection: Selection) -> Extract:
+def read(document: Document, selection: Selection) -> list[Part]:
     text = unfenced(document.text())
     if assignment := ASSIGNMENT.match(text):
         text = text[assignment.end() :].rstrip().removesuffix(";")
-    return read_records(document.name, _all_rows(text, selection), selection)
-
-
-def _all_rows(text: str, selection: Selection) -> list[Row]:
     try:
         values = list(_values(text))
-        if len(values) == 1:
-            values = values[0] if isinstance(values[0], list) else _records(values[0]) or values
-        if values and all(isinstance(value, list) and all(map(_is_scalar, value)) for value in values):
-            return name_columns([list(map(_cell, value)) for value in values], selection)
-        return [row for value in values for row in _rows(value, "")]
+        parts = read_export(document, values, selection)
+        return read_records(document, _all_rows(values, selection), selection) if parts is None else parts
     except json.JSONDecodeError as error:
         raise Unreadable(
             f"line {error.lineno} is not valid JSON ({error.msg}). Mend or remove it."
@@ -38,6 +33,14 @@ def _all_rows(text: str, selection: Selection) -> list[Row]:
         raise Unreadable(
             f"the JSON cannot be used ({first_line(error)}). Export it as flat records."
         ) from error
+
+
+def _all_rows(values: list[Any], selection: Selection) -> Sequence[Row]:
+    if len(values) == 1:
+        values = values[0] if isinstance(values[0], list) else _records(values[0]) or values
+    if values and all(isinstance(value, list) and all(map(_is_scalar, value)) for value in values):
+        return name_columns([list(map(cell, value)) for value in values], selection)
+    return [row for value in values for row in _rows(value, "")]
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -53,10 +56,6 @@ def _is_scalar(value: Any) -> bool:
     return not isinstance(value, dict | list)
 
 
-def _cell(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
-
-
 def _records(value: Any) -> list[Any]:
     """The values of an object whose keys are ids, or else nothing."""
     if not isinstance(value, dict) or len(value) < 2:
@@ -66,21 +65,24 @@ def _records(value: Any) -> list[Any]:
     return list(value.values()) if ids and len(shapes) == 1 else []
 
 
-def _rows(value: Any, path: str) -> list[Row]:
+def _rows(value: Any, path: str) -> list[ChainMap[str, str]]:
     """Nested names are joined with dots. Each record in an inner list is a row, with its parent's fields."""
     if _is_scalar(value):
-        return [{path or "text": _cell(value)}]
+        return [ChainMap({path or "text": cell(value)})]
     if isinstance(value, list):
         if all(map(_is_scalar, value)):
-            return [{path or "text": "\n\n".join(map(_cell, value))}]
+            return [ChainMap({path or "text": "\n\n".join(map(cell, value))})]
         return [row for item in value for row in _rows(item, path)]
-    own: Row = {}
-    inner: list[Row] = []
+    own: dict[str, str] = {}
+    inner: list[ChainMap[str, str]] = []
     for key, item in value.items():
         records = _records(item) if isinstance(item, dict) and not any(map(_is_scalar, item.values())) else []
         rows = _rows(records or item, f"{path}.{key}" if path else key)
         if len(rows) == 1:
-            own |= rows[0]
+            for fields in rows[0].maps:
+                own |= fields
         else:
             inner += rows
-    return [own | row for row in inner] or [own]
+    for row in inner:
+        row.maps.append(own)  # shared, since a copy for each row would take quadratic time
+    return inner or [ChainMap(own)]

@@ -1,10 +1,12 @@
-"""Read mbox and .eml files, and keep the mails of one sender."""
+"""Read mbox and .eml files."""
 
 import codecs
+import contextlib
 import email
+import email.errors
+import email.header
 import email.utils
 import re
-from collections import Counter
 from collections.abc import Iterator
 from email.message import Message
 
@@ -12,14 +14,12 @@ from penname.corpus.cleaning import clean_records
 from penname.corpus.cleaning.replies import own_words
 from penname.corpus.document import (
     Document,
-    Extract,
-    NoMatch,
+    Part,
     Selection,
     Unreadable,
-    listing,
     log,
 )
-from penname.text.words import count_words
+from penname.corpus.formats.html_blocks import QUOTATION, Block, html_blocks, join_blocks
 
 # `mailbox` needs a path, and splits at any line that starts with "From ". This asks for a sender or a date
 # on that line, and for a header after it.
@@ -30,35 +30,23 @@ BRACKETED_ADDRESS = re.compile(r"<([^\s<>@]+@[^\s<>]+)>")
 ESCAPED_FROM = re.compile(r"^>(?=From )", re.MULTILINE)
 
 
-def read(document: Document, selection: Selection) -> Extract:
-    senders: Counter[str] = Counter()
-    texts = []
-    words = 0
+def read(document: Document, selection: Selection) -> list[Part]:
+    parts = []
     for message in _messages(document):
-        sender = _sender(message)
-        if not sender or str(message.get("Auto-Submitted", "no")).lower() != "no":
-            continue
-        senders[sender] += 0
-        if selection.senders and sender not in selection.senders:
+        if not (sender := _sender(message)):
             continue
         try:
-            text, count = _body(document.name, message)
+            body = _body(document, message)
         except Unreadable:
             log.warning("Left out a mail in %s whose body is not text.", document.name)
             continue
-        texts.append(own_words(text))
-        senders[sender] += count_words(texts[-1])
-        words += count
-    if not senders:
+        if str(message.get("Auto-Submitted", "no")).lower() != "no":
+            document.drop(body, "an automatic mail")
+        else:
+            parts.append(Part(own_words(body, document.drop), sender, _display_name(message)))
+    if not (parts or document.dropped):
         raise Unreadable("it holds no mail with a From line. Export the mail again as mbox or .eml.")
-    if selection.senders:
-        found = listing(sender for sender, _ in senders.most_common())
-        senders = Counter({sender: count for sender, count in senders.items() if sender in selection.senders})
-        if not senders:
-            raise NoMatch(
-                f"no mail is from {listing(sorted(selection.senders))}. Pass --from with one of: {found}."
-            )
-    return Extract(clean_records(texts), words, senders=senders)
+    return clean_records(parts, document.drop)
 
 
 def _messages(document: Document) -> Iterator[Message]:
@@ -80,6 +68,13 @@ def _sender(message: Message) -> str:
     return email.utils.parseaddr(re.sub(r"^(\S+) at (?=\S+\.\w)", r"\1@", header))[1].lower()
 
 
+def _display_name(message: Message) -> str:
+    name = str(message.get("From", "")).rpartition("<")[0].strip(' "')
+    with contextlib.suppress(LookupError, ValueError, email.errors.HeaderParseError):
+        return str(email.header.make_header(email.header.decode_header(name)))
+    return name
+
+
 def _text_parts(part: Message) -> list[Message]:
     """The parts that make up the body: no attachments, no forwarded mails, and plain text before HTML."""
     if part.get_content_disposition() == "attachment":
@@ -95,24 +90,23 @@ def _text_parts(part: Message) -> list[Message]:
     return [text for text in parts if text.get_content_subtype() == "plain"] or parts
 
 
-def _body(name: str, message: Message) -> tuple[str, int]:
+def _body(document: Document, message: Message) -> str:
     texts = []
-    words = 0
     for part in _text_parts(message):
         payload = part.get_payload(decode=True)
-        text = Document(
-            name, payload if isinstance(payload, bytes) else b"", "", part.get_content_charset()
-        ).text()
-        count = count_words(text)
+        content = payload if isinstance(payload, bytes) else b""
+        text = Document(document.name, content, "", part.get_content_charset()).text()
         if part.get_content_subtype() == "html":
-            from penname.corpus.formats.webpage import html_to_text
-
-            text, count = html_to_text(text, mail=True)
+            # Quotations are marked as in plain mail, so that the answers between them are told apart.
+            blocks = [
+                Block(re.sub("(?m)^", "> ", block.text)) if block.why == QUOTATION else block
+                for block in html_blocks(text)
+            ]
+            text = join_blocks(blocks, document.drop)
         elif str(part.get_param("format", "")).lower() == "flowed":
             text = _unflow(text, delete_space=str(part.get_param("delsp", "")).lower() == "yes")
         texts.append(ESCAPED_FROM.sub("", text))
-        words += count
-    return "\n\n".join(texts), words
+    return "\n\n".join(texts)
 
 
 def _unflow(text: str, *, delete_space: bool) -> str:

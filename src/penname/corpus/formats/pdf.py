@@ -2,20 +2,23 @@
 
 import io
 import logging
+import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pypdf
 
-from penname.corpus.cleaning import extract_prose
-from penname.corpus.cleaning.line_breaks import ends_sentence, runs_on
-from penname.corpus.document import Document, Extract, Selection, Unreadable, check_size, log
+from penname.corpus.cleaning import clean_prose
+from penname.corpus.cleaning.line_breaks import runs_on
+from penname.corpus.document import Document, Part, Selection, Unreadable, check_size, log
 from penname.errors import first_line
-from penname.text.words import count_words
+from penname.text.sentences import ends_sentence
 
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+# A word with a glyph for which the font names no letter.
+GAPPED = re.compile(r"(?<![^\W\d_])(?<![\0\ufffd])(?=[^\W\d_]*+[\0\ufffd])(?:[^\W\d_]|[\0\ufffd]){2,}")
 PARAGRAPH_GAP = 1.25  # times the usual distance between lines
 LEAST_INDENT, MOST_INDENT = 6, 60  # points
 ENCRYPTED = "the PDF is encrypted. Save a copy without the password, or pass a text file."
@@ -31,7 +34,7 @@ class Line:
     y: float
 
 
-def read(document: Document, selection: Selection) -> Extract:
+def read(document: Document, selection: Selection) -> list[Part]:
     pages = _read_pages(document.content)
     blank = sum(not page for page in pages)
     if blank == len(pages):
@@ -50,7 +53,30 @@ def read(document: Document, selection: Selection) -> Extract:
     leading = min((gap for gap, count in gaps.items() if gap and count >= gaps.total() / 5), default=0)
     margins = _margins([line for page in pages for line in page])
     text = "\f".join(_page_text(page, leading, _margins(page) or margins) for page in pages)
-    return extract_prose(text.translate(LIGATURES), count_words(text))
+    return clean_prose(_with_lost_ligatures(text.translate(LIGATURES)), document.drop)
+
+
+def _with_lost_ligatures(text: str) -> str:
+    """Such glyphs are nearly always ligatures. The one that makes the commonest English word is put back."""
+    gapped = {word for word in GAPPED.findall(text) if word.strip("\0\ufffd")}
+    if not gapped:
+        return text
+    from wordfreq import zipf_frequency
+
+    mended = {}
+    for word in gapped:
+        pieces = re.split("[\0\ufffd]", word, maxsplit=2)
+        fills = product(("fi", "fl", "ff", "ffi", "ffl", "ft", "ti", "tt"), repeat=len(pieces) - 1)
+        options = ("".join(map(str.__add__, pieces, (*fill, ""))) for fill in fills)
+        best = max(options, key=lambda option: zipf_frequency(option, "en"))
+        if zipf_frequency(best, "en"):
+            mended[word] = best
+    if len(gapped) - len(mended) > max(1, len(gapped) / 5):
+        raise Unreadable(
+            "the PDF's fonts do not say which letters some of their glyphs are, so words would have gaps. "
+            "Pass the file that it was made from, or run OCR on it."
+        )
+    return GAPPED.sub(lambda word: mended.get(word[0], ""), text)
 
 
 def _read_pages(content: bytes) -> list[list[Line]]:

@@ -1,10 +1,28 @@
-"""Plain text."""
+"""Plain text. Code, and markup that no other format reads, are refused."""
 
-from penname.corpus.cleaning import extract_prose
-from penname.corpus.document import Document, Extract, Selection
-from penname.text.words import count_words
+import re
+
+from penname.corpus.cleaning import clean_prose
+from penname.corpus.document import Document, Part, Selection, Unreadable
+
+MARKUP = re.compile(
+    r"^[ \t]*(?:\.\. [\w|_[]|#\+\w|:[\w-]+:(?: |$)|={2,} ?\S.*==$|#(?:set|let|import|include) "
+    r"|\\[a-z]+\{|\.[A-Z]{2}\b"
+    r"|(?:def|class) \w+.*:$|import [\w.]+$|Dialogue: \d|<[a-zA-Z][\w:]*[ >].*>$|.*(?:\);|\) ?\{)$|\}$)",
+    re.MULTILINE,
+)
+MARKUP_SUFFIXES = (".rst", ".org", ".adoc", ".typ", ".wiki", ".textile")
+LIGHT_MARKUP = re.compile(r"^(?:[*=]+|h\d\.) \S|^[=~^-]{4,}$|``|\[\[|\*\*|'''|`_", re.MULTILINE)
+MOST_MARKUP = 0.15  # of the lines
 
 
-def read(document: Document, selection: Selection) -> Extract:
+def read(document: Document, selection: Selection) -> list[Part]:
     text = document.text()
-    return extract_prose(text, count_words(text))
+    marked = len(MARKUP.findall(text))
+    lines = sum(map(bool, text.split("\n")))
+    announced = document.suffix in MARKUP_SUFFIXES and (marked or LIGHT_MARKUP.search(text))
+    if announced or marked > max(2, MOST_MARKUP * lines):
+        raise Unreadable(
+            "it holds code, or markup that penname cannot parse. Convert it to Markdown, as pandoc does."
+        )
+    return clean_prose(text, document.drop)

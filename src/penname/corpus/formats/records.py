@@ -1,51 +1,110 @@
-"""Pick the rows and the column that hold the author's text."""
+"""Pick the rows, the column of text and the column of authors."""
 
-import html
-import re
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from penname.corpus.authors import EVERYONE, asked_names
 from penname.corpus.cleaning import clean_records
 from penname.corpus.cleaning.line_breaks import UNSPACED_SCRIPT
-from penname.corpus.document import Extract, NoMatch, Selection, Unreadable, listing, log
-from penname.text.words import count_words
+from penname.corpus.document import Document, NoMatch, Part, Selection, Unreadable, fold, listing, log
+from penname.corpus.formats.exports import field_text, find_export, first_field
 
-Row = dict[str, str]
+Row = Mapping[str, str]
 
 TEXT_NAMES = ("text", "full_text", "plaintext", "body", "content", "rendered", "message")
+AUTHOR_NAMES = ("speaker", "character", "author", "sender", "from", "creator", "user", "screen", "role")
 CLEAR_LEAD = 2  # a column with this many times the words of any other is the text
-HTML_TAG = re.compile(
-    r"</(?:p|div|a|em|i|b|strong|span|li|h\d|blockquote|code)>|<(?:p|br ?/?)>", re.IGNORECASE
-)
-HTML_BLOCK = re.compile(r"<(?:p|div)[ >]", re.IGNORECASE)
-ENTITY = re.compile(r"&(?:#\d{1,6}|#x[\da-fA-F]{1,5}|[a-zA-Z]{2,8});")
 
 
-def read_records(name: str, rows: list[Row], selection: Selection) -> Extract:
-    columns = list(dict.fromkeys(column for row in rows for column in row))
+def read_export(document: Document, data: Any, selection: Selection) -> list[Part] | None:
+    """None if `data` is no known export, or if the user asks for another field than its text."""
+    export = find_export(data)
+    if export is None or (
+        selection.field
+        and fold(selection.field).rpartition(".")[2] not in fold(export.text).replace(".", " ").split()
+    ):
+        return None
+    rows: Sequence[Row] = list(export.rows(data))
+    rows, filtered = _filtered(document, rows, list(_values(rows)), selection)
+    settled = selection.sender is None and not filtered.isdisjoint((export.author, export.author_id))
+    parts = []
+    for row in rows:
+        text, alias = first_field(row, export.text), first_field(row, export.author_id)
+        author = first_field(row, export.author) or alias or None
+        if reason := export.why_skip(row):
+            document.drop(text, reason)
+        elif export.owner and selection.sender is None and not settled and author != export.owner:
+            document.drop(text, "another's words")
+        else:
+            parts.append(Part(export.markup(text, document.drop), None if settled else author, alias))
+    return clean_records(parts, document.drop)
+
+
+def read_records(document: Document, rows: Sequence[Row], selection: Selection) -> list[Part]:
+    values = _values(rows)
+    columns = list(values)
     if not columns:
         raise Unreadable("it holds no records. Pass a file with text in it.")
+    field = None if selection.field is None else _column(selection.field, columns, "--field")
+    rows, filtered = _filtered(document, rows, columns, selection)
+    author = _author_column({name: held for name, held in values.items() if name != field}, selection)
+    if field is None:
+        field = _text_column(
+            {c: held for c, held in values.items() if c not in filtered and c != author} or values
+        )
+    if author == field or (author in filtered and selection.sender is None):
+        author = None
+    # Rows may share their parent's text, however long.
+    texts = dict.fromkeys(
+        (row[field], row.get(author, "") if author else None) for row in rows if field in row
+    )
+    parts = [Part(field_text(text, document.drop), name and name.strip()) for text, name in texts]
+    return clean_records(parts, document.drop)
+
+
+def _values(rows: Sequence[Row]) -> dict[str, set[str]]:
+    """The values of each column. Fields that rows share with their parent are read once."""
+    owns = {id(own): own for row in rows for own in (row.maps[::-1] if isinstance(row, ChainMap) else [row])}
+    values: dict[str, set[str]] = {}
+    for own in owns.values():
+        for column, value in own.items():
+            values.setdefault(column, set()).add(value)
+    return values
+
+
+def _filtered(
+    document: Document, rows: Sequence[Row], columns: list[str], selection: Selection
+) -> tuple[Sequence[Row], set[str]]:
+    """The rows that --where picks, and the columns that it names."""
     filters = [
-        (_filter_column(name, key, values, columns, rows), values) for key, values in selection.where.items()
+        (_filter_column(document.name, key, wanted, columns, rows), wanted)
+        for key, wanted in selection.where.items()
     ]
-    if selection.field is None:
-        filtered = {column for column, _ in filters}
-        field = _text_column([column for column in columns if column not in filtered] or columns, rows)
-    else:
-        field = _column(selection.field, columns, "--field")
-    words = sum(count_words(row.get(field, "")) for row in rows)
-    for column, values in filters:
-        rows = _matching(rows, column, values)
-    texts = [_plain(row[field]) for row in rows if field in row]
-    return Extract(clean_records(texts), words, from_records=True)
+    for column, wanted in filters:
+        rows = _matching(rows, column, wanted)
+    return rows, {column for column, _ in filters}
+
+
+def _author_column(values: dict[str, set[str]], selection: Selection) -> str | None:
+    """The one that is named so, or else the column of labels that holds the name given to --from."""
+    if fold(selection.sender or "") == EVERYONE:
+        return None
+    kinds = {
+        fold(column).removesuffix("name").rstrip("._ ").rpartition(".")[2]: column
+        for column in reversed(values)
+    }
+    named = next((kinds[name] for name in AUTHOR_NAMES if name in kinds), None)
+    if named or selection.dialogue or not selection.sender:
+        return named
+    wanted = set(map(fold, asked_names(selection.sender)))
+    holding = [column for column, held in values.items() if not wanted.isdisjoint(map(fold, held))]
+    return min(holding, key=lambda column: sum(map(len, values[column])), default=None)
 
 
 def unfenced(text: str) -> str:
     """Data copied from a chat or a README comes inside a code fence."""
     return text.partition("\n")[2].rstrip().removesuffix("```") if text.startswith("```") else text
-
-
-def fold(value: str) -> str:
-    """Names and values match whatever their case and spacing."""
-    return " ".join(value.split()).casefold()
 
 
 def _column(key: str, columns: list[str], option: str) -> str:
@@ -61,7 +120,7 @@ def _column(key: str, columns: list[str], option: str) -> str:
     raise Unreadable(f'it has {problem} "{listing([key])}". Pass {option} with one of: {choices}.')
 
 
-def _filter_column(name: str, key: str, values: list[str], columns: list[str], rows: list[Row]) -> str:
+def _filter_column(name: str, key: str, values: list[str], columns: list[str], rows: Sequence[Row]) -> str:
     if key.isdecimal() or not all(map(str.isdecimal, columns)):
         return _column(key, columns, "--where")
     wanted = set(map(fold, values))
@@ -79,7 +138,7 @@ def _filter_column(name: str, key: str, values: list[str], columns: list[str], r
     return holding[0]
 
 
-def _matching(rows: list[Row], column: str, values: list[str]) -> list[Row]:
+def _matching(rows: Sequence[Row], column: str, values: list[str]) -> list[Row]:
     wanted = set(map(fold, values))
     matching = [row for row in rows if fold(row.get(column, "")) in wanted]
     if not matching:
@@ -91,12 +150,8 @@ def _matching(rows: list[Row], column: str, values: list[str]) -> list[Row]:
     return matching
 
 
-def _text_column(columns: list[str], rows: list[Row]) -> str:
-    values: dict[str, set[str]] = {column: set() for column in columns}
-    for row in rows:
-        for column, value in row.items():
-            if column in values:
-                values[column].add(value)
+def _text_column(values: dict[str, set[str]]) -> str:
+    columns = list(values)
     sizes = {column: sum(map(_prose_size, values[column])) for column in columns}
     most = max(sizes.values())
     if not most:
@@ -116,12 +171,3 @@ def _prose_size(value: str) -> int:
     if sum(map(str.isalpha, start)) < len(start) / 2 or start.startswith('{"'):
         return 0
     return len(value) // 2 if UNSPACED_SCRIPT.search(start) else value.strip().count(" ")
-
-
-def _plain(value: str) -> str:
-    """Blog exports hold HTML, and WordPress leaves its paragraphs unmarked."""
-    if HTML_TAG.search(value):
-        from penname.corpus.formats.webpage import html_to_text
-
-        return html_to_text(value if HTML_BLOCK.search(value) else value.replace("\n", "<br>"))[0]
-    return ENTITY.sub(lambda entity: html.unescape(entity[0]), value)

@@ -1,37 +1,49 @@
 """A Word file's body as plain text. Headers, footers, comments and deleted text are left out."""
 
-import io
 import re
 
-import docx
+from docx.oxml import parse_xml
 from docx.oxml.text.paragraph import CT_P
+from lxml.etree import XPathError
 
 from penname.corpus.archive import open_zip
-from penname.corpus.cleaning import extract_prose, join_paragraphs
-from penname.corpus.document import Document, Extract, Selection, Unreadable
-from penname.corpus.formats.webpage import SHORTEST_CELL
+from penname.corpus.cleaning import clean_prose, join_paragraphs
+from penname.corpus.document import Document, Part, Selection, Unreadable
+from penname.corpus.formats.html_blocks import SHORTEST_CELL
 from penname.errors import first_line
 from penname.text.words import count_words
 
+MAIN_PART = re.compile(r"word/document\d*\.xml")
+# Word's Strict format has the same elements under another name.
+STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+TRANSITIONAL = b"http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 NOT_WRITING = re.compile(
-    r"(?i:toc|tableof|header|footer|(?:.*[-_]|source)?code|htmlpre|macro|index\d)|.*Code"
+    r"(?i:(?:intense|block)?quot|blocktext|zitat|toc|tableof|header|footer|(?:.*[-_]|source)?code|htmlpre|macro|index\d)|.*Code"
 )
 # python-docx's own `paragraph.text` leaves out tracked insertions and content controls.
 RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or w:rPr/w:vanish)]"
 
 
-def read(document: Document, selection: Selection) -> Extract:
-    open_zip(document.content)
+def read(document: Document, selection: Selection) -> list[Part]:
+    archive = open_zip(document.content)
+    main = next(filter(MAIN_PART.fullmatch, archive.namelist()), None)
+    if main is None:
+        raise Unreadable("it is an archive, but not a Word file. Unpack it, or give it its own suffix.")
     try:
-        body = docx.Document(io.BytesIO(document.content)).element.body
+        body = parse_xml(archive.read(main).replace(STRICT, TRANSITIONAL))
         paragraphs = body.xpath(".//w:p[not(ancestor::w:txbxContent)]")
-    except (KeyError, ValueError, SyntaxError, AttributeError) as error:
+    except (ValueError, SyntaxError, XPathError) as error:
         raise Unreadable(
             f"the Word file is damaged ({first_line(error)}). Open it, and save it again as .docx."
         ) from error
-    texts = ["".join(run.text for run in paragraph.xpath(RUNS)) for paragraph in paragraphs]
-    kept = [text for paragraph, text in zip(paragraphs, texts, strict=True) if _is_writing(paragraph, text)]
-    return extract_prose(join_paragraphs(kept), count_words(*texts))
+    kept = []
+    for paragraph in paragraphs:
+        text = "".join(run.text for run in paragraph.xpath(RUNS))
+        if _is_writing(paragraph, text):
+            kept.append(text)
+        else:
+            document.drop(text, "a quotation, code, contents or a table's cell")
+    return clean_prose(join_paragraphs(kept), document.drop)
 
 
 def _is_writing(paragraph: CT_P, text: str) -> bool:

@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from itertools import dropwhile
 
-from penname.corpus.cleaning.line_breaks import ends_sentence
-from penname.corpus.document import MAX_BYTES, Document, Extract, Selection, Unreadable
-from penname.corpus.formats.records import Row, fold, read_records, unfenced
+from penname.corpus.document import MAX_BYTES, Document, Part, Selection, Unreadable, fold
+from penname.corpus.formats.records import read_export, read_records, unfenced
+from penname.text.sentences import ends_sentence
 
 Cells = list[str]
 
@@ -19,7 +19,7 @@ COLUMN_NAME = re.compile(r"(?:[^\W\d]|#)[^.!?,;]{0,40}\.?\w{0,20}")
 MOST_TITLE_ROWS = 10
 
 
-def read(document: Document, selection: Selection) -> Extract:
+def read(document: Document, selection: Selection) -> list[Part]:
     text = unfenced(document.text())
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # the default is shorter than a chapter
     if declared := DECLARED.match(text):
@@ -27,10 +27,12 @@ def read(document: Document, selection: Selection) -> Extract:
     else:
         delimiter = _delimiter(text[:PROBE], "\t" if document.suffix == ".tsv" else ",")
     table = _parse(text, delimiter) if delimiter else _single_column(text)
-    return read_records(document.name, name_columns(table, selection) if table else [], selection)
+    rows = name_columns(table, selection) if table else []
+    parts = read_export(document, rows, selection)
+    return read_records(document, rows, selection) if parts is None else parts
 
 
-def name_columns(table: list[Cells], selection: Selection) -> list[Row]:
+def name_columns(table: list[Cells], selection: Selection) -> list[dict[str, str]]:
     """Rows keyed by the header's names, or by numbers from 1 where there is no header."""
     start = _header_row(table, selection)
     if start is None:

@@ -1,0 +1,89 @@
+"""The one rule for every source that names its authors: with several, the user says whose words to take."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from penname.corpus.document import Part, fold, listing
+from penname.errors import SampleError, SeveralAuthors
+from penname.text.words import count_words
+
+EVERYONE = "everyone"
+LARGEST_MEETING = 20  # labelled speakers. More than this are a playwright's characters, and not authors
+TITLE = re.compile(r"(?:mr|mrs|ms|miss|dr|sir|lady|lord|aunt|uncle)\b")
+
+
+def choose_authors(
+    parts: Sequence[Part], sender: str | None, place: str, *, dialogue: bool
+) -> set[str] | None:
+    """The values of `Part.author` to keep, or None to keep them all."""
+    names = _names(parts)
+    words: Counter[str] = Counter()
+    for part in parts:
+        if part.author:
+            words[names[part.author]] += count_words(part.text)
+    if sender is None:
+        cast = {names[part.author] for part in parts if part.author and part.speaks}
+        if dialogue or len(cast) > LARGEST_MEETING:
+            words = Counter({name: count for name, count in words.items() if name not in cast})
+        if len(words) > 1:
+            raise _several(f"There are several authors in {place}", words, f" Or pass --from {EVERYONE}.")
+        return None
+    if fold(sender) == EVERYONE:
+        return None
+    if not words:
+        remedy = (
+            "Leave it out." if dialogue else "Leave it out, or add --dialogue to pick a character's speech."
+        )
+        raise SampleError(f"Cannot use --from: nothing in {place} says whose words it holds. {remedy}")
+    known = {
+        (fold(label), names[p.author]) for p in parts if p.author for label in (p.author, p.alias) if label
+    }
+    whole = any(label == fold(sender) for label, _ in known)
+    wanted = [sender] if whole else asked_names(sender)
+    chosen = {name for each in wanted for name in _named(each, known, words, place, dialogue)}
+    return {author for author, name in names.items() if name in chosen}
+
+
+def asked_names(sender: str) -> list[str]:
+    """Commas separate names, but not within "Lee, Ann <ann@example.com>"."""
+    pieces = re.sub(r'(?:"[^"]*"|(?:[^,<@]*,)?[^,<@]*) *<([^<>]+)>', r",\1", sender[:2000]).split(",")
+    return [piece.strip() for piece in pieces if piece.strip()] or [sender]
+
+
+def _names(parts: Sequence[Part]) -> dict[str, str]:
+    """One name for each author, whatever its case, and also where a message gives only the author's id."""
+    by_id = {part.alias: part.author for part in parts if part.author and part.alias not in ("", part.author)}
+    spellings: dict[str, str] = {}
+    names = {author: by_id.get(author, author) for author in dict.fromkeys(p.author for p in parts) if author}
+    return {author: spellings.setdefault(fold(name), name) for author, name in names.items()}
+
+
+def _named(
+    asked: str, known: set[tuple[str, str]], words: Counter[str], place: str, dialogue: bool
+) -> set[str]:
+    """By the whole name, or by a part of it that is one person's only."""
+    exact = {name for label, name in known if label == fold(asked)}
+    partly = {name for label, name in known if _words(asked) <= _words(label)}
+    # A novel calls one person "Mrs. Todd" and "Almira Todd". Only another title shows another person.
+    if dialogue and partly and len({found[0] for name in partly if (found := TITLE.match(fold(name)))}) < 2:
+        return partly
+    if exact or len(partly) == 1:
+        return exact or partly
+    if partly:
+        problem = f'"{listing([asked])}" fits several authors in {place}'
+        raise _several(problem, Counter({name: words[name] for name in sorted(partly)}))
+    raise SampleError(f"Nothing in {place} is from {listing([asked])}. {_choices(words)}")
+
+
+def _words(name: str) -> set[str]:
+    return {word.rstrip(".,") for word in fold(name).split()}
+
+
+def _choices(words: Counter[str]) -> str:
+    counted = (f"{name[:60]} ({count:,} word{'s' * (count != 1)})" for name, count in words.most_common())
+    return f"Pass --from with one of: {listing(counted, 20)}."
+
+
+def _several(problem: str, words: Counter[str], more: str = "") -> SeveralAuthors:
+    return SeveralAuthors(f"{problem}. {_choices(words)}{more}", words)

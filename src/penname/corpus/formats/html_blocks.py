@@ -1,0 +1,162 @@
+"""HTML to blocks of plain text, each marked if it is something other than the author's writing."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from lxml import etree
+
+from penname.corpus.cleaning.line_breaks import LONGEST_VERSE_LINE
+from penname.corpus.document import Drop
+from penname.text.sentences import ends_sentence
+from penname.text.words import count_words
+
+BLOCKS = {
+    *("address", "article", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt"),
+    *("figcaption", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre"),
+    *("section", "summary", "table", "td", "th", "tr", "ul", "nav", "aside", "footer"),
+}
+NOT_SHOWN = {"script", "style", "template", "title", "svg", "noscript", "iframe", "rt", "rp", "xml", "math"}
+NOT_WRITING = {"nav", "aside", "footer", "button", "select", "textarea", "label", "dialog", "menu"}
+WHOLE_TEXT = {"html", "body", "main", "article"}  # their classes say what they have, not what they are
+# Classes, ids and roles: what books, mail programs, Ghost and Substack put within the text.
+FURNITURE = re.compile(
+    r"(?:doc-)?(?:toc|pagebreak|noteref)|landmarks|copyright-page|colophon|imprint|titlepage|pagenum|pageno"
+    r"|fnanchor|footnote-(?:ref|anchor)|headerlink|sr-only|screen-reader-text|comments|comment-list"
+    r"|gmail_signature|moz-signature|kg-(?:signup|bookmark|button|cta|embed|file|product)-card"
+    r"|subscription-widget.*|(?:captioned-)?button-wrap(?:per)?|embedded-p.*|digest-post-embed|tweet|pullquote"
+)
+QUOTED_MAIL = {"gmail_quote", "yahoo_quoted"}
+CODE_SIGN = re.compile(r"[{}=<>$\\|#/]|\w[(_.]\w|\(\)| --?\w")
+SHORTEST_CELL = 4  # words: less is data or a label
+QUOTATION, HIDDEN = "a block quotation", "hidden"
+
+
+@dataclass(frozen=True)
+class Block:
+    text: str
+    why: str | None = None  # the reason to drop it
+    line_of: int | None = None  # for what may be a line of verse, the element around it
+
+
+def html_to_text(markup: str, drop: Drop) -> str:
+    """The writing of a chapter or a post, with a blank line between blocks."""
+    return join_blocks(html_blocks(markup), drop)
+
+
+def join_blocks(blocks: list[Block], drop: Drop) -> str:
+    for block in blocks:
+        if block.why:
+            drop(block.text, block.why)
+    return "\n\n".join(block.text for block in blocks if not block.why)
+
+
+def html_blocks(markup: str) -> list[Block]:
+    # Events and not a tree: tags that are never closed nest deeper than a tree may.
+    parser = etree.HTMLParser(target=_Reader(), encoding="utf-8", huge_tree=True)
+    found = etree.fromstring(markup.encode(errors="ignore") + b" <p>", parser)
+    blocks = []
+    for (line_of, why), group in groupby(found, lambda block: (block.line_of, block.why)):
+        lines = [block.text for block in group]
+        verse = line_of is not None and sum(map(ends_sentence, lines)) <= 0.75 * len(lines)
+        blocks += [Block(text, why) for text in (["\n".join(lines)] if verse else lines) if text]
+    return blocks
+
+
+@dataclass(frozen=True)
+class _Element:
+    """What the text within an element inherits."""
+
+    number: int = 0
+    block: str = ""
+    why: str | None = None
+    line_of: int | None = None
+    linked: bool = False
+    raised: bool = False
+
+
+class _Reader:
+    """The target of lxml's parser."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.open = [(_Element(), True)]  # each with whether it is a block
+        self.pieces: list[str] = []
+        self.unlinked = False
+        self.count = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        outer = self.open[-1][0]
+        self.count += 1
+        names = " ".join(attributes.get(name, "") for name in ("class", "id", "role", "epub:type")).split()
+        is_block = tag in BLOCKS or "line" in names
+        why = _why(tag, names, attributes)
+        if (tag == "a" and outer.raised) or (why and not is_block):  # a footnote's mark, a button
+            why = HIDDEN
+        if tag == "code" and outer.block == "pre":
+            is_block, why = True, "code"
+        inner = replace(
+            outer,
+            number=self.count,
+            why=HIDDEN if why == HIDDEN else outer.why or why,
+            linked=outer.linked or (tag == "a" and "href" in attributes),
+            raised=tag == "sup",
+        )
+        if is_block:
+            self._flush()
+            is_line = tag == "div" or not {"line", "verse-line", "l"}.isdisjoint(names)
+            inner = replace(inner, block=tag, line_of=outer.number if is_line else None)
+        elif tag == "br":
+            self.pieces.append("\n")
+        self.open.append((inner, is_block))
+
+    def end(self, tag: str) -> None:
+        if self.open[-1][1]:
+            self._flush()
+        del self.open[max(1, len(self.open) - 1) :]
+
+    def data(self, text: str) -> None:
+        element = self.open[-1][0]
+        if element.why != HIDDEN:
+            self.pieces.append(text if element.block == "pre" else re.sub(r"[ \t\r\n\f]+", " ", text))
+            self.unlinked = self.unlinked or (not element.linked and any(map(str.isalnum, text)))
+
+    def close(self) -> list[Block]:
+        self._flush()
+        return self.blocks
+
+    def _flush(self) -> None:
+        element, raw = self.open[-1][0], "".join(self.pieces)
+        text = re.sub(r" ?\n ?", "\n", re.sub(" +", " ", raw.strip()))
+        why = element.why
+        if element.block == "pre" and _is_code(text):
+            why = why or "code"
+        if element.block in ("td", "th") and count_words(text) < SHORTEST_CELL:
+            why = why or "a table's cell"
+        if not self.unlinked and len(text) <= 200:
+            why = why or "only links or marks"
+        if text or (element.line_of and "\n" in raw):  # an empty line ends a stanza
+            self.blocks.append(
+                Block(text, why, element.line_of if 0 < len(text) <= LONGEST_VERSE_LINE else None)
+            )
+        self.pieces, self.unlinked = [], False
+
+
+def _why(tag: str, names: list[str], attributes: dict[str, str]) -> str | None:
+    style = attributes.get("style", "").replace(" ", "").lower()
+    if tag in NOT_SHOWN or (
+        tag not in WHOLE_TEXT
+        and ("hidden" in attributes or "display:none" in style or "visibility:hidden" in style)
+    ):
+        return HIDDEN
+    if tag == "blockquote" or not QUOTED_MAIL.isdisjoint(names):
+        return QUOTATION
+    if tag in NOT_WRITING or (tag not in WHOLE_TEXT and any(map(FURNITURE.fullmatch, names))):
+        return "not the main text"
+    return None
+
+
+def _is_code(text: str) -> bool:
+    """Preformatted text is code, unless it is long enough and plain enough to be verse or a letter."""
+    words = count_words(text)
+    return words < 8 or len(CODE_SIGN.findall(text)) > words / 20

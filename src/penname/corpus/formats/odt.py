@@ -1,0 +1,42 @@
+"""OpenDocument text, without comments, notes, frames, deleted text, contents or block quotations."""
+
+from typing import Any
+
+from lxml import etree
+
+from penname.corpus.archive import open_zip
+from penname.corpus.cleaning import clean_prose, join_paragraphs
+from penname.corpus.document import Document, Part, Selection, Unreadable
+from penname.errors import first_line
+
+LEFT_OUT = ("annotation", "note", "frame", "tracked-changes", "table-of-content", "table", "bibliography")
+SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
+NOT_WRITING = {"Quotations", "Quote", "Preformatted_20_Text"}
+
+
+def read(document: Document, selection: Selection) -> list[Part]:
+    try:
+        content = open_zip(document.content).read("content.xml")
+        root = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
+    except (KeyError, SyntaxError) as error:
+        raise Unreadable(f"the file is damaged ({first_line(error)}). Open it, and save it again.") from error
+    for table in root.iter("{*}table"):
+        document.drop(" ".join(table.itertext()), "a table")
+    etree.strip_elements(root, *(f"{{*}}{name}" for name in LEFT_OUT), with_tail=False)
+    for space in root.iter(*(f"{{*}}{name}" for name in SPACES)):
+        space.text = SPACES[etree.QName(space).localname]
+    parents = {
+        _attribute(style, "name"): _attribute(style, "parent-style-name") for style in root.iter("{*}style")
+    }
+    kept = []
+    for paragraph in root.iter("{*}p", "{*}h"):
+        text, style = "".join(paragraph.itertext()), _attribute(paragraph, "style-name")
+        if NOT_WRITING.isdisjoint((style, parents.get(style))):
+            kept.append(text)
+        else:
+            document.drop(text, "a block quotation or code")
+    return clean_prose(join_paragraphs(kept), document.drop)
+
+
+def _attribute(element: Any, name: str) -> str:
+    return next((value for key, value in element.items() if key.endswith("}" + name)), "")
