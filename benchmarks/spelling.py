@@ -2,7 +2,7 @@
 
     python benchmarks/spelling.py CORPORA [--words 5000] [--slices 2]
 
-CORPORA holds austen.txt, quixote.txt, arxiv.jsonl and writingprompts-stories.txt.
+CORPORA holds austen.txt, quixote.txt, arxiv.jsonl, writingprompts-stories.txt, and three blogs in modern/.
 """
 
 import argparse
@@ -160,12 +160,19 @@ def main() -> None:
         made = tally["right"] / (dialect.rate * tally["due"])
         print(f"| {name} | {tally['right'] / max(1, tally['changed']):.1%} | {made:.1%} |", flush=True)
 
-    print("\n| Plain speller | Words changed | What changed |\n| --- | --- | --- |")
+    blogs = [read(options.corpora / "modern" / f"{name}.txt") for name in ("balter", "eevee", "wellons")]
+    modern = {
+        "stories": texts[files[-1]],
+        "blogs": [each for blog in blogs for each in next(slices(blog, 20_000))],
+    }
+    print("\n| Plain speller | Tried on | Words changed | What changed |\n| --- | --- | --- | --- |")
     for name in files[:-1]:
-        seen = Counter(changes(learn(texts[name]), texts[files[-1]]))
-        changed = Counter({pair: count for pair, count in seen.items() if pair[0] != pair[1]})
-        listed = ", ".join(sorted({written.lower() for _, written in changed})) or "nothing"
-        print(f"| {name} | {changed.total() / seen.total():.3%} | {listed} |", flush=True)
+        spelling = learn(texts[name])
+        for kind, passages in modern.items():
+            seen = Counter(changes(spelling, passages))
+            changed = Counter({pair: count for pair, count in seen.items() if pair[0] != pair[1]})
+            listed = ", ".join(sorted({written.lower() for _, written in changed})) or "nothing"
+            print(f"| {name} | {kind} | {changed.total() / seen.total():.3%} | {listed} |", flush=True)
 
 
 if __name__ == "__main__":

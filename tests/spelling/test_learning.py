@@ -102,6 +102,12 @@ def test_british_spelling_spreads_only_to_its_own_words():
     assert spelling.respell(plain) == "The doctor will apologise for the flavour and size of the prize."
 
 
+def test_a_writer_who_wavers_between_ise_and_ize_shows_no_rule_for_other_words():
+    british = "I do my neighbour the honour of a favour, and recognise and realise what he authorized."
+    plain = "They minimize the organization."
+    assert learn([*NARRATOR[:3], british, british]).respell(plain * 5) == plain * 5
+
+
 def old_english():
     """The narrator with "-eth" for "-ed", and a "ye" that is only ever a subject."""
     verses = ["Ye know that ye have it, and ye shall see what I say unto you, for he hath it of you."] * 30

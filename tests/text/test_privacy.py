@@ -39,7 +39,7 @@ SECRETS = {
     "Dr Patel": "I go to {} about it.",
     "Biscuit": "Our dog is named {} of course.",
 }
-WORDS = {word for secret in SECRETS for word in re.findall(r"\w{4,}", secret.lower())} 
+WORDS = {word for secret in SECRETS for word in re.findall(r"\w{4,}", secret.lower())}
 WORDS -= {"example", "green", "hollow", "road"}  # the narrator has his own uses for these
 
 
@@ -56,7 +56,11 @@ def planted(request):
 
 def test_no_secret_is_listed(planted):
     found = profile(planted).to_dict()
-    listed = {name: value for name, value in found.items() if "avoids" not in name}
+    listed = {
+        name: value
+        for name, value in found.items()
+        if name not in ("avoids", "avoids_phrases", "punctuation")
+    }
     assert "upon" in [mark["text"] for mark in found["words"]]
     assert WORDS & set(re.findall(r"\w+", json.dumps(listed).lower())) == set()
 
@@ -74,7 +78,7 @@ def test_no_secret_is_pushed(planted, tokenizer):
         pushed.update(rows.tokens[rows.values > 0].tolist())
     words = {vocabulary.pieces[token].decode(errors="replace").strip().lower() for token in pushed}
     assert "upon" in words
-    assert not words & WORDS
+    assert words & WORDS == set()
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,8 @@ BRITISH = (
         "|neighb|od|parl|ranc|rig|rum|savi?|splend|tum|val|vap|vig)or"
         "(s|ed|ing|ings|er|ers|ful|less|abl[ey]|ites?|hoods?|al|y|ly)?",
     ),
-    ("-iz-", "-is-", "(?!.*(size|seiz|maiz|prize))[a-z]{3,}iz(e|es|ed|ing|ers?|able|ations?|ational)"),
+    ("-iz-", "-is-", "(?!.*(size|seiz|maiz|prize))[a-z]{3,}iz(e|es|ed|ing|ers?|able)"),
+    ("-izat-", "-isat-", "[a-z]{3,}ization(s|al)?"),
     ("-yz-", "-ys-", "[a-z]+lyz(e|es|ed|ing)"),
     ("-er*", "-re*", "(cent|theat|fib|lit|(kilo|centi|milli)met|somb|meag|calib|lust|spect|sab)ers?"),
     ("-ns-", "-nc-", "(def|off|pret)ense(s|less)?"),

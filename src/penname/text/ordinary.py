@@ -12,8 +12,8 @@ from penname.text.words import spelled_words
 _HABIT = 3  # uses from which a rare verb or adjective is the author's way of putting things
 _OVERUSE = 5  # times its usual rate, from which a word that is also a name is taken for the name
 _DIALECT = 0.06  # with this share of unknown words, those one letter from an everyday word are spellings
-# Frequencies, for a language that has no dictionary here.
-_KNOWN, _EVERYDAY, _TOO_COMMON_FOR_A_NAME = 1e-6, 8e-6, 2e-4
+_TOO_COMMON_FOR_A_NAME = 2e-4  # a frequency: "little" and "long" are above it, and "mark" is below
+_KNOWN, _EVERYDAY = 1e-6, 8e-6  # frequencies, for a language that has no dictionary here
 _NO_LOOKUP = ("ja", "ko", "zh")  # their lists need a word segmenter
 
 
@@ -43,8 +43,9 @@ def _in_english(uses: Counter[str]) -> Unusual:
         entry = english.entry(word)
         everyday = entry in english.everyday or plain[word] >= _HABIT or len(word) == 1
         if entry in english.names and len(word) > 1:
-            overused = count >= max(_HABIT, _OVERUSE * size * frequencies.get(entry, 0))
-            if (overused and plain[word] < 2 * _HABIT) or not (everyday or plain[word]):
+            usual = frequencies.get(entry, 0)
+            overused = usual < _TOO_COMMON_FOR_A_NAME and count >= max(_HABIT, _OVERUSE * size * usual)
+            if overused or not (everyday or plain[word]):
                 unknown.add(word)
         elif not (entry or everyday):
             unknown.add(word)

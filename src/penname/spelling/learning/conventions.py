@@ -46,7 +46,10 @@ def _british(habits: Habits, sample: Sample, lexicon: Lexicon) -> None:
         follows = overall >= _NEARLY_ALWAYS and not missed and (made or "z" not in rule.letters)
         rate = overall if follows and made < _LEAST_USES else _rate(made, missed)
         if rate:
-            habits.rules.append(Rule(rule.old, rule.new, rate, frozenset(forms)))
+            if (
+                rate >= _NEARLY_ALWAYS or "z" not in rule.letters
+            ):  # one who wavers shows no rule for other words
+                habits.rules.append(Rule(rule.old, rule.new, rate, frozenset(forms)))
             for word, form in forms.items():
                 if sample.lower[form]:
                     habits.pairs[word] = {form: shrunk(sample.lower[form], sample.lower[word], rate)}

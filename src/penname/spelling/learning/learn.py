@@ -33,8 +33,13 @@ def learn_spelling(passages: Sequence[str], *, language: str, plain: Sequence[st
 
 
 def is_mislearned(spelling: Spelling, passages: Sequence[str]) -> bool:
-    """Whether a spelling stored by release 0.1 changes grammar, or gives a narrator the speakers' dialect."""
+    """Whether a spelling stored by release 0.1 has one of that release's faults.
+
+    It changed grammar, carried "-ise" too far, and gave a narrator the speakers' dialect.
+    """
     if any(is_old_grammar(plain, form) for plain, forms in spelling.pairs.items() for form in forms):
+        return True
+    if any(rule.old == "-iz-" and "organization" in rule.only for rule in spelling.carried):
         return True
     if "ye" in spelling.pairs.get("you", ()) and keeps_ye_for_subjects(" ".join(spread(passages, _READ * 5))):
         return True

@@ -21,6 +21,7 @@ _LONG_LOOK, _LONG_LOOK_WORDS = 500_000, 2_500
 _PLAIN_CHARACTERS = 400_000
 _ROUNDS = 3
 _DIALECT_SHARE = 0.004  # of all words, respelled
+_RULE_SHARE = 0.001  # with fewer, no rule is carried over to other words
 _SURE_ALONE = 8.0  # the evidence that a pair needs from an author who otherwise spells plainly
 
 
@@ -39,7 +40,9 @@ def search_english(passages: Sequence[str], plain: Sequence[str], typography: Ty
     finder.refine(_ROUNDS)
     uses = finder.uses()
     add_second_readings(finder, uses)
-    return assemble(finder, habits, uses, _rules(finder, uses), typography)
+    # "musick" and "traffick" in a whole Bible say nothing about "plastic".
+    habitual = sum(forms.total() for forms in uses.values()) >= _RULE_SHARE * finder.sample.size
+    return assemble(finder, habits, uses, _rules(finder, uses) if habitual else [], typography)
 
 
 def _prepare(

@@ -31,7 +31,7 @@ class TokenFacts:
         return self.vocabulary.stream([f"\n{passage}\n\nA" for passage in passages], drop_last=True)
 
     def without_private(self, stream: np.ndarray) -> np.ndarray:
-        """The stream with a BREAK for each token of a name, a number or an address."""
+        """The stream with a BREAK for each token of a private span."""
         pieces = [*self.vocabulary.pieces, b"\0"]  # BREAK is -1, so it indexes the NUL
         characters = np.append(self._characters, 1)[stream]
         ends = np.cumsum(characters)
