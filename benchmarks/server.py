@@ -126,7 +126,7 @@ def short_during_long(client: httpx.Client, style: str) -> None:
     with ThreadPoolExecutor(1) as pool:
         long = pool.submit(ask, client, [chat(PROMPT, max_tokens=200)], 1)
         while (before := written()) < start + 5 and not long.done():
-            time.sleep(0.01)
+            time.sleep(0.1)
         ask(client, [chat("Describe a hill.", max_tokens=1)], 1)
         after = written()
     print(
