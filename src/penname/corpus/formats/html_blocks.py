@@ -36,7 +36,8 @@ QUOTATION, HIDDEN = "a block quotation", "hidden"
 class Block:
     text: str
     why: str | None = None  # the reason to drop it
-    line_of: int | None = None  # for what may be a line of verse, the element around it
+    parent: int = 0  # the number of the element around it
+    is_line: bool = False  # it may be a line of verse
 
 
 def html_to_text(markup: str, drop: Drop) -> str:
@@ -56,10 +57,12 @@ def html_blocks(markup: str) -> list[Block]:
     parser = etree.HTMLParser(target=_Reader(), encoding="utf-8", huge_tree=True)
     found = etree.fromstring(markup.encode(errors="ignore") + b" <p>", parser)
     blocks = []
-    for (line_of, why), group in groupby(found, lambda block: (block.line_of, block.why)):
+    for (parent, is_line, why), group in groupby(
+        found, lambda block: (block.parent, block.is_line, block.why)
+    ):
         lines = [block.text for block in group]
-        verse = line_of is not None and sum(map(ends_sentence, lines)) <= 0.75 * len(lines)
-        blocks += [Block(text, why) for text in (["\n".join(lines)] if verse else lines) if text]
+        verse = is_line and sum(map(ends_sentence, lines)) <= 0.75 * len(lines)
+        blocks += [Block(text, why, parent) for text in (["\n".join(lines)] if verse else lines) if text]
     return blocks
 
 
@@ -70,7 +73,8 @@ class _Element:
     number: int = 0
     block: str = ""
     why: str | None = None
-    line_of: int | None = None
+    parent: int = 0
+    is_line: bool = False
     linked: bool = False
     raised: bool = False
 
@@ -105,7 +109,7 @@ class _Reader:
         if is_block:
             self._flush()
             is_line = tag == "div" or not {"line", "verse-line", "l"}.isdisjoint(names)
-            inner = replace(inner, block=tag, line_of=outer.number if is_line else None)
+            inner = replace(inner, block=tag, parent=outer.number, is_line=is_line)
         elif tag == "br":
             self.pieces.append("\n")
         self.open.append((inner, is_block))
@@ -135,10 +139,9 @@ class _Reader:
             why = why or "a table's cell"
         if not self.unlinked and len(text) <= 200:
             why = why or "only links or marks"
-        if text or (element.line_of and "\n" in raw):  # an empty line ends a stanza
-            self.blocks.append(
-                Block(text, why, element.line_of if 0 < len(text) <= LONGEST_VERSE_LINE else None)
-            )
+        if text or (element.is_line and "\n" in raw):  # an empty line ends a stanza
+            is_line = element.is_line and 0 < len(text) <= LONGEST_VERSE_LINE
+            self.blocks.append(Block(text, why, element.parent, is_line))
         self.pieces, self.unlinked = [], False
 
 

@@ -2,11 +2,13 @@
 
 import re
 import warnings
-from itertools import pairwise
+from collections import Counter
+from itertools import compress, pairwise
 
 from penname.corpus.cleaning import clean_prose
 from penname.corpus.document import Document, Part, Selection, Unreadable
 from penname.corpus.formats.html_blocks import QUOTATION, Block, html_blocks, join_blocks
+from penname.text.sentences import ends_sentence
 from penname.text.words import bare_words
 
 SITE = re.compile(r"<(?:body|html|head)\b", re.IGNORECASE)
@@ -44,7 +46,15 @@ def _main_text(markup: str, blocks: list[Block]) -> list[Block]:
         own = [pair for line in block.text.split("\n") for pair in _word_pairs(line)]
         return sum(pair in pairs for pair in own) >= 0.6 * len(own)
 
-    return [b if b.why or is_main(b) else Block(b.text, "not the main text") for b in blocks]
+    verdicts = [not block.why and is_main(block) for block in blocks]
+    # trafilatura loses a paragraph now and then. Sentences among those that it kept are main text too.
+    among = Counter(block.parent for block in compress(blocks, verdicts) if ends_sentence(block.text))
+    return [
+        block
+        if block.why or kept or (among[block.parent] > 1 and ends_sentence(block.text))
+        else Block(block.text, "not the main text")
+        for block, kept in zip(blocks, verdicts, strict=True)
+    ]
 
 
 def _word_pairs(line: str) -> list[tuple[str, str]]:
