@@ -59,7 +59,6 @@ def evaluate(
     """
     from penname import evaluation
     from penname.evaluation.answering import author_of
-    from penname.evaluation.display import evaluation_text
     from penname.style import name_sources
 
     # Everything that can be refused is, before the model takes seconds to load.
@@ -80,7 +79,7 @@ def evaluate(
         lora_tokens=lora_tokens, method=steer.chosen_method(), strength=steer.strength,
         raw=raw, progress=True, **sampling.given(),
     )  # fmt: skip
-    say(json.dumps(result.to_dict()) if as_json else evaluation_text(result))
+    say(json.dumps(result.to_dict()) if as_json else result.to_text())
     if report:
         result.save_report(
             report, title=f"Evaluation of {name_sources([Path(each).name for each in styles])}"

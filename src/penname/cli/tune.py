@@ -45,7 +45,6 @@ def tune(
     """
     from penname import evaluation
     from penname.evaluation.answering import author_of
-    from penname.evaluation.display import tuning_text
     from penname.evaluation.tuning import check_sweep
 
     # Everything that can be refused is, before the model takes seconds to load.
@@ -60,7 +59,7 @@ def tune(
         writer, style, prompts=asked, strengths=tried, least_topic=least_topic, raw=raw, progress=True,
         **sampling.given(),
     )  # fmt: skip
-    say(json.dumps(result.to_dict()) if as_json else tuning_text(result))
+    say(json.dumps(result.to_dict()) if as_json else result.to_text())
     if output or style.amend(tuned={writer.model: result.strength}):
         target = style.save(output) if output else style.path
         notice(f"Stored strength {result.strength:g} for {writer.model} in {target}.")

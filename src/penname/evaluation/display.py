@@ -1,12 +1,9 @@
 """Put scores into words and columns, for the terminal and for reports."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from penname.evaluation.scores import NAMES, Scores
-
-if TYPE_CHECKING:
-    from penname.evaluation.results import Evaluation, Tuning
 
 MEANINGS = {
     "likeness": "0 is the plain model, 1 is the author",
@@ -43,31 +40,35 @@ def summary(settings: Mapping[str, Any], prompts: Sequence[str], author_fluency:
     return " ".join(sentences)
 
 
-def verdict(tuning: "Tuning", strength: float) -> str:
-    notes = ["plain model" * (strength == 0), "chosen" * (strength == tuning.strength)]
-    return "; ".join(filter(None, [*notes, tuning.objections.get(strength)]))
+def remark(strength: float, chosen: float, objections: Mapping[float, str]) -> str:
+    notes = ["plain model" * (strength == 0), "chosen" * (strength == chosen)]
+    return "; ".join(filter(None, [*notes, objections.get(strength)]))
 
 
-def evaluation_text(result: "Evaluation") -> str:
+def evaluation_text(rows: Mapping[str, Scores], about: str) -> str:
     """A table with each interval under its score, and a key."""
     lines = [["", *NAMES]]
-    for label, scores in result.rows.items():
+    for label, scores in rows.items():
         values, intervals = zip(*(cell(scores, name) for name in NAMES), strict=True)
         lines += [[label, *values], *([["", *intervals]] if any(intervals) else [])]
     key = _columns([[name, meaning] for name, meaning in MEANINGS.items()])
-    about = summary(result.settings, result.prompts, result.author_fluency).replace(". ", ".\n")
+    about = about.replace(". ", ".\n")
     return f"{_columns(lines)}\n\n{about}\nA range is a 95% bootstrap interval.\n\n{key}"
 
 
-def tuning_text(tuning: "Tuning") -> str:
+def tuning_text(
+    rows: Mapping[float, Scores], chosen: float, objections: Mapping[float, str], about: str
+) -> str:
     """The trade-off as bars, a row for each strength."""
     lines = [["strength", "likeness", "topic", "fluency", "broken", ""]]
-    worst = max(tuning.author_fluency or 1, *(scores.fluency or 1 for scores in tuning.rows.values()))
-    for strength, scores in tuning.rows.items():
+    worst = max(scores.fluency or 1 for scores in rows.values())
+    for strength, scores in rows.items():
         bars = [_bar(scores, "likeness", 1), _bar(scores, "topic", 1), _bar(scores, "fluency", worst)]
-        lines.append([f"{strength:g}", *bars, cell(scores, "broken")[0], verdict(tuning, strength)])
-    about = summary(tuning.settings, tuning.prompts, tuning.author_fluency).replace(". ", ".\n")
-    return f"{_columns(lines)}\n\n{about}\nThe chosen strength is {tuning.strength:g}."
+        lines.append(
+            [f"{strength:g}", *bars, cell(scores, "broken")[0], remark(strength, chosen, objections)]
+        )
+    about = about.replace(". ", ".\n")
+    return f"{_columns(lines)}\n\n{about}\nThe chosen strength is {chosen:g}."
 
 
 def _bar(scores: Scores, name: str, full: float) -> str:

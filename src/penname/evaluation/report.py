@@ -1,23 +1,21 @@
 """The HTML pages of an evaluation and of a tuning."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from penname.evaluation.display import MEANINGS, cell, summary, verdict
+from penname.evaluation.display import MEANINGS, cell, remark
 from penname.evaluation.scores import NAMES, Scores
 from penname.support import pages
-
-if TYPE_CHECKING:
-    from penname.evaluation.results import Evaluation, Tuning
 
 _MOST_SHOWN = 200  # given texts
 
 
-def evaluation_page(result: "Evaluation", title: str) -> str:
-    rows, first = result.rows, next(iter(result.rows))
-    levels = _levels(result.author_fluency)
+def evaluation_page(
+    title: str, rows: Mapping[str, Scores], prompts: Sequence[str], about: str, author_fluency: float | None
+) -> str:
+    first = next(iter(rows))
+    levels = _levels(author_fluency)
     charts = [
         pages.bar_chart(
             _caption(name),
@@ -35,38 +33,48 @@ def evaluation_page(result: "Evaluation", title: str) -> str:
         pages.paragraph("Ranges and whiskers are 95% bootstrap intervals.", quiet=True),
         pages.grid(*charts),
         pages.heading("The texts"),
-        *(_side_by_side(rows, result.prompts) if result.prompts else [_given(result)]),
+        *(_side_by_side(rows, prompts) if prompts else [_given(rows[first])]),
         pages.heading("What the scores mean"),
         pages.table(["score", "meaning"], MEANINGS.items()),
-        subtitle=summary(result.settings, result.prompts, result.author_fluency),
+        subtitle=about,
     )
 
 
-def tuning_page(tuning: "Tuning", title: str) -> str:
-    rows = tuning.rows
-    levels = _levels(tuning.author_fluency) | {"topic": {"least": tuning.settings["least_topic"]}}
+def tuning_page(
+    title: str,
+    rows: Mapping[float, Scores],
+    prompts: Sequence[str],
+    about: str,
+    author_fluency: float | None,
+    *,
+    chosen: float,
+    objections: Mapping[float, str],
+    least_topic: float,
+) -> str:
+    levels = _levels(author_fluency) | {"topic": {"least": least_topic}}
     charts = [
         pages.line_chart(
             _caption(name),
             {name: [(strength, getattr(scores, name)) for strength, scores in rows.items()]},
             x_label="strength",
-            x_marks={"chosen": tuning.strength},
+            x_marks={"chosen": chosen},
             y_marks=levels.get(name),
         )
         for name in ("likeness", "topic", "fluency", "broken")
     ]
     table = [
-        [f"{strength:g}", *_cells(scores), verdict(tuning, strength)] for strength, scores in rows.items()
+        [f"{strength:g}", *_cells(scores), remark(strength, chosen, objections)]
+        for strength, scores in rows.items()
     ]
-    shown = {f"strength {each:g}": rows[each] for each in (0, tuning.strength, max(rows))}
+    shown = {f"strength {each:g}": rows[each] for each in (0, chosen, max(rows))}
     return pages.page(
         title,
-        pages.paragraph(f"The chosen strength is {tuning.strength:g}."),
+        pages.paragraph(f"The chosen strength is {chosen:g}."),
         pages.grid(*charts),
         pages.table(["strength", *NAMES, ""], table),
         pages.heading("The texts"),
-        *_side_by_side(shown, tuning.prompts),
-        subtitle=summary(tuning.settings, tuning.prompts, tuning.author_fluency),
+        *_side_by_side(shown, prompts),
+        subtitle=about,
     )
 
 

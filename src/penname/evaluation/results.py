@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from penname.evaluation import report
+from penname.evaluation import display, report
 from penname.evaluation.scores import Scores
 from penname.support.files import write_atomic
 
@@ -32,7 +32,16 @@ class Evaluation(Scores):
 
     def save_report(self, path: str | os.PathLike[str], *, title: str = "Evaluation") -> None:
         """Write one self-contained HTML page, with plots and the texts side by side."""
-        write_atomic(path, report.evaluation_page(self, title))
+        write_atomic(
+            path, report.evaluation_page(title, self.rows, self.prompts, self._about(), self.author_fluency)
+        )
+
+    def to_text(self) -> str:
+        """What `penname eval` prints."""
+        return display.evaluation_text(self.rows, self._about())
+
+    def _about(self) -> str:
+        return display.summary(self.settings, self.prompts, self.author_fluency)
 
 
 @dataclass(frozen=True)
@@ -62,4 +71,21 @@ class Tuning:
 
     def save_report(self, path: str | os.PathLike[str], *, title: str = "Tuning") -> None:
         """Write one self-contained HTML page that draws the trade-off."""
-        write_atomic(path, report.tuning_page(self, title))
+        page = report.tuning_page(
+            title,
+            self.rows,
+            self.prompts,
+            self._about(),
+            self.author_fluency,
+            chosen=self.strength,
+            objections=self.objections,
+            least_topic=self.settings["least_topic"],
+        )
+        write_atomic(path, page)
+
+    def to_text(self) -> str:
+        """What `penname tune` prints."""
+        return display.tuning_text(self.rows, self.strength, self.objections, self._about())
+
+    def _about(self) -> str:
+        return display.summary(self.settings, self.prompts, self.author_fluency)
