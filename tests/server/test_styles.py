@@ -1,6 +1,7 @@
 """Styles come and go with no restart, and a crash never leaves half of one."""
 
 import http.client
+import json
 import re
 import signal
 import subprocess
@@ -15,6 +16,7 @@ import pytest
 
 from penname import Style
 from penname.server import upload
+from penname.text.words import count_words
 
 
 def passages_of(server, name, tmp_path):
@@ -95,6 +97,27 @@ def test_a_saved_style_shadows_a_built_in_one(server, narrator, seafarer, tmp_pa
 def test_pasted_text_may_be_as_large_as_a_file(server, sample):
     form = {"name": (None, "long"), "text": (None, sample + "\n" * 1_100_000)}
     assert server.http.post("/v1/styles", files=form).status_code == 201
+
+
+def test_several_authors_are_listed_and_can_be_picked(server, sample):
+    paragraphs = dict(zip(["Ann", "Bob", "Cy"], sample.split("\n\n"), strict=False))
+    rows = [json.dumps({"author": author, "text": text}) for author, text in paragraphs.items()]
+    files = {"files": ("posts.jsonl", "\n".join(rows).encode())}
+    error = server.http.post("/v1/styles", data={"name": "two"}, files=files).json()["error"]
+    assert error["code"] == "several_authors"
+    assert error["authors"] == {author: count_words(text) for author, text in paragraphs.items()}
+    assert "--from" not in error["message"]
+    assert server.http.post(
+        "/v1/styles", data={"name": "two", "sender": ["Ann", "Cy"]}, files=files
+    ).is_success
+    assert Style.load("two").passages == (paragraphs["Ann"], paragraphs["Cy"])
+
+
+def test_dialogue_takes_only_what_is_said(server):
+    said = [f"We shall have the boat out by {hour}, if the wind holds fair." for hour in range(1, 9)]
+    novel = "\n\n".join(f'"{words}" The zebra looked on from the quay.' for words in said)
+    assert server.http.post("/v1/styles", data={"name": "said", "text": novel, "dialogue": "true"}).is_success
+    assert Style.load("said").passages == tuple(said)
 
 
 def test_records_are_picked_by_field_and_row(server, sample, tmp_path):

@@ -20,7 +20,7 @@ from penname.style.library import Library
 
 router = APIRouter(route_class=AdminRoute)
 
-_FORM_FIELDS = ("name", "files", "text", "field", "where", "sender", "replace")
+_FORM_FIELDS = ("name", "files", "text", "field", "where", "sender", "dialogue", "replace")
 _uploading = threading.Lock()  # one at a time: it bounds memory, and two cannot both find a name free
 
 
@@ -56,7 +56,8 @@ def add_style(
     text: Annotated[str, Form(description="A sample, in place of files or beside them.")] = "",
     field: Annotated[str | None, Form(description="In records: the text's field.")] = None,
     where: Annotated[list[str] | None, Form(description="In records: FIELD=VALUE picks rows.")] = None,
-    sender: Annotated[str | None, Form(description="Among several authors: whose words to take.")] = None,
+    sender: Annotated[list[str] | None, Form(description="The authors whose words to take.")] = None,
+    dialogue: Annotated[bool, Form(description="Take only quoted speech.")] = False,
     replace: Annotated[bool, Form(description="Replace a saved or built-in style of this name.")] = False,
 ) -> Json:
     """Learn a style from an upload, and save it. If the client hangs up meanwhile, nothing is saved."""
@@ -74,7 +75,9 @@ def add_style(
         if len(uploads) == 1 and uploads[0][0].endswith(style_file.SUFFIX):
             style, reports = from_bytes(uploads[0][1], "the upload"), []
         else:
-            corpus = _read(uploads, field=field, where=where, sender=sender)
+            corpus = _read(
+                uploads, field=field, where=where, sender=",".join(sender or ()), dialogue=dialogue
+            )
             style = relearn(library.replaced_by(name), corpus.passages, source="the upload")
             reports = list(corpus.reports)
         if left.is_set():
