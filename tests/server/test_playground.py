@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+import threading
 from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from penname import Style
+from penname.server import upload
 
 PATIENCE = 120_000  # milliseconds
 MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
@@ -309,9 +311,10 @@ def test_a_voice_is_added_used_downloaded_and_deleted_with_markup_shown_as_text(
     expect(page.get_by_role("radio", name="मेरी-कहानी")).to_have_count(0)
 
 
-def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, server, sample, styles_folder):
+def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, server, sample, monkeypatch):
     Style.from_texts([sample], spelling=False).save(name="mine")
-    saved = (styles_folder / "mine.penname").read_bytes()
+    saved = Style.load("mine").passages
+    longer = f"{sample}\n\nAnd then the walrus came in to tea with all of us."
     page.goto(server.url)
     expect(page.get_by_role("radio", name="mine")).to_be_attached()
     button(page, "Add your own").click()
@@ -320,7 +323,7 @@ def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, serve
     expect(page.locator("#files span")).to_have_text(["b.txt"])
     button(page, "Cancel").click()
 
-    start_voice(page, "narrator", sample)
+    start_voice(page, "narrator", longer)
     expect(page.locator("#files li")).to_have_count(0)
     for name in ("narrator", "assistant"):
         field(page, "Name").fill(name)
@@ -328,20 +331,28 @@ def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, serve
         button(page, "Learn this voice").click()
         expect(page.locator("#upload .error")).to_contain_text(f"“{name}” is the name of a built-in voice")
 
-    page.route("**/v1/styles", lambda route: None)  # a server that is still reading
+    reading, go_on, read = threading.Event(), threading.Event(), upload.read_uploads
+
+    def read_slowly(*files, **selection):
+        reading.set()
+        go_on.wait(60)
+        return read(*files, **selection)
+
+    monkeypatch.setattr(upload, "read_uploads", read_slowly)
     field(page, "Name").fill("mine")
     answer_questions(page, yes=True)
     button(page, "Learn this voice").click()
     expect(field(page, "Or paste the text")).to_be_disabled()
-    with page.expect_event("requestfailed") as given_up:
+    assert reading.wait(60)
+    with page.expect_event("requestfailed"):
         button(page, "Cancel").click()
-    assert given_up.value.failure == "net::ERR_ABORTED"
-    page.unroute("**/v1/styles")
-    assert [path.read_bytes() for path in styles_folder.glob("*.penname")] == [saved]
-
     button(page, "Add your own").click()
-    expect(field(page, "Or paste the text")).to_have_value(sample)
-    field(page, "Or paste the text").fill(f"{sample}\n\nAnd then the walrus came in to tea with all of us.")
+    go_on.set()
+    # Uploads take turns, so the first is over when this one is answered.
+    assert server.http.post("/v1/styles", data={"name": "mine", "text": sample}).status_code == 409
+    assert Style.load("mine").passages == saved
+    expect(field(page, "Or paste the text")).to_have_value(longer)
+
     asked = answer_questions(page, yes=True)
     button(page, "Learn this voice").click()
     expect(page.locator("#voices-notices")).to_contain_text("Learned mine")
@@ -368,6 +379,16 @@ def test_an_author_is_picked_from_a_sample_with_several(page, server, sample):
     button(page, "Learn this voice").click()
     expect(page.get_by_role("radio", name="ann")).to_be_checked()
     assert "walrus" not in " ".join(Style.load("ann").passages)
+
+
+def test_only_the_speech_of_a_story_is_learned_if_asked(page, server, sample):
+    said = sample.replace('"', "").split("\n\n")
+    page.goto(server.url)
+    start_voice(page, "spoken", "\n\n".join(f'The walrus sat down. "{text}"' for text in said))
+    page.get_by_label("Learn only what is spoken").check()
+    button(page, "Learn this voice").click()
+    expect(page.get_by_role("radio", name="spoken")).to_be_checked()
+    assert "walrus" not in " ".join(Style.load("spoken").passages)
 
 
 def test_the_dials_start_at_a_tuned_strength_and_reach_the_server(page, server, writer, sample):
