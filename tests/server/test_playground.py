@@ -107,6 +107,13 @@ def answer_with(page, route, chunks):
     page.route(route, lambda request: request.fulfill(body=body, content_type="text/event-stream"))
 
 
+def open_without_profiles(page, url):
+    """A style's profile takes the server a second or two, and most tests never look at it."""
+    refusal = {"error": {"message": "No profile."}}
+    page.route("**/v1/styles/*", lambda request: request.fulfill(status=400, json=refusal))
+    page.goto(url)
+
+
 def reply(text, index=0, **more):
     return {"choices": [{"index": index, "delta": {"content": text}, "finish_reason": "stop", **more}]}
 
@@ -269,10 +276,10 @@ def test_the_diff_goes_by_whole_words_in_any_script_and_at_any_length(page, serv
         ("", "New.", [["", "New."]]),
         ("a b c " * 3000 + "x " + "d e " * 900, "a b c " * 3000 + "d e " * 900, [["x ", ""]]),
     ]
-    page.goto(server.url)
+    page.goto(f"{server.url}/static/base.css")
     for before, after, changes in cases:
         stretches = page.evaluate(
-            "async (texts) => (await import('./static/diff.js')).diff(...texts)", [before, after]
+            "async (texts) => (await import('./diff.js')).diff(...texts)", [before, after]
         )
         assert ["".join(each[side] for each in stretches) for side in ("before", "after")] == [before, after]
         assert [list(each.values()) for each in stretches if each["before"] != each["after"]] == changes
@@ -315,7 +322,7 @@ def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, serve
     Style.from_texts([sample], spelling=False).save(name="mine")
     saved = Style.load("mine").passages
     longer = f"{sample}\n\nAnd then the walrus came in to tea with all of us."
-    page.goto(server.url)
+    open_without_profiles(page, server.url)
     expect(page.get_by_role("radio", name="mine")).to_be_attached()
     button(page, "Add your own").click()
     field(page, "Sample files").set_input_files([text_file("a.txt", "Zebras."), text_file("b.txt", "Yaks.")])
@@ -369,7 +376,7 @@ def test_an_author_is_picked_from_a_sample_with_several(page, server, sample):
         for name, text in {"ann": sample, "bob": walrus}.items()
     ]
     page.set_viewport_size(NARROW)
-    page.goto(server.url)
+    open_without_profiles(page, server.url)
     button(page, "Add your own").click()
     field(page, "Sample files").set_input_files(mails)
     button(page, "Learn this voice").click()
@@ -383,7 +390,7 @@ def test_an_author_is_picked_from_a_sample_with_several(page, server, sample):
 
 def test_only_the_speech_of_a_story_is_learned_if_asked(page, server, sample):
     said = sample.replace('"', "").split("\n\n")
-    page.goto(server.url)
+    open_without_profiles(page, server.url)
     start_voice(page, "spoken", "\n\n".join(f'The walrus sat down. "{text}"' for text in said))
     page.get_by_label("Learn only what is spoken").check()
     button(page, "Learn this voice").click()
@@ -403,7 +410,7 @@ def test_the_dials_start_at_a_tuned_strength_and_reach_the_server(page, server, 
         return request.value.post_data_json.items()
 
     answer_with(page, CHAT, [reply("Hello.")])
-    page.goto(server.url)
+    open_without_profiles(page, server.url)
     page.get_by_text("tuned", exact=True).click()
     expect(page.locator("#strength-value")).to_have_text("0.72 · tuned")
     field(page, "Strength").fill("2")
@@ -466,9 +473,9 @@ def test_errors_are_in_view_in_plain_words_and_go_when_the_server_is_back(
     expect(page.locator("#profile")).to_contain_text("Learned from")
 
 
-def test_a_right_key_is_asked_for_once_and_lasts_only_as_long_as_the_tab(page, serve):
+def test_a_right_key_is_asked_for_once_and_lasts_only_as_long_as_the_tab(serve, page):
     url = serve(api_key="user-key", admin_key="admin-key").url
-    page.goto(url)
+    open_without_profiles(page, url)
 
     def give(key):
         field(page, "Key").fill(key)
