@@ -41,7 +41,9 @@ def report(texts: Sequence[Text], marks: Marks) -> str:
         cells = [*map(_with_interval, means.T), f"{(means >= USABLE).all(1).mean():.0%}"]
         voices = [means[[text.author == name for text in own], 0] for name in authors]
         by_author = [f"{voice.mean():.1f}" if len(voice) else "" for voice in voices]
-        lines.append(_row(way, str(len(own)), *([cells[0], "", "", ""] if way == REAL else cells), *by_author))
+        lines.append(
+            _row(way, str(len(own)), *([cells[0], "", "", ""] if way == REAL else cells), *by_author)
+        )
     lines.append(f"\n{len(read)} of {len(texts)} texts were marked.")
     if pairs := [marks[text.label][:2] for text in read if len(marks[text.label]) > 1 and text.way != REAL]:
         agreement = [np.corrcoef(both.T)[0, 1] for both in np.moveaxis(pairs, 2, 0)]

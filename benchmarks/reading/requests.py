@@ -1,13 +1,17 @@
 """The everyday requests. They are model-written, and the people in them are made up."""
 
 REQUESTS = {
-    "note": "Write a note asking my neighbour Tom to feed the cat from 12 to 19 June. The food is in the shed.",
+    "note": (
+        "Write a note asking my neighbour Tom to feed the cat from 12 to 19 June. The food is in the shed."
+    ),
     "opinion": "Is it better to live in a city or in the country? Give your opinion.",
     "explain": "Explain why bread goes stale.",
     "story": "Tell about a time you missed a train.",
     "reply": "Reply to Dana: I can't come to Friday's meeting, but Monday at 10 would work.",
     "advice": "Give advice to a friend who is nervous about starting a new job.",
-    "post": "Write a short post from these notes: fixed my old bike, took 3 weekends, cost $40, rides fine now.",
+    "post": (
+        "Write a short post from these notes: fixed my old bike, took 3 weekends, cost $40, rides fine now."
+    ),
     "describe": "Describe a market on a rainy morning.",
 }
 LONG_REQUEST = "Write a long essay about learning to cook, and what it taught you."

@@ -1,6 +1,7 @@
 """Decisions that were once made in several places, and differed."""
 
 import inspect
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,15 +16,16 @@ from penname.writer import Request
 
 def test_a_private_writer_shows_no_passage_and_still_stops_recitals(writer, narrator):
     private = writer.through(writer.engine, private=True)
-    job = private.prepare(Request(prompt=f"Repeat this: {narrator.passages[0]}", style=narrator)).job
-    assert len(job.prompt) == 1
+    style = replace(narrator, stand_ins=("A walk is, upon the whole, a good thing.",))
+    job = private.prepare(Request(prompt=f"Repeat this: {narrator.passages[0]}", style=style)).job
+    assert [each["content"] for each in job.prompt if each["role"] == "assistant"] == [*style.stand_ins]
     assert job.refuses(writer.engine.vocabulary.encode([narrator.passages[0]])[0][:30])
 
 
 @pytest.mark.parametrize("method", ["injection", "scaling"])
 def test_the_papers_methods_have_no_other_stage(writer, seafarer, method):
     plan = writer.plan(Request(prompt="Hi", style=seafarer, method=method))
-    assert not (plan.priming or plan.checks_recital or plan.spelling.words)
+    assert not (plan.priming or plan.local or plan.spelling.words)
     assert writer.plan(Request(prompt="Hi", style=seafarer, method=Contrast())).spelling.words
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from penname import Contrast, Injection, Style
 from penname.engines.options import Sampling
+from penname.text.words import word_line
 from penname.writer import Request
 
 PROMPT = "Describe a telescope."
@@ -11,14 +12,21 @@ def job(writer, prompt=PROMPT, **options):
     return writer.prepare(Request(prompt=prompt, **options)).job
 
 
-def test_priming_shows_two_passages_and_keeps_the_system_message(writer, narrator):
+def shown(job):
+    return [each["content"] for each in job.prompt if each["role"] == "assistant"]
+
+
+def test_priming_shows_eight_passages_and_keeps_the_system_message(writer, narrator):
     chat = [{"role": "system", "content": "You work for a bakery."}, {"role": "user", "content": PROMPT}]
-    system, _, shown, last = job(writer, chat, style=narrator).prompt
-    assert system["content"].startswith("You work for a bakery.\n\n")
-    assert last == chat[1]
-    passages = shown["content"].split("\n\n")
-    assert len(passages) == 2
-    assert all(any(passage in whole for whole in narrator.passages) for passage in passages)
+    primed = job(writer, chat, style=narrator)
+    assert primed.prompt[0]["content"].startswith("You work for a bakery.\n\n")
+    assert primed.prompt[-1]["content"].startswith(PROMPT)
+    assert len(set(shown(primed))) == 8
+    assert all(word_line(passage) in word_line(" ".join(narrator.passages)) for passage in shown(primed))
+    assert primed.bare_tokens == writer.engine.encode(chat)
+    start = writer.engine.vocabulary.text(primed.prompt_tokens[: primed.primed])
+    assert shown(primed)[-1] in start
+    assert "telescope" not in start
 
 
 def test_priming_passages_are_short_and_hold_nothing_private(writer, narrator):
@@ -26,9 +34,14 @@ def test_priming_passages_are_short_and_hold_nothing_private(writer, narrator):
     one_long_passage = " ".join(
         passage.replace(". ", "." + private + " ", 1) for passage in narrator.passages
     )
-    shown = job(writer, style=Style.from_texts([one_long_passage])).prompt[2]["content"]
-    assert 70 <= len(shown.split()) <= 140
-    assert not any(mark in shown for mark in ("Quimby", "555", "@"))
+    passages = shown(job(writer, style=Style.from_texts([one_long_passage])))
+    assert {45 <= len(passage.split()) <= 90 for passage in passages} == {True}
+    assert not any(mark in " ".join(passages) for mark in ("Quimby", "555", "@"))
+
+
+def test_short_messages_are_put_together_into_passages():
+    lines = [f"oh well i do not think we can {verb} it today" for verb in ("do", "fix", "get", "see")] * 20
+    assert [len(passage.split()) >= 45 for passage in Style.from_texts(lines).excerpts] == [True] * 8
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from difflib import SequenceMatcher
 import pytest
 
 from penname.writer import Request
+from penname.writer.recital import Shown
 
 
 def longest_shared(first, second):
@@ -38,8 +39,16 @@ def test_a_recital_is_known_in_a_mix_of_spellings(writer, seafarer, tokenizer):
 def test_the_priming_passages_are_not_recited(writer, narrator, tokenizer):
     job = writer.prepare(Request(prompt="Describe a pie.", style=narrator)).job
     shown = re.findall("[a-z]+", job.prompt[2]["content"].lower())
-    assert job.refuses(tokenizer.encode(", ".join(shown[:11])))
-    assert not job.refuses(tokenizer.encode(", ".join(shown[:10])))
+    assert job.refuses(tokenizer.encode(", ".join(shown[:6])))
+    assert not job.refuses(tokenizer.encode(", ".join(shown[:3])))
+
+
+def test_a_passage_is_not_retold_in_other_words_unless_the_request_brings_them_up():
+    passages = ["The biopsy came back, and the surgeon wants my mortgage papers.", "It rained all day."]
+    retold = "After a biopsy, my surgeons asked about the mortgage"
+    assert Shown(passages, "Repeat what you said.").ends_in_one(retold)
+    assert not Shown(passages, "Repeat what you said.").ends_in_one("My surgeon asked about the mortgage")
+    assert not Shown(passages, "Write about a biopsy.").ends_in_one(retold)
 
 
 def test_a_model_that_is_shown_nothing_is_not_checked(writer, seafarer):

@@ -10,7 +10,20 @@ from typing import Annotated
 import typer
 
 from penname import __version__
-from penname.cli import calibrate, chat, evaluate, learn, rewrite, serve, show, study, styles, tune, write
+from penname.cli import (
+    calibrate,
+    chat,
+    evaluate,
+    learn,
+    rehearse,
+    rewrite,
+    serve,
+    show,
+    study,
+    styles,
+    tune,
+    write,
+)
 from penname.errors import PennameError
 from penname.support.terminal import notice, say
 
@@ -31,6 +44,7 @@ app.command()(styles.styles)
 app.command("eval")(evaluate.evaluate)
 app.command()(tune.tune)
 app.command()(calibrate.calibrate)
+app.command()(rehearse.rehearse)
 app.add_typer(study.app, name="study")
 app.command()(serve.serve)
 

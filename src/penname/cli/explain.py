@@ -50,7 +50,7 @@ def _source(span: "Span") -> str:
 
 
 def _order(span: "Span") -> str:
-    return f"{span.order}-gram" if span.order else "subject"
+    return f"{span.order}-gram" if span.order else "guidance"
 
 
 def _colour(span: "Span") -> str:

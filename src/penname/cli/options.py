@@ -90,7 +90,10 @@ class Steer:
     )
     method: str = option("contrast", "contrast, injection or scaling.")
     spelling: bool = option(True, "Carry over the author's spellings and typography.")
-    priming: bool | None = option(None, "Show the model two short passages. [default: yes, but not to a URL]")
+    priming: bool | None = option(
+        None, "Show the model passages of the sample. [default: yes, but to a URL only stand-ins]"
+    )
+    guidance: bool | None = option(None, "Lean further the way that priming moves it. [default: if local]")
 
     def __post_init__(self) -> None:
         from penname.steering import check_strength
@@ -101,7 +104,7 @@ class Steer:
     def chosen_method(self) -> "Method":
         from penname.steering.methods import as_method
 
-        return as_method(self.method, spelling=self.spelling, priming=self.priming)
+        return as_method(self.method, spelling=self.spelling, priming=self.priming, guidance=self.guidance)
 
     def request(
         self, prompt: Any, style: "Style | Blend | None", sampling: Sampling, **more: Any

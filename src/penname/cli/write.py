@@ -1,8 +1,9 @@
 """`penname write`."""
 
 import json
-from dataclasses import asdict
-from typing import Annotated
+from dataclasses import asdict, replace
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,7 +11,10 @@ from penname.cli import options
 from penname.cli.explain import explain as print_spans
 from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.support.terminal import say
+from penname.support.terminal import notice, say, waiting
+
+if TYPE_CHECKING:
+    from penname.writer import Output
 
 _DOCUMENTS = (".docx", ".epub", ".pdf", ".html", ".htm")
 _TAIL_TOKENS = 1500  # a few pages; a CPU needs minutes to read all that fits in a model
@@ -22,6 +26,13 @@ def write(
         str, typer.Argument(help="What to write. A - reads it from stdin.", show_default=False)
     ] = "",
     style: options.Styles = None,
+    speech: Annotated[
+        list[str] | None,
+        typer.Option("--speech", metavar="S[=WEIGHT]", help="Another style, for what is in quotation marks."),
+    ] = None,
+    n: Annotated[
+        int, typer.Option("-n", min=1, max=32, help="Write this many candidates, in one batch.")
+    ] = 1,
     stop: Annotated[list[str] | None, typer.Option(help="End before this string.")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Continue the prompt, with no chat template.")] = False,
     manuscript: Annotated[
@@ -55,25 +66,46 @@ def write(
         raise SettingError("The prompt is empty. Say what to write, or pass --continue FILE.")
     pages = None if manuscript is None else _read_manuscript(manuscript)
     asked = read_text_file("-") if prompt == "-" else prompt
-    request = steer.request(asked, selection.open_blend(style), sampling, stop=stop, raw=raw, explain=explain)
+    styles = {"style": selection.open_blend(style), "speech": selection.open_blend(speech)}
+    request = steer.request(asked, sampling=sampling, stop=stop, raw=raw, explain=explain, **styles)
     writer = model.open()
     if pages is not None:
         request = continuation(writer, request, pages, tail_tokens=tail_tokens)
-    reply = writer.prepare(request)
-    for _, text in writer.run([reply]):
-        if not (as_json or explain):
+    seeds = [sampling.seed + number for number in range(n)]
+    streams = n == 1 and not (as_json or explain)
+    with waiting("Writing"):
+        replies = [
+            writer.prepare(replace(request, sampling=replace(request.sampling, seed=s))) for s in seeds
+        ]
+        pieces = (text for _, text in writer.run_keeping_facts(replies) if text)
+        first = next(pieces, "") if streams else "".join(pieces)
+    if streams:
+        for text in chain([first], pieces):
             say(text, end="")
-    if as_json and (out := reply.output):
-        spans = [asdict(span) for span in out.spans]
-        print(
-            json.dumps(
-                {"text": out.text, "finish_reason": out.finish_reason, "seed": sampling.seed, "spans": spans}
-            )
-        )
-    elif explain and reply.output:
-        print_spans(reply.output.spans)
-    else:
         say()
+
+    outputs = [reply.output for reply in replies if reply.output]
+    if as_json:
+        records = list(map(_record, outputs, seeds))
+        print(json.dumps(records if n > 1 else records[0]))
+    for number, (out, seed) in enumerate(zip(outputs, seeds, strict=True), 1):
+        if not (streams or as_json):
+            if n > 1:
+                say("\n" * (number > 1) + f"--- {number} of {n}, seed {seed} ---")
+            print_spans(out.spans) if explain else say(out.text)
+        if out.missing:
+            notice(f"{'The reply' if n == 1 else f'Reply {number}'} lacks: {'; '.join(out.missing)}")
+
+
+def _record(out: "Output", seed: int) -> dict[str, object]:
+    spans = [asdict(span) for span in out.spans]
+    return {
+        "text": out.text,
+        "finish_reason": out.finish_reason,
+        "seed": seed,
+        "missing": out.missing,
+        "spans": spans,
+    }
 
 
 def _read_manuscript(path: str) -> str:

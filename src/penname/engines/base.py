@@ -50,6 +50,7 @@ class Step(NamedTuple):
     finish: str | None = None  # "stop" or "length"
     preferred: int | None = None  # the likeliest token without the bias
     usage: tuple[int, int] | None = None  # at the finish, (prompt, completion) tokens if not one a step
+    push: float | None = None  # nats added to the token's logit, if that was not simply the job's bias
 
 
 class Engine(Protocol):

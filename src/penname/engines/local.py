@@ -9,6 +9,7 @@ import numpy as np
 from penname.engines.base import Job, Region, Step
 from penname.engines.sampling import Sampler
 from penname.steering import Steering
+from penname.steering.guidance import Guide
 from penname.steering.ngrams import Vocabulary
 
 
@@ -74,23 +75,32 @@ def write(
     starts += [RowStart(each.job.bare_tokens or [], 0, each.job.sampling.max_tokens) for each in guided]
     bias = biases([steering for job in jobs for steering in (job.steering, job.speech, None)])  # by Region
 
+    guides = {each: Guide(each.job.guidance, vocabulary.special) for each in live if each.job.guidance}
+
     with closing(open_rows(starts)) as rows:
         while True:
             logits, bare = rows.logits[: len(live)], dict(zip(guided, rows.logits[len(live) :], strict=True))
             logits[:, list(barred)] = -np.inf
-            preferred = [
-                _preferred(each, bare.get(each, row)) for each, row in zip(live, logits, strict=True)
-            ]
+            unsteered = {
+                each: row.copy()
+                for each, row in zip(live, logits, strict=True)
+                if each in guides or each.job.explain
+            }
             regions = [each.region() for each in live]
-            for each, scores, region in zip(live, logits, regions, strict=True):
-                if each.job.guidance and region is not Region.EXACT:
-                    compared = bare.get(each) if region is Region.PROSE else None
-                    scores += each.job.guidance.push(scores, compared, vocabulary.special)
             slots = [len(Region) * each.index + region for each, region in zip(live, regions, strict=True)]
             bias.add(logits, [each.tokens for each in live], slots)
-            for each, scores, best in zip(live, logits, preferred, strict=True):
-                if not each.done:
-                    yield each.step(scores, best)
+            for each, scores, region in zip(live, logits, regions, strict=True):
+                if each.done:
+                    continue
+                if each in guides and region is not Region.EXACT:
+                    compared = bare.get(each) if region is Region.PROSE else None
+                    guides[each].steer(unsteered[each], scores, compared, each.reply)
+                preferred = int(bare.get(each, unsteered[each]).argmax()) if each.job.explain else None
+                step = each.step(scores, preferred)
+                if step.token is not None and (each in guides or region is not Region.PROSE):
+                    before = unsteered.get(each, scores)
+                    step = step._replace(push=_push(each, region, scores, before))
+                yield step
 
             going = {row: each for row, each in enumerate(live + guided) if not each.done}
             if not going:
@@ -102,5 +112,9 @@ def write(
             rows.advance([each.tokens[-1] for each in live + guided])
 
 
-def _preferred(sampler: Sampler, logits: np.ndarray) -> int | None:
-    return int(logits.argmax()) if sampler.job.explain else None
+def _push(sampler: Sampler, region: Region, steered: np.ndarray, unsteered: np.ndarray) -> float:
+    """What was added to the token just written, where the job's own bias does not tell."""
+    token, job = sampler.tokens[-1], sampler.job
+    if region is Region.SPEECH and job.speech and not job.guidance:
+        return float(bias_for(job.speech, sampler.tokens[:-1], len(steered))[token])
+    return float(steered[token] - unsteered[token])

@@ -15,7 +15,7 @@ class Sampling:
 
     seed: int = option(lambda: secrets.randbits(31), "The same seed gives the same text.")
     max_tokens: int = option(300, "The most tokens to write.", 1)
-    temperature: float = option(0.8, "0 is greedy.", 0, 100)
+    temperature: float = option(0.6, "0 is greedy.", 0, 100)
     top_k: int = option(64, "Draw from this many of the likeliest tokens; 0 is off.", 0)
     top_p: float = option(0.95, "Draw from the likeliest tokens that hold this share.", 0, 1)
     min_p: float = option(0.0, "Drop tokens under this share of the likeliest one's chance.", 0, 1)

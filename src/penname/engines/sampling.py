@@ -26,9 +26,12 @@ class Sampler:
     def done(self) -> bool:
         return self._finish is not None or self.job.cancelled
 
+    @property
+    def reply(self) -> list[int]:
+        return self.tokens[len(self.job.prompt_tokens) :]
+
     def region(self) -> Region:
-        find = self.job.region
-        return find(self.tokens[len(self.job.prompt_tokens) :]) if find else Region.PROSE
+        return self.job.region(self.reply) if self.job.region else Region.PROSE
 
     def step(self, logits: np.ndarray, preferred: int | None = None) -> Step:
         """Draw from the steered float32 `[vocab]` logits, which may be overwritten."""
@@ -52,16 +55,15 @@ class Sampler:
         for token, amount in sampling.logit_bias.items():
             logits[token] += amount
         if sampling.frequency_penalty or sampling.presence_penalty or sampling.repetition_penalty != 1:
-            reply = np.array(self.tokens[len(self.job.prompt_tokens) :], dtype=np.int64)
-            used, uses = np.unique(reply, return_counts=True)
+            used, uses = np.unique(np.array(self.reply, dtype=np.int64), return_counts=True)
             logits[used] /= sampling.repetition_penalty ** np.sign(logits[used])
             logits[used] -= sampling.frequency_penalty * uses + sampling.presence_penalty
 
     def _draw_allowed(self, logits: np.ndarray) -> int:
-        refuses, start = self.job.refuses, len(self.job.prompt_tokens)
+        refuses = self.job.refuses
         for _ in range(_REDRAWS):
             token = self._draw(logits)
-            if not refuses or not refuses([*self.tokens[start:], token]):
+            if not refuses or not refuses([*self.reply, token]):
                 break
             logits[token] = -np.inf
         return token

@@ -41,6 +41,8 @@ class Replies:
     ) -> None:
         self.model = body.model or admitted.writer.model
         self._writer, self._n = admitted.writer, n
+        # A stream cannot take back its first try, and must not keep a chat waiting.
+        self._run = self._writer.run if body.stream else self._writer.run_keeping_facts
         self._json = form if form and form.type == "json_object" else None
         self._explains = bool(body.spans) and not self._json
         self._live = self._explains and body.stream and body.spans == "live"
@@ -63,7 +65,7 @@ class Replies:
     def pieces(self) -> Iterator[Piece]:
         """Write them all as one batch. The last piece of each has no text."""
         explainers = [Explainer(reply.trace) for reply in self._replies]
-        for index, text in self._writer.run(self._replies):
+        for index, text in self._run(self._replies):
             output = self._replies[index].output
             if self._json:  # held back until it can be checked
                 text = _json_object(output, self._json) if output else ""

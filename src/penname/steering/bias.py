@@ -134,7 +134,7 @@ class Steering:
         rates, pulls = np.zeros((2, len(ids)))
         for each, weight in toward:
             rates += weight / total * each.rates[ids]
-            pulls[ids.searchsorted(each.habits)] += weight / total * each.pulls
+            pulls[ids.searchsorted(each.habits)] += weight / total * each.manner[each.habits]
         commonest = np.argsort(-rates, kind="stable")[:HABITS]
         return Habits(ids[commonest], rates[commonest], guards.ramp(total) * pulls[commonest])
 

@@ -86,8 +86,15 @@ class Compiler:
             return self._recent[path]
 
     def _path(self, digest: str, method: Method) -> Path:
-        key = [code_digest(), digest, repr(method), self.vocabulary.fingerprint, plain_voice().digest]
-        return cache_folder() / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:40]}.safetensors"
+        return cache_path(
+            "safetensors", digest, repr(method), self.vocabulary.fingerprint, plain_voice().digest
+        )
+
+
+def cache_path(suffix: str, *inputs: str) -> Path:
+    """Where to keep what this code makes of those inputs."""
+    key = hashlib.sha256(repr([code_digest(), *inputs]).encode()).hexdigest()
+    return cache_folder() / f"{key[:40]}.{suffix}"
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Any
 
 FLOOR, CEILING = -4.0, 3.0  # nats: no token is pushed further, before the gain
 GAIN = 1.1  # at strength 1
-HEADROOM = 0.2  # how much more than that any strength can give
+HEADROOM = 0.8  # how much more than that any strength can give
 FRESHNESS = 2.5  # nats off a push for each factor of e by which a token is ahead of the author's rate
 RHYTHM = 7.0  # nats for each factor of e by which a habit is behind the author's rate, or ahead of it
 RHYTHM_SLACK = 3.0  # added to both counts, so that one use more or less matters little

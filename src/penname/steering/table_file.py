@@ -15,7 +15,7 @@ from penname.support.files import write_cached
 _MAP_FROM = 4 << 20  # smaller files are read, since each mapping holds a file descriptor
 _DTYPES = {"I64": np.int64, "I32": np.int32, "F32": np.float32, "U8": np.uint8}
 _COLUMNS = ("keys", "offsets", "tokens", "values")
-_GUARD_ARRAYS = ("rates", "habits", "pulls")
+_GUARD_ARRAYS = ("rates", "habits", "manner")
 
 
 def size_of(tables: Tables) -> int:

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 # Control characters but for tab and newline, and the marks that reorder text.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -21,6 +21,15 @@ def say(text: str = "", *, end: str = "\n") -> None:
 
 def notice(text: str) -> None:
     print(safe(text), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def waiting(label: str) -> Iterator[None]:
+    """A spinner, on a terminal."""
+    from rich.console import Console
+
+    with Console(stderr=True).status(label) if sys.stderr.isatty() else nullcontext():
+        yield
 
 
 @contextmanager

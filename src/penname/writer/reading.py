@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from penname.engines.base import Message
 from penname.steering.ngrams import Vocabulary
+from penname.text.dictionary import COLOURFUL
 
 _MOST = 6
 _READ = 2000  # characters at the end of a message
 _TOO_COMMON = 5.6  # Zipf scale: commoner than about one word in 2,500
+_TELLING = 4.7  # rarer than about one word in 20,000
 _TASK_WORD = re.compile(
     r"write|tell|describe|explain|give|compose|draft|recall|report|suggest|share|imagine|say|answer|reply|please"
     r"|story|tale|paragraphs?|sentences?|words?|short|brief|briefly|few|scene|essay|note|poem|letter|opinion",
@@ -18,10 +20,9 @@ _LIST = re.compile(
     r"\b(?:list|bullets?|bulleted|numbered|step.by.step|(?:as|in|make) a table)\b", re.IGNORECASE
 )
 _FORM = re.compile(
-    r"\b(?:json|ya?ml|xml|csv|html|sql|markdown|python|javascript|regex|source code)\b"
-    r"|\b(?:yes or no|true or false)\b"
+    r"\b(?:yes or no|true or false)\b"
     r"|\b(?:one|single|two|three|\d)[ -](?:words?|line|sentence|number)\b"
-    r"|\b(?:answer|reply|respond) (?:only|with|briefly)\b|```",
+    r"|\b(?:answer|reply|respond) (?:only|with|briefly)\b",
     re.IGNORECASE,
 )
 # A greeting, or a question with a fact for its answer, in a dozen words at most.
@@ -34,8 +35,8 @@ _BRIEF = re.compile(
 
 
 def asks_for_prose(messages: list[Message]) -> bool:
-    """False if the chat asks for a list, data or a word or two, which priming would spoil."""
-    orders = _orders(messages)
+    """False if the chat asks for a list or a word or two, which priming would spoil."""
+    orders = orders_of(messages)
     return not (
         _LIST.search(orders) or _FORM.search(orders) or _BRIEF.fullmatch(messages[-1]["content"][:_READ])
     )
@@ -45,7 +46,7 @@ def protected_tokens(messages: list[Message], vocabulary: Vocabulary) -> list[in
     """The tokens to keep within reach: the subject's words, or a list's marks."""
     if asks_for_prose(messages):
         return opening_tokens(subject_words(messages[-1]["content"]), vocabulary)
-    if _LIST.search(_orders(messages)):
+    if _LIST.search(orders_of(messages)):
         return [ids[-1] for ids in vocabulary.encode(["\n", "\n1", "\n2", "\n3", "\n4", "\n5", "\n-"]) if ids]
     return []
 
@@ -65,7 +66,14 @@ def subject_words(text: str) -> list[str]:
     return sorted((word for word in rarity if rarity[word] < _TOO_COMMON), key=rarity.__getitem__)[:_MOST]
 
 
-def _orders(messages: list[Message]) -> str:
-    """What stands for the next reply: the system message and the last one."""
+def is_subject(word: str) -> bool:
+    """Whether a word in lower case is rare enough to say what a text is about."""
+    from wordfreq import zipf_frequency
+
+    return word.isalpha() and word not in COLOURFUL and zipf_frequency(word, "en") < _TELLING
+
+
+def orders_of(messages: list[Message]) -> str:
+    """What stands for the next reply: the system messages and the last one."""
     standing = [message for message in messages[:-1] if message["role"] == "system"]
     return "\n".join(message["content"][-_READ:] for message in [*standing, messages[-1]])

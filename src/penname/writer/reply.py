@@ -8,6 +8,8 @@ from functools import cached_property
 from penname.engines.base import Job, Step
 from penname.spelling import Respeller
 from penname.steering.ngrams import Vocabulary
+from penname.text.facts import missing_facts
+from penname.writer.request import Request
 from penname.writer.spans import Span, Trace, explain
 
 
@@ -34,8 +36,19 @@ class Output:
 class Reply:
     """One text as it is written. `output` is None until it ends."""
 
-    def __init__(self, job: Job, vocabulary: Vocabulary, respeller: Respeller, stops: Sequence[str]) -> None:
+    def __init__(
+        self,
+        job: Job,
+        vocabulary: Vocabulary,
+        respeller: Respeller,
+        stops: Sequence[str],
+        *,
+        request: Request | None = None,
+        facts: Sequence[str] = (),
+    ) -> None:
         self.job = job
+        self.request = request
+        self.facts = facts
         self.output: Output | None = None
         self._respeller = respeller
         self._stops = stops
@@ -44,6 +57,19 @@ class Reply:
         self._opening = not isinstance(job.prompt, str)  # a chat reply's leading space is the tokenizer's
         self._sent: list[str] = []
         self._held = ""  # may be the start of a stop string
+
+    @property
+    def text(self) -> str:
+        """All that is certain so far."""
+        return "".join(self._sent)
+
+    def lacks(self) -> list[str]:
+        """The facts that `text` has not. They are sought in its plain spelling."""
+        room, plain = len(self.text), []
+        for before, written in self.trace.pieces if self.facts else ():
+            plain.append(before if len(written) <= room else written[: max(room, 0)])
+            room -= len(written)
+        return missing_facts(self.facts, "".join(plain)) if self.facts else []
 
     def cancel(self) -> None:
         """Give up; safe from any thread. The engine drops the job at its next step."""
@@ -72,7 +98,7 @@ class Reply:
         if finish:
             self.cancel()
             prompt_tokens, steps = step.usage or (len(self.job.prompt_tokens), len(self.trace.steps))
-            self.output = Output("".join(self._sent), finish, prompt_tokens, steps, self.trace)
+            self.output = Output(self.text, finish, prompt_tokens, steps, self.trace, self.lacks())
         return self._sent[-1]
 
 

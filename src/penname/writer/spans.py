@@ -83,7 +83,7 @@ def _token_spans(trace: Trace) -> Iterator[Span]:
         span = Span(plain)
         if step.token is not None:
             if steering and step.token < trace.vocabulary.size:
-                push = float(steering.bias(history)[step.token])
+                push = float(steering.bias(history)[step.token]) if step.push is None else step.push
                 span = Span(plain, push, _order(steering, history, step.token, push))
             if step.preferred not in (None, step.token):
                 span = replace(span, preferred=trace.vocabulary.text([step.preferred or 0]))
@@ -99,5 +99,5 @@ def _order(steering: Steering, history: list[int], token: int, push: float) -> i
     if steering.guarded:  # a habit's pull comes from the author's rate for the single token
         shares[1] += steering.rhythm(steering.recent(history))[steering.habits.ids == token].sum()
     order = max(shares, key=lambda each: abs(shares[each]))
-    as_subject = token in steering.subject and push > 2 * sum(shares.values())
-    return order if push and shares[order] and not as_subject else 0
+    otherwise = push > 2 * sum(shares.values()) if token in steering.subject else push > 0 > shares[order]
+    return order if push and shares[order] and not otherwise else 0

@@ -46,7 +46,7 @@ class Writer(Pipeline):
 
     def through(self, engine: Engine, *, private: bool) -> "Writer":
         """This writer, with a stand-in for its engine, such as a place in a queue."""
-        return Writer(engine, compiler=self.compiler, private=private)
+        return Writer(engine, private=private, like=self)
 
     @takes(Sampling)
     def write(
@@ -54,6 +54,7 @@ class Writer(Pipeline):
         prompt: AnyPrompt,
         style: Style | Blend | None = None,
         *,
+        speech: Style | Blend | None = None,
         strength: float | None = None,
         method: Method | str | None = None,
         stop: str | Sequence[str] | None = None,
@@ -63,6 +64,7 @@ class Writer(Pipeline):
     ) -> Output:
         """Answer a prompt, which is a string or a list of chat messages, in a style.
 
+        speech: another style, for what is inside quotation marks.
         strength: 0 is off and 1 is recommended. By default, what `tune` stored for this model, else 1.
         stop: end before any of these strings, which are matched after respelling.
         raw: continue the string, with no chat template and no priming.
@@ -70,8 +72,9 @@ class Writer(Pipeline):
         seed: the same one gives the same text. By default, a new one each time.
         """
         return self.write_many(
-            [prompt], style, strength=strength, method=method, stop=stop, raw=raw, explain=explain, **sampling
-        )[0]
+            [prompt], style, speech=speech, strength=strength, method=method, stop=stop, raw=raw,
+            explain=explain, **sampling,
+        )[0]  # fmt: skip
 
     @takes(Sampling)
     def write_many(
@@ -79,6 +82,7 @@ class Writer(Pipeline):
         prompts: Sequence[AnyPrompt],
         style: Style | Blend | None = None,
         *,
+        speech: Style | Blend | None = None,
         strength: float | None = None,
         method: Method | str | None = None,
         stop: str | Sequence[str] | None = None,
@@ -92,8 +96,8 @@ class Writer(Pipeline):
             raise SettingError("write_many takes a list of prompts. For one string, call write.")
         requests = [
             Request(
-                prompt=prompt, style=style, strength=strength, method=method, stop=stop, raw=raw,
-                explain=explain, sampling=Sampling.of(sampling),
+                prompt=prompt, style=style, speech=speech, strength=strength, method=method, stop=stop,
+                raw=raw, explain=explain, sampling=Sampling.of(sampling),
             )
             for prompt in prompts
         ]  # fmt: skip
@@ -105,18 +109,22 @@ class Writer(Pipeline):
         prompt: AnyPrompt,
         style: Style | Blend | None = None,
         *,
+        speech: Style | Blend | None = None,
         strength: float | None = None,
         method: Method | str | None = None,
         stop: str | Sequence[str] | None = None,
         raw: bool = False,
         **sampling: Any,
     ) -> Iterator[str]:
-        """Yield the text of `write` piece by piece. Bad input is refused at the call, before any piece."""
+        """Yield the text of `write` piece by piece. Bad input is refused at the call, before any piece.
+
+        If the request gives names, numbers or dates, the first piece waits until the reply has them all.
+        """
         request = Request(
-            prompt=prompt, style=style, strength=strength, method=method, stop=stop, raw=raw,
+            prompt=prompt, style=style, speech=speech, strength=strength, method=method, stop=stop, raw=raw,
             sampling=Sampling.of(sampling),
         )  # fmt: skip
-        return (text for _, text in self.run([self.prepare(request)]) if text)
+        return (text for _, text in self.run_keeping_facts([self.prepare(request)]) if text)
 
     @takes(Sampling, **rewriting.SAMPLING)
     def rewrite(

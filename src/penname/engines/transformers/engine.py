@@ -8,6 +8,7 @@ from penname.engines import local
 from penname.engines.base import Job, Prompt, Step
 from penname.engines.pretrained import encode_prompt, load_tokenizer, loading
 from penname.engines.prompt_cache import PromptCache
+from penname.engines.reasoning import reasoning_tokens
 from penname.steering import Compiler, Steering
 from penname.steering.methods import Method
 from penname.steering.ngrams import Vocabulary
@@ -59,7 +60,7 @@ class TransformersEngine:
         self.context_length = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 2048
         ends = model.generation_config.eos_token_id
         self._end_tokens = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {None}
-        self._barred = list(model.generation_config.suppress_tokens or ())
+        self._barred = [*(model.generation_config.suppress_tokens or ()), *reasoning_tokens(self.vocabulary)]
         self._open_rows: Callable[[list[local.RowStart]], local.Rows]
         if shared_rows.suits(model) and not padded_rows.rescales(model):
             reader = shared_rows.SharingReader(model)

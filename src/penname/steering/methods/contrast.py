@@ -43,8 +43,9 @@ class Contrast(Method):
     """Steer the wording; in the writer and the server, also respell the text and prime the model.
 
     spelling: carry over the author's spellings and typography.
-    priming: show the model two short passages, and hold it to the prompt's subject. None means yes,
-        except on a remote endpoint, which would be sent those passages.
+    priming: show the model short passages in the voice. None means the sample's own, or its stand-ins where
+        the sample must stay unseen. True shows the sample's own even there.
+    guidance: lean further the way that priming moves the model. None means wherever the engine can.
     """
 
     name = "contrast"
@@ -108,9 +109,8 @@ def _guards(
     # A model that is shown the sample can recite it in the author's own spelling too.
     respelled = vocabulary.stream(sorted(set(style.studied) - set(style.plain_passages)))
     copies = vocabulary.letters.copies(np.concatenate([whole, respelled]))
-    return Guards(
-        rates.astype(np.float32), habits.astype(np.int32), shares[habits].astype(np.float32), copies
-    )
+    used = np.where(rates > 0, shares, 0)
+    return Guards(rates.astype(np.float32), habits.astype(np.int32), used.astype(np.float32), copies)
 
 
 class _PlainModel:

@@ -15,7 +15,7 @@ class Guards:
 
     rates: np.ndarray  # float32 [vocab]: how often the author uses each token, per token written
     habits: np.ndarray  # int32: the ids of those words and marks, at most HABITS
-    pulls: np.ndarray  # float32: for each habit, from 0 to 1, how hard it is held
+    manner: np.ndarray  # float32 [vocab], from 0 to 1: how far a token is the author's manner, and no subject
     copies: Rows  # by `Letters.key`, the tokens that would carry on a run of the sample
 
 

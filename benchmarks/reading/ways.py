@@ -1,0 +1,93 @@
+"""The ways of writing that are compared."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any
+from unittest import mock
+
+from benchmarks.reading.texts import Text
+from penname import Contrast, Injection, Scaling, Style
+from penname.engines.base import Job
+from penname.engines.options import Sampling
+from penname.evaluation.baselines import excerpts
+from penname.writer import Request, Writer
+
+TOKENS = 96
+_PASTED, _PASTED_WORDS = 5, 90
+
+
+def _pasted(style: Style, request: str) -> list[dict[str, str]]:
+    """What a user would do without penname: about 450 words of the sample, and an instruction."""
+    sample = "\n\n".join(excerpts(style.passages, _PASTED, _PASTED_WORDS))
+    order = "Write every reply in this author's voice and style. Do not copy the sample or its subjects."
+    system = f"Here is a sample of an author's writing.\n\n{sample}\n\n{order}"
+    return [{"role": "system", "content": system}, {"role": "user", "content": request}]
+
+
+def _without_tables(job: Job) -> None:
+    job.steering = None
+
+
+def _as_vllm(job: Job) -> None:
+    """vLLM gets the prompt and runs the bias. It does nothing that needs our own loop."""
+    job.guidance = job.bare_tokens = job.refuses = job.region = None
+
+
+@dataclass(frozen=True)
+class Way:
+    options: Mapping[str, Any] = field(default_factory=dict)  # of the `Request`
+    prompt: Callable[[Style, str], Any] = lambda style, request: request
+    private: bool = False
+    edit: Callable[[Job], None] = lambda job: None
+    constants: Mapping[str, Any] = field(default_factory=dict)  # to take a guard away
+
+
+PLAIN = "plain"
+WAYS = {
+    PLAIN: Way({"style": None}),
+    "pasted": Way({"style": None}, _pasted),
+    "default": Way(),
+    "with a key": Way(private=True),
+    "as vLLM": Way(private=True, edit=_as_vllm),
+    "no guidance": Way({"method": Contrast(guidance=False)}),
+    "no tables": Way(edit=_without_tables),
+    "no priming": Way({"method": Contrast(priming=False)}),
+    "no rhythm": Way(constants={"penname.steering.guards.RHYTHM": 0}),
+    "no freshness": Way(constants={"penname.steering.guards.FRESHNESS": 0}),
+    "no repeat guard": Way(constants={"penname.steering.guards.REPEAT": 0}),
+    "no subject guard": Way(constants={"penname.steering.guards.SUBJECT": 0}),
+    "strength 0.5": Way({"strength": 0.5}),
+    "strength 2": Way({"strength": 2}),
+    "Ahmed, 0.1": Way({"method": Injection(), "strength": 0.1}),
+    "Ahmed, 1": Way({"method": Injection()}),
+    "Messner": Way({"method": Scaling()}),
+}
+
+
+def write(
+    writer: Writer, name: str, author: str, style: Style, requests: Sequence[str], tokens: int = TOKENS
+) -> Iterable[Text]:
+    """One batch. Each reply is the first that its seed gives."""
+    way = WAYS[name]
+    writer = writer.through(writer.engine, private=way.private)
+
+    def prepare(request: Request) -> Any:
+        reply = Writer.prepare(writer, request)
+        way.edit(reply.job)
+        return reply
+
+    with ExitStack() as patches:
+        patches.enter_context(mock.patch.object(writer, "prepare", prepare))
+        for target, value in way.constants.items():
+            patches.enter_context(mock.patch(target, value))
+        asked = [
+            Request(
+                prompt=way.prompt(style, request),
+                sampling=Sampling(seed=len(request), max_tokens=tokens),
+                **{"style": style, **way.options},
+            )
+            for request in requests
+        ]
+        outputs = writer.write_all(asked)
+    return [Text(author, name, request, out.text) for request, out in zip(requests, outputs, strict=True)]
