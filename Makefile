@@ -32,6 +32,7 @@ test-engines: $(VENV)/.dev
 bench: $(VENV)/.dev
 	$(if $(CORPORA),,$(error Name a folder that holds quixote.txt: make bench CORPORA=path))
 	$(BIN)/pip install --quiet --no-deps tokengrams
+	$(BIN)/python -m benchmarks.default_model
 	$(BIN)/python -m benchmarks.speed $(CORPORA)
 	$(if $(GGUF),$(BIN)/python -m benchmarks.llamacpp $(GGUF) $(or $(LLAMA_BENCH),llama-bench))
 

@@ -38,6 +38,7 @@ def _as_vllm(job: Job) -> None:
 class Way:
     options: Mapping[str, Any] = field(default_factory=dict)  # of the `Request`
     prompt: Callable[[Style, str], Any] = lambda style, request: request
+    sampling: Mapping[str, Any] = field(default_factory=dict)
     private: bool = False
     edit: Callable[[Job], None] = lambda job: None
     constants: Mapping[str, Any] = field(default_factory=dict)  # to take a guard away
@@ -59,9 +60,15 @@ WAYS = {
     "no subject guard": Way(constants={"penname.steering.guards.SUBJECT": 0}),
     "strength 0.5": Way({"strength": 0.5}),
     "strength 2": Way({"strength": 2}),
-    "Ahmed, 0.1": Way({"method": Injection(), "strength": 0.1}),
-    "Ahmed, 1": Way({"method": Injection()}),
-    "Messner": Way({"method": Scaling()}),
+    "Ahmed, 0.1": Way({"method": Injection(), "strength": 0.1}, sampling={"temperature": 0}),
+    "Ahmed, 1": Way({"method": Injection()}, sampling={"temperature": 0}),
+    **{
+        f"Messner, {factors}": Way(
+            {"method": Scaling(tuple(map(int, factors)))},
+            sampling={"temperature": 1, "top_k": 50, "top_p": 1},
+        )
+        for factors in ("0111", "1111", "0110", "1110")
+    },
 }
 
 
@@ -84,7 +91,7 @@ def write(
         asked = [
             Request(
                 prompt=way.prompt(style, request),
-                sampling=Sampling(seed=len(request), max_tokens=tokens),
+                sampling=Sampling(seed=len(request), max_tokens=tokens, **way.sampling),
                 **{"style": style, **way.options},
             )
             for request in requests

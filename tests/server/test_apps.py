@@ -107,3 +107,17 @@ def test_pydantic_ai(server, expected, kind):
 
     with ThreadPoolExecutor(1) as thread:  # the browser tests keep an event loop running in this one
         thread.submit(asyncio.run, talk()).result()
+
+
+@pytest.mark.parametrize(
+    "errand",
+    [
+        '### Task:\nName this chat in a few words.\n### Output:\nJSON format: { "title": "..." }\n'
+        f"### Chat History:\nUSER: {ASK}",
+        f'Sum this up as a short title. Give the title only. The message: "{ASK}"',
+    ],
+)
+def test_an_apps_errand_is_neither_steered_nor_primed(server, errand):
+    messages = [{"role": "user", "content": errand}]
+    job = chat(server, messages)
+    assert (job.steering, job.prompt) == (None, messages)

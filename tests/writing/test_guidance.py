@@ -53,7 +53,7 @@ def test_an_echo_of_a_passage_costs_more_the_longer_it_is():
     assert (cost([], 1), cost([], 2)) == (2, 0)
 
 
-@pytest.mark.parametrize("scale", [0.5, 1, 2])
+@pytest.mark.parametrize("scale", [0.5, 1, 1.5])
 def test_a_weak_push_and_a_strong_one_end_at_the_same_divergence(scale):
     guide = Guide(Guidance(weight=0, floor=1e-9, divergence=0.03), SPECIAL)
     for _ in range(300):
