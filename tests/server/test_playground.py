@@ -276,10 +276,10 @@ def test_the_diff_goes_by_whole_words_in_any_script_and_at_any_length(page, serv
         ("", "New.", [["", "New."]]),
         ("a b c " * 3000 + "x " + "d e " * 900, "a b c " * 3000 + "d e " * 900, [["x ", ""]]),
     ]
-    page.goto(f"{server.url}/static/base.css")
+    page.goto(server.url)
     for before, after, changes in cases:
         stretches = page.evaluate(
-            "async (texts) => (await import('./diff.js')).diff(...texts)", [before, after]
+            "async (texts) => (await import('./static/diff.js')).diff(...texts)", [before, after]
         )
         assert ["".join(each[side] for each in stretches) for side in ("before", "after")] == [before, after]
         assert [list(each.values()) for each in stretches if each["before"] != each["after"]] == changes
