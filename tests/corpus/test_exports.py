@@ -152,7 +152,7 @@ OWN = {
     ],
     "tweets.js": "window.YTD.tweets.part0 = "
     + json.dumps([{"tweet": {"full_text": text}} for text in TWEETS]),
-    "comments.csv": table([("id", "permalink", "subreddit", "body"), *((1, "/r", "sea", t) for t in REDDIT)]),
+    "comments.csv": table([("ID", "Permalink", "Subreddit", "Body"), *((1, "/r", "sea", t) for t in REDDIT)]),
     "messages.json": [
         {"ID": 1, "Timestamp": "2024", "Contents": f"<@12> {text} <:wave:34>"} for text in MINE
     ],
@@ -188,6 +188,7 @@ def test_only_the_authors_words_however_the_file_was_saved(name, encoding, newli
         "03.06.24, 21:10 - ",
         "3/6/24 9:10 p. m. - ",
         "2024-06-03 21.10 - ",
+        "6/3/24,\u00a09:10\u00a0PM\u00a0- ",
         "3.6.2024 klo 21.10 - ",
         "2024/6/3 下午9:10 - ",
         "2024. 6. 3. 오후 9:10 - ",

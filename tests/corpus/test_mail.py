@@ -78,6 +78,13 @@ def test_one_line_never_costs_what_follows_it(line, rest):
     assert read("a.eml", bytes(mail(plain([PROSE[0], line, *rest]))))[-len(rest) :] == rest
 
 
+def test_a_list_below_thanks_is_not_a_signature():
+    assert (
+        read("a.eml", bytes(mail("We need these.\n\nThanks!\n\nMilk\nEggs\nBread\n")))[-1]
+        == "Milk\nEggs\nBread"
+    )
+
+
 def test_an_answer_below_a_quotation_in_html():
     body = f"<div>On 3 June 2024, Tom wrote:</div><blockquote>His words.</blockquote>{paragraphs_html(PROSE)}"
     assert read("a.eml", bytes(mail(body, subtype="html"))) == PROSE

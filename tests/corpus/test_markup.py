@@ -180,3 +180,13 @@ def test_what_is_dropped_is_reported_with_its_reason():
     dropped = read_uploads([("a.md", f"{OBSIDIAN}\n{C}".encode())]).dropped
     reasons = {piece.text: piece.reason for piece in dropped}
     assert reasons["Another's words."] == "a block quotation" and reasons[C] == "a repeat"
+
+
+def test_a_text_file_is_not_taken_for_markdown_or_json():
+    lines = ('["Hello", he said] and so on.', "# Not a heading", "> Nor a quotation.", A)
+    assert read("a.txt", plain(lines)) == lines
+
+
+def test_front_matter_is_told_by_its_keys():
+    assert read("a.md", f"---\n{A}\n---\n\n{B}") == (A, B)
+    assert read("a.md", f"\n---\n\ntitle: Hi\ntags: sea\n---\n\n{B}") == (B,)

@@ -57,7 +57,7 @@ class Document:
         guesses = from_bytes(self.content, cp_isolation=ENCODINGS)
         best = guesses.best()
         if best is None or not str(best).strip("\0"):
-            raise Unreadable("it holds binary data, not text. Pass a text file, saved as UTF-8.")
+            raise Unreadable("it holds binary data, or mixes encodings. Pass a text file, saved as UTF-8.")
         # A few accents fit many code pages about equally well. The commonest one settles a tie.
         close = (
             each for each in guesses if each.chaos <= best.chaos and each.coherence > best.coherence - 0.03

@@ -33,7 +33,7 @@ BULLET = re.compile(r"[*•◦▪‣] ")
 
 def clean_prose(text: str, drop: Drop) -> list[Part]:
     """A document, which may have pages, chapters, speakers and a Gutenberg wrapper."""
-    text = _visible(normalise(text))
+    text = visible(normalise(text))
     books = gutenberg.unwrap(text, drop)
     if books is None:
         return boilerplate.drop_apparatus(_passages(text, drop), drop)
@@ -45,7 +45,7 @@ def clean_records(records: Iterable[Part], drop: Drop) -> list[Part]:
     """Rows, messages or mails. They have no pages or chapters, and an author's are judged together."""
     by_author: dict[Part, list[str]] = {}
     for record in records:
-        text = _without_markup(_visible(normalise(record.text)), drop)
+        text = _without_markup(visible(normalise(record.text)), drop)
         by_author.setdefault(record._replace(text=""), []).append(text)
     parts = [
         author._replace(text=part.text)
@@ -57,7 +57,7 @@ def clean_records(records: Iterable[Part], drop: Drop) -> list[Part]:
 
 def clean_lightly(text: str) -> list[str]:
     """A text that a program chose: find its passages, and drop nothing but a Gutenberg wrapper."""
-    text = _visible(normalise(text))
+    text = visible(normalise(text))
     if gutenberg.unwrap(text, _unreported) is not None:
         return [part.text for part in clean_prose(text, _unreported)]
     return mend_hyphens([_single_spaced(part.text) for part in split_passages(text)])
@@ -83,7 +83,7 @@ def _passages(text: str, drop: Drop) -> list[Part]:
     return _finish(split_passages(_without_leaders(join_pages(_without_markup(text, drop), drop), drop)))
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     for separator, replacement in LINE_SEPARATORS.items():
         text = text.replace(separator, replacement)
     return INVISIBLE.sub("", TERMINAL_CODE.sub("", text))

@@ -147,12 +147,13 @@ def _unmarked_signature(lines: list[str]) -> int | None:
         start -= 1
     for index in range(start, len(lines)):
         block = lines[index:]
-        if SIGN_OFF.fullmatch(block[0].strip()) and (len(block) > 1 or block[0].endswith(",")):
+        contact = CONTACT.search(" ".join(block))
+        # "Thanks!" may also stand above a list, so only a name or an address may follow it.
+        signed = block[0].endswith(",") or contact or 1 < sum(map(bool, block)) <= 3
+        if signed and SIGN_OFF.fullmatch(block[0].strip()):
             return index
         several = len(block) > 1 or "|" in block[0]
-        if RULE.match(block[0]) or (
-            not lines[index - 1] and several and all(block) and CONTACT.search(" ".join(block))
-        ):
+        if RULE.match(block[0]) or (not lines[index - 1] and several and all(block) and contact):
             return index
     return None
 

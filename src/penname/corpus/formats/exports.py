@@ -93,11 +93,11 @@ class Export:
 
     def rows(self, data: Any) -> Iterator[dict[str, str]]:
         for record in self.records(data) if callable(self.records) else _at(data, self.records):
-            yield {name: self.mend(value) for name, value in _fields(record, "")}
+            yield {name.lower(): self.mend(value) for name, value in _fields(record, "")}
 
     def why_skip(self, row: dict[str, str]) -> str | None:
         for name, pattern in self.skip.items():
-            if name in row and re.fullmatch(pattern, row[name], re.DOTALL):
+            if name.lower() in row and re.fullmatch(pattern, row[name.lower()], re.DOTALL):
                 return f"not the author's own, by {self.program}'s field {name}"
         return None
 
@@ -197,13 +197,13 @@ EXPORTS = (
 def find_export(data: Any) -> Export | None:
     """The export whose fields one of the first records has. `data` is parsed JSON, or a table's rows."""
     for export in EXPORTS:
-        if any(row.keys() >= set(export.sign.split()) for row in islice(export.rows(data), 200)):
+        if any(row.keys() >= set(export.sign.lower().split()) for row in islice(export.rows(data), 200)):
             return export
     return None
 
 
 def first_field(row: Any, names: str) -> str:
-    return next((row[name] for name in names.split() if row.get(name)), "")
+    return next((row[name] for name in names.lower().split() if row.get(name)), "")
 
 
 def _at(value: Any, paths: str) -> Iterator[dict[str, Any]]:

@@ -18,8 +18,9 @@ SET_APART = re.compile(
     re.DOTALL,
 )
 ARGUMENT = r"(?:\[[^\[\]]*\]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})"
-HEADING = re.compile(
+DIVIDER = re.compile(
     rf"\\(?:part|chapter|(?:sub)*section|(?:sub)?paragraph)\*?{ARGUMENT}+|\\item\b(?:\[[^\[\]]*\])?"
+    r"|\\(?:begin|end)\{(?:itemize|enumerate|description|verse|abstract|center)\}"
 )
 COMMAND = re.compile(
     r"(?:[~ ]?\\(?:\w*cite\w*|(?:eq|page|auto|[cCv])?ref|label|footnote|index|url|todo|marginpar|thanks)"
@@ -33,7 +34,7 @@ def read(document: Document, selection: Selection) -> list[Part]:
     source = cut(COMMENT, document.text(), "a comment", document.drop)
     source = cut(OUTSIDE, source, "the preamble", document.drop)
     source = cut(SET_APART, source, "maths, code, a float or a quotation", document.drop)
-    source = COMMAND.sub("", HEADING.sub("\n\n", source))
+    source = COMMAND.sub("", DIVIDER.sub("\n\n", source))
     converter = LatexNodes2Text(strict_latex_spaces=True)
     try:
         # A paragraph at a time, so that a brace or a dollar left open spoils no other.

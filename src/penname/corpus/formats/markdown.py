@@ -9,15 +9,16 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from penname.corpus.cleaning import clean_prose
+from penname.corpus.cleaning import clean_prose, visible
 from penname.corpus.document import Document, Drop, Part, Selection, cut
 from penname.corpus.formats.html_blocks import html_to_text
+from penname.corpus.formats.table import FRONT_MATTER
 
 EXTENSIONS = re.compile(
     r"\{%-? *highlight(?:(?!\{%).){0,20000}\{%-? *endhighlight *-?%\}"
     r"|\{%[^{}]{0,500}%\}|\{\{[<%][^{}]{0,500}\}\}|^import [^\n]{1,200} from ['\"][^\n]*"
     r"|\[\^[\w-]{1,40}\]:?|^\$\$[^$]{1,2000}\$\$|\{[#:][^{}\n]{1,80}\}$|^:::[^\n]*"
-    r"|!\[\[[^\[\]\n]{1,200}\]\]|(?<=^[-*] )\[[ xX]\] | ?(?<!\S)\^[a-zA-Z\d-]{4,40}$",
+    r"|!\[\[[^\[\]\n]{1,200}\]\]|(?<=^[-*] )\[[ xX]\] | ?(?<!\S)\^[a-zA-Z\d-]{4,40} *$",
     re.MULTILINE | re.DOTALL,
 )
 COMMENT = re.compile(r"%%(?:[^%\n]|%(?!%))*+%%|^%%(?:[^%]|%(?!%))*+%%[ \t]*$", re.MULTILINE)
@@ -39,14 +40,16 @@ LESS_THAN = "\ufdd0"  # stands in for a "<" that opens no tag
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
-    # A rule with a blank line below it opens no front matter, and TOML's fences are read as YAML's.
-    source = document.text().lstrip("\n").removeprefix("---\n\n")
-    source = re.sub(r"(?s)\A\+{3}(\n.*?\n)\+{3}", r"---\1---", source)
+    source = document.text()
+    if re.match(FRONT_MATTER, source):  # the plug-in knows only YAML's fences, on the very first line
+        source = re.sub(r"(?s)\A\+{3}( *\n.*?\n)\+{3}", r"---\1---", source.lstrip())
+    elif source.startswith("---"):
+        source = "\n" + source
     return clean_prose(markdown_to_text(source, document.drop), document.drop)
 
 
 def markdown_to_text(source: str, drop: Drop) -> str:
-    source = cut(PROPERTIES, cut(COMMENT, source, "a comment", drop), "properties or tags", drop)
+    source = cut(PROPERTIES, cut(COMMENT, visible(source), "a comment", drop), "properties or tags", drop)
     source = CALLOUT.sub(lambda callout: re.sub(r"\n> ?", "\n", callout[1]), ASIDE.sub("\n", source))
     source = MARKED.sub(r"\1\2", EXTENSIONS.sub("", source))
     return html_to_text(PARSER.render(_without_false_tags(source)).replace(LESS_THAN, "&lt;"), drop)

@@ -27,7 +27,9 @@ def read_export(document: Document, data: Any, selection: Selection) -> list[Par
         return None
     rows: Sequence[Row] = list(export.rows(data))
     rows, filtered = _filtered(document, rows, list(_values(rows)), selection)
-    settled = selection.sender is None and not filtered.isdisjoint((export.author, export.author_id))
+    settled = selection.sender is None and not filtered.isdisjoint(
+        (export.author.lower(), export.author_id.lower())
+    )
     parts = []
     for row in rows:
         text, alias = first_field(row, export.text), first_field(row, export.author_id)

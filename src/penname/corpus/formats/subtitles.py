@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from penname.corpus.cleaning import clean_records
+from penname.corpus.cleaning import clean_records, visible
 from penname.corpus.cleaning.chat_markup import unescaped
 from penname.corpus.document import Document, Part, Selection, Unreadable, cut
 from penname.text.sentences import ends_sentence
@@ -20,12 +20,12 @@ SHORTEST, LONGEST = 300, 900  # characters of a paragraph, which ends with a sen
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
-    cues = TIMING.split("\n\n" + NOTE.sub("", document.text()))[1:]
+    cues = TIMING.split("\n\n" + NOTE.sub("", visible(document.text())))[1:]
     if not cues:
         raise Unreadable("it has no cues with times. Export it again as SRT or WebVTT.")
     spoken = VOICE.sub(r"\1: ", "\n".join(cues))
     spoken = cut(SOUND, unescaped(TAG.sub("", spoken)), "a sound, not speech", document.drop)
-    lines = [line for each in spoken.split("\n") if (line := each.strip().lstrip("->– "))]
+    lines = [line for each in spoken.split("\n") if (line := " ".join(each.split()).lstrip("->– "))]
     voices = set(VOICE.findall("\n".join(cues)))
     labels = Counter(label[1] for line in lines if (label := LABEL.match(line)))
     voices |= {name for name in labels if name.isupper() or labels.total() > len(cues) / 2}

@@ -12,7 +12,8 @@ from penname.support.files import opens_as_safetensors
 class Format:
     module: str
     suffixes: str
-    look: str = "(?!)"  # how such a file starts, for stdin and files with no telling suffix
+    look: str = "(?!)"  # how only such a file starts, even if it is named .txt
+    hint: str = "(?!)"  # how it may start: enough for stdin, and for a file with no known suffix
     binary: bool = False  # pictures or attachments swell it, so its size is not that of its text
     records: bool = False  # --field and --where apply
 
@@ -24,6 +25,8 @@ _DATE = r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\.?"
 _TIME = r"[^\d\n]{0,12}\d{1,2}[:.h]\d\d(?:[:.]\d\d)?[^\d\n:,\]–-]{0,14}?"
 _WHEN = rf"(?:{_DATE}{_TIME}|{_TIME}, {_DATE})"
 WHATSAPP_STAMP = rf"[\u200e\u200f]*(?:\[{_WHEN}\]|(?=\d){_WHEN}(?: [-–]|:)) "
+# Prose may stand between two rules too. Settings open with a key, and after a blank line they have no other.
+FRONT_MATTER = r"\s*(?:---|\+\+\+) *\n(?:\n(?=(?:.+\n)+---))?(?:#.*\n)*[\"']?[\w .-]{1,40}[\"']? *[:=]"
 
 # Of the looks that fit, the first wins.
 FORMATS = (
@@ -44,20 +47,25 @@ FORMATS = (
     Format(
         "webpage",
         ".html .htm .xhtml",
-        r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|p|div|h1|article)\b",
+        r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b",
+        r"\s*<(?:p|div|h1|article|section)[ >]",
     ),
     Format("feed", ".xml .rss .atom", r"\s*<(?:\?xml|rss|feed)", records=True),
     Format(
         "json_records",
         ".json .jsonl .ndjson",
-        r'window\.YTD|[\[\s]*\{\s*"|\s*\[\s*"[^"\n]*"\s*[,\]]',
+        r'window\.YTD|[\[\s]*\{\s*"[^"\n]*"\s*:',
+        r'\s*\[\s*"[^"\n]*"\s*[,\]]',
         records=True,
     ),
-    Format("csv_records", ".csv .tsv .tab", r'(?:.*\S\t.*\n+)++.*\Z|"?\w+"?(?:[,;]"?\w+"?)+\n', records=True),
+    Format(
+        "csv_records", ".csv .tsv .tab", hint=r'(?:.*\S\t.*\n+)++.*\Z|"?\w+"?(?:[,;]"?\w+"?)+\n', records=True
+    ),
     Format(
         "markdown",
         ".md .markdown .mdown .mdx .qmd .rmd",
-        r"(?ms)(?:---|\+\+\+)\n\S|.*?(?:^#{1,6} \S|^```|\]\(https?://)",
+        FRONT_MATTER,
+        r"(?ms).*?(?:^#{1,6} \S|^```|\]\(https?://)",
     ),
     Format("plain", ".txt .text .rst .org .asc .utf8 .fountain", ""),
 )
@@ -85,7 +93,9 @@ def find_format(document: Document) -> Format:
     start = re.sub(rb"\r\n?", b"\n", document.content[:PROBE].replace(b"\0", b"")).decode(
         "utf-8-sig", "ignore"
     )
-    return next(each for each in FORMATS if re.match(each.look, start))
+    return next(
+        each for each in FORMATS if re.match(each.look, start) or (not named and re.match(each.hint, start))
+    )
 
 
 def refuse_foreign(suffix: str) -> None:

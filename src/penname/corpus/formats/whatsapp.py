@@ -2,13 +2,13 @@
 
 import re
 
-from penname.corpus.cleaning import clean_prose, clean_records
+from penname.corpus.cleaning import clean_prose, clean_records, visible
 from penname.corpus.cleaning.chat_markup import chat_text
 from penname.corpus.document import Document, Part, Selection, cut
 from penname.corpus.formats.table import WHATSAPP_STAMP
 
 MESSAGE = re.compile(rf"^{WHATSAPP_STAMP}", re.MULTILINE)
-AUTHOR = re.compile(r'[~\s\u200e\u202a]*([^:"“”\n]{1,60}?)[\u200e\u202c]*:(?: |$)(.*)', re.DOTALL)
+AUTHOR = re.compile(r'[~\s\u200e]*([^:"“”\n]{1,60}?)\u200e*:(?: |$)(.*)', re.DOTALL)
 # iOS sets a left-to-right mark before its own words. Android's must be known by their wording.
 NOTICE = re.compile(
     r"\A\u200e?(?:POLL:|\[Forwarded\])(?s:.*)|\u200e.*|\A<[^<>\n]+>$|<[^<>\n]+>\Z(?<![\d/]>)"
@@ -25,7 +25,7 @@ NOTICE = re.compile(
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
-    text = document.text()
+    text = visible(document.text()).replace("\u00a0", " ")
     messages = [message.strip() for message in MESSAGE.split(text)[1:]]
     found = [AUTHOR.match(message) for message in messages]
     if sum(map(bool, found)) < len(found) / 3:  # a diary, whose entries open with the time
