@@ -93,6 +93,7 @@ def find_format(document: Document) -> Format:
     start = re.sub(rb"\r\n?", b"\n", document.content[:PROBE].replace(b"\0", b"")).decode(
         "utf-8-sig", "ignore"
     )
+    start = start.replace("\u00a0", " ")
     return next(
         each for each in FORMATS if re.match(each.look, start) or (not named and re.match(each.hint, start))
     )
