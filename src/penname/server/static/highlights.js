@@ -7,7 +7,7 @@ const LEAST_PUSH = Math.log(1.5); // nats; nearly every word is pushed a little
 const DARKEST_PUSH = Math.log(10);
 // By n-gram order; the last serves for all higher ones.
 const REASONS = [
-  "to keep to your subject",
+  "because it sounds like the sample or keeps to your subject",
   "because this voice is fond of it",
   "because this voice likes it after the word before",
   "because it carries on a phrase of this voice",
