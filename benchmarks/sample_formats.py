@@ -1,4 +1,4 @@
-"""`python benchmarks/reading.py` prints how much longer ten times an awkward sample takes to read."""
+"""`python -m benchmarks.sample_formats` prints how much longer ten times an awkward sample takes to read."""
 
 import contextlib
 import json
