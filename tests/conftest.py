@@ -8,6 +8,7 @@ import pytest
 import penname
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
@@ -16,6 +17,7 @@ def _own_home(tmp_path_factory):
     """No test sees the user's saved styles or model."""
     os.environ["PENNAME_HOME"] = str(tmp_path_factory.mktemp("home"))
     os.environ["PENNAME_MODEL"] = MODEL
+    os.environ["PENNAME_JUDGE"] = JUDGE
 
 
 @pytest.fixture

@@ -6,9 +6,7 @@ from penname import Writer
 from penname.cli import options
 from penname.engines.base import Step
 from penname.engines.pretrained import encode_prompt
-from penname.errors import ModelError
 from penname.steering.ngrams import Vocabulary
-from penname.text import embeddings as meaning
 
 
 class Scripted:
@@ -41,11 +39,3 @@ def scripted(tokenizer):
 def scripted_cli(cli, scripted, monkeypatch):
     monkeypatch.setattr(options.Model, "open", lambda model: Writer(scripted))
     return cli
-
-
-@pytest.fixture
-def no_encoder(monkeypatch):
-    def fail(*texts):
-        raise ModelError("Cannot load the encoder.")
-
-    monkeypatch.setattr(meaning, "similarity", fail)

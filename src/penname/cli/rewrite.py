@@ -14,16 +14,20 @@ from penname.support.outputs import check_output, text_like
 from penname.support.terminal import notice, progress, say
 
 if TYPE_CHECKING:
-    from penname.writer.rewriting import Rewrite
+    from penname.writer.rewriting import Paragraph
 
 
-@options.grouped(temperature=0.4, max_tokens=1000)
+@options.grouped(temperature=0.6, max_tokens=1000)
 def rewrite(
-    draft: Annotated[str, typer.Argument(metavar="FILE", help="Text or Markdown. A - reads stdin.")],
+    draft: Annotated[str, typer.Argument(metavar="FILE", help="Text, Markdown or LaTeX. A - reads stdin.")],
     style: options.Styles = None,
+    speech: Annotated[
+        list[str] | None, typer.Option(metavar="S[=WEIGHT]", help="Reword quotations too, in this style.")
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write this file, not stdout.")
     ] = None,
+    diff: Annotated[bool, typer.Option("--diff", help="Print [-what went-] and {+what came+}.")] = False,
     as_json: options.Json = False,
     *,
     steer: options.Steer,
@@ -31,19 +35,22 @@ def rewrite(
     selection: options.Selection,
     model: options.Model,
 ) -> None:
-    """Put a draft into a style, keeping its structure, names and numbers. The draft is never changed.
+    """Put a draft into a style, keeping its structure and what it says. The draft is never changed.
 
     \b
     penname rewrite letter.md --style examples/narrator.txt -o styled.md
+    penname rewrite reply.txt --style assistant=-1 --diff
     """
     from penname.corpus import read_text_file
     from penname.writer import Span, rewriting
 
-    if not style:
+    if not (style or speech):
         raise SettingError(f"Cannot tell which style to put {draft} into. Name one with --style.")
+    if diff and as_json:
+        raise SettingError("Cannot print both --diff and --json. Leave one out.")
     text = read_text_file(draft)
-    check_output(output, text_like(draft), [draft, *style])
-    request = steer.request(text, selection.open_blend(style), sampling)
+    check_output(output, text_like(draft), [draft, *(style or ()), *(speech or ())])
+    request = steer.request(text, selection.open_blend(style), sampling, speech=selection.open_blend(speech))
     writer = model.open()
     parts: list[rewriting.Paragraph] = []
     try:
@@ -56,19 +63,23 @@ def rewrite(
         if any(part.outcome == "rewritten" for part in parts):
             rest = text[sum(len(part.draft) for part in parts) :]
             parts.append(rewriting.Paragraph(rest, "kept", [Span(rest)]))
-            _deliver(rewriting.Rewrite.of(parts), output, sampling.seed, as_json)
+            _deliver(parts, output, sampling.seed, as_json=as_json, diff=diff)
             notice("Stopped early: the rest is as it was in the draft.")
         raise
-    _deliver(rewriting.Rewrite.of(parts), output, sampling.seed, as_json)
+    _deliver(parts, output, sampling.seed, as_json=as_json, diff=diff)
 
 
-def _deliver(result: "Rewrite", output: Path | None, seed: int, as_json: bool) -> None:
+def _deliver(parts: list["Paragraph"], output: Path | None, seed: int, *, as_json: bool, diff: bool) -> None:
+    from penname.writer.rewriting import Rewrite
+
+    result = Rewrite.of(parts)
     if output:
         write_atomic(output, result.text)
     if as_json:
         facts = {"text": result.text, "finish_reason": result.finish_reason, "seed": seed}
         print(json.dumps({**facts, "paragraphs": [each.to_dict() for each in result.paragraphs]}))
-    elif not output:
-        say(result.text, end="" if result.text.endswith("\n") else "\n")
+    elif diff or not output:
+        shown = "".join(part.changes for part in parts) if diff else result.text
+        say(shown, end="" if shown.endswith("\n") else "\n")
     done = sum(each.outcome == "rewritten" for each in result.paragraphs)
     notice(f"Reworded {done} of {len(result.paragraphs)} paragraphs.")

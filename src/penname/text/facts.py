@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 
+from penname.text.dictionary import GRAMMAR, dictionary
 from penname.text.exact import exact_spans
 from penname.text.numbers import Number, numbers
-from penname.text.plain_voice import shipped_voice
+from penname.text.ordinary import plain_voice_uses
 from penname.text.quotations import quoted_spans
 from penname.text.sentences import split_sentences
-from penname.text.spans import split_at
+from penname.text.spans import Span, split_at
 
 _LONGEST_REQUEST = 20_000  # characters, with what it quotes
 _MOST_WORDS = 250  # of the request's own; more is a pasted document, of which no reply keeps everything
@@ -55,7 +54,8 @@ _COUNT = r"(?:\d[\d,]{0,9}|two|three|four|five|six|seven|eight|ten|twenty|fifty|
 _NAME = r"(?:(?:the[ ])?[A-Z][\w.'’]*+[ ]?)+"
 _HOW_TO_WRITE = re.compile(
     rf"""(?x) \b{_COUNT}
-        (?:(?:[ ]?[-–][ ]?|[ ](?:to|or|and)[ ])\w+)?[- ](?:(?:short|brief|long|good|key|main)[ ])?(?:{_PARTS})\b
+        (?:(?:[ ]?[-–][ ]?|[ ](?:to|or|and)[ ])\w+)?
+        [- ](?:(?:short|brief|long|good|key|main)[ ])?(?:{_PARTS})\b
     | \b(?i:list|name|suggest|give[ ]me|write(?:[ ]me)?|top|like[ ]i(?:['’]m|[ ]am))[ ]{_COUNT}\b
     | \b(?:to|for)[ ]an?[ ]\w+[- ]years?[- ]old | (?m:^[ ]*\d\d?[.)][ ])
     | \b(?:(?:British|American|Old|Plain|Simple)[ ])?(?:{_LANGUAGES})\b
@@ -90,11 +90,15 @@ def given_facts(request_text: str) -> list[str]:
 
 def stated_facts(text: str) -> list[str]:
     """Every name, number and date of a text, as it is written, once and in order."""
+    return list(dict.fromkeys(text[start:end] for start, end in fact_spans(text)))
+
+
+def fact_spans(text: str) -> list[Span]:
     found = [date.span() for date in _DATE.finditer(text)]
     rest = _DATE.sub(lambda date: "…" * len(date[0]), text)
     found += [(each.start, each.end) for each in numbers(rest) if not each.vague]
     found += _names(rest)
-    return list(dict.fromkeys(text[start:end] for start, end in sorted(found)))
+    return sorted(found)
 
 
 def missing_facts(facts: Sequence[str], reply_text: str) -> list[str]:
@@ -125,9 +129,7 @@ def _is_kept(fact: str, words: Collection[str], counted: Sequence[Number]) -> bo
     if due:
         return all(word in words for word in own if word in _CALENDAR.values())
     # "Maria" will do for "Maria Lopez", but "new" will not for "New York".
-    return all(word in words for word in own) or any(
-        word in words and word not in _ordinary_words() for word in own
-    )
+    return all(word in words for word in own) or any(word in words and not _is_ordinary(word) for word in own)
 
 
 def _is_number(fact: str) -> bool:
@@ -152,7 +154,7 @@ def _words(text: str) -> list[str]:
     return [_CALENDAR[word.lower()[:3]] if word in short else word.casefold() for word in words]
 
 
-def _names(text: str) -> Iterator[tuple[int, int]]:
+def _names(text: str) -> Iterator[Span]:
     """Each run of capitalised words. Where any word would have a capital, an ordinary one does not count."""
     start = end = -2
     for found in _CAPITALISED.finditer(text):
@@ -172,11 +174,8 @@ def _names(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_ordinary(word: str) -> bool:
-    return word in _ordinary_words() or bool(re.search(r"...(?:ly|ing|ed|i[sz]e|ate)$", word))
-
-
-@cache
-def _ordinary_words() -> Collection[str]:
-    asked = "write reply draft compose remind thank invite ask tell dear hi hello hey notes decline confirm"
-    uses = Counter(re.findall(r"\b[a-z]+\b", " ".join(shipped_voice().passages)))
-    return {*asked.split(), *(word for word, count in uses.items() if count > 1)}
+    """Whether a word in lower case is more likely everyday English than a name."""
+    english = dictionary()
+    if word in english.names:
+        return word in GRAMMAR or (word in english.everyday and plain_voice_uses()[word] > 1)
+    return bool(english.entry(word))

@@ -1,6 +1,8 @@
 """Stretches of a text, as (start, end) in characters."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 
 Span = tuple[int, int]
 
@@ -26,6 +28,12 @@ def split_at(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, bool]]:
         at = end
     if at < len(text):
         yield text[at:], False
+
+
+def clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """What `text[start:end]` holds of the merged `spans`, counted from `start`."""
+    inside = spans[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))]
+    return [(max(a, start) - start, min(b, end) - start) for a, b in inside]
 
 
 def covered(length: int, spans: Iterable[Span]) -> bytearray:

@@ -132,17 +132,21 @@ class Writer(Pipeline):
         draft: str,
         style: Style | Blend | None,
         *,
+        speech: Style | Blend | None = None,
         strength: float | None = None,
         method: Method | str | None = None,
         **sampling: Any,
     ) -> rewriting.Rewrite:
-        """Put a text or Markdown draft of any length into a style, keeping its structure, names and numbers.
+        """Put a text, Markdown or LaTeX draft into a style, keeping its structure and what it says.
 
         Where no rewording passes the checks, the draft is only respelled, and `paragraphs` says why.
-        The options are those of `write`; `max_tokens` is for each sentence.
+        The options are those of `write`; `max_tokens` is for each paragraph.
+        speech: reword quotations, in this style. Without it they stay as they are.
         """
         drawn = Sampling.of(sampling, **rewriting.SAMPLING)
-        request = Request(prompt=draft, style=style, strength=strength, method=method, sampling=drawn)
+        request = Request(
+            prompt=draft, style=style, speech=speech, strength=strength, method=method, sampling=drawn
+        )
         return rewriting.Rewrite.of(rewriting.rewrite(self, request))
 
     def __repr__(self) -> str:

@@ -2,35 +2,40 @@
 
 import logging
 import re
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 from penname.errors import SettingError
-from penname.style import parts_of
+from penname.text.dictionary import dictionary
+from penname.text.exact import exact_spans
+from penname.text.facts import fact_spans
+from penname.text.language import detect_language
+from penname.text.quotations import quoted_spans
 from penname.text.sentences import split_sentences
-from penname.text.words import count_words
-from penname.writer.pipeline import BATCH_SIZE, Pipeline
-from penname.writer.plan import Plan
+from penname.text.spans import Span as Place
+from penname.text.spans import clipped, covered, merged, split_at
+from penname.text.words import ENOUGH_CHARACTERS, count_words, spelled_words
+from penname.writer.pipeline import Pipeline
 from penname.writer.request import Request
-from penname.writer.rewriting import editing
-from penname.writer.rewriting.attempts import Piece, Reworder
-from penname.writer.rewriting.checks import ECHO
-from penname.writer.rewriting.numbers import numbers
+from penname.writer.rewriting import editing, marks
+from penname.writer.rewriting.filler import without_filler
 from penname.writer.rewriting.result import Paragraph
 from penname.writer.rewriting.structure import Block, split_draft
-from penname.writer.rewriting.words import Lexicon
+from penname.writer.rewriting.voice import Piece, Voice
 from penname.writer.spans import Span
 
-SAMPLING = {"temperature": 0.4, "max_tokens": 1000}  # for a piece, whose length usually sets a lower limit
+SAMPLING = {"temperature": 0.6, "max_tokens": 1000}  # for a piece, whose length usually sets a lower limit
 MAX_CHARACTERS = 20_000_000
 
 _FEWEST_WORDS = 4  # a shorter line is only respelled
-_PIECE_WORDS = 14  # sentences are reworded together only up to this length; given more, a small model strays
-_QUOTED_WORDS = 45  # the same inside a quotation, which a model would close if it were cut
-_LONGEST_PIECE = 1500  # characters; a longer sentence is only respelled
-_PRIMED_CONTEXT = 1024  # tokens; a shorter context has no room for the sample's passages
+_PIECE_WORDS = 80  # a longer paragraph is cut between sentences, since the judge reads only so much
+_LONGEST_PIECE = 1200  # characters; a longer sentence is only respelled
+_MOSTLY = 0.75  # of an English draft's words, at least so many are everyday ones
+_BATCH_PIECES = 10
 _SEEDS = 100  # set aside for each piece's tries
+_LINE_BREAK = re.compile(r"[\r\n][\s>]*")
+_QUOTATION_MARKS = "\"'`“”„‘’‚«»‹›「」『』"
 
 log = logging.getLogger("penname")
 
@@ -49,102 +54,155 @@ def rewrite(pipeline: Pipeline, request: Request) -> Iterator[Paragraph]:
         raise SettingError(
             f"Cannot rewrite a draft of {len(draft):,} characters: the limit is {MAX_CHARACTERS:,}. Split it."
         )
-    plan = pipeline.plan(request)
-    if not plan.strength or not parts_of(request.style):
-        return iter([Paragraph(draft, "kept", [Span(draft)])])
-    blocks = split_draft(draft.encode(errors="replace").decode())
-    if not any(block.prose for block in blocks):
-        log.warning(
-            "The draft has no prose to rewrite. Headings, code, tables and HTML are kept as they are."
-        )
-    return _Job(pipeline, request, plan).run(blocks)
+    return _Draft(pipeline, request, draft.encode(errors="replace").decode()).paragraphs()
 
 
-class _Job:
-    def __init__(self, pipeline: Pipeline, request: Request, plan: Plan) -> None:
-        self._plan = plan
-        # Spelling comes after the checks, and the prompt has priming of its own.
-        self._request = replace(request, method=plan.method.wording_only(), strength=plan.rewording_strength)
-        self._lexicon = Lexicon.of(plan.lead)
-        primed = plan.priming and pipeline.engine.context_length >= _PRIMED_CONTEXT
-        self._reworder = Reworder(pipeline, plan.lead, primed=primed)
-        self._seed = int(request.sampling.seed)
+class _Draft:
+    def __init__(self, pipeline: Pipeline, request: Request, text: str) -> None:
+        self._text, self._exact, self._quoted = text, exact_spans(text), quoted_spans(text)
+        language = _language(" ".join(part for part, exact in split_at(text, self._exact) if not exact))
+        self._narrator = Voice(pipeline, replace(request, speech=None), language)
+        self._speaker = Voice(pipeline, replace(request, style=request.speech, speech=None), language)
+        self._held = merged(self._exact + self._quoted)
+        self._seeds = count(int(request.sampling.seed), _SEEDS)
         self._line = 1
 
-    def run(self, blocks: list[Block]) -> Iterator[Paragraph]:
-        """Each batch holds the pieces that need another try, and is filled up with new ones."""
-        unread = deque(blocks)
-        started: deque[tuple[Block, list[Piece]]] = deque()
-        pending: list[Piece] = []
-        while unread or started:
-            while unread and len(pending) < BATCH_SIZE:
-                block = unread.popleft()
-                started.append((block, pieces := self._pieces(block)))
-                pending += [piece for piece in pieces if piece.rounds_left]
-            if pending:
-                self._reworder.attempt(pending[:BATCH_SIZE])
-                pending = [piece for piece in pending if piece.rounds_left]
-            while started and not any(piece.rounds_left for piece in started[0][1]):
-                yield self._paragraph(*started.popleft())
+    def paragraphs(self) -> Iterator[Paragraph]:
+        if not (self._narrator.active or self._speaker.active):
+            yield Paragraph(self._text, "kept", [Span(self._text)])
+            return
+        blocks = split_draft(self._text, self._exact)
+        if not any(block.prose for block in blocks):
+            log.warning(
+                "The draft has no prose to rewrite. Headings, code, tables and HTML are kept as they are."
+            )
+        dropped = False
+        for batch in self._batches(blocks):
+            pieces = [piece for _, pieces in batch for piece in pieces]
+            for voice, own in (self._narrator, pieces), (self._speaker, _speeches(pieces)):
+                voice.reword([piece for piece in own if voice.active and _is_due(piece)])
+            for block, pieces in batch:
+                paragraph = self._paragraph(block, pieces)
+                if dropped and not block.prose:  # the gap goes with the paragraph
+                    paragraph = replace(
+                        paragraph, spans=editing.substituted(paragraph.spans, r"\A[\r\n]+", "")
+                    )
+                dropped = not paragraph.text and bool(block.prose)
+                yield paragraph
 
-    def _pieces(self, block: Block) -> list[Piece]:
-        if count_words(block.prose) < _FEWEST_WORDS:
-            return []
-        pieces = []
-        for text in _sentence_groups(block.prose):
-            sampling = replace(self._request.sampling, seed=self._next_seed())
-            piece = Piece(text, block.prose, replace(self._request, sampling=sampling))
-            if len(text) > _LONGEST_PIECE:
-                piece.rounds_left, piece.problem = 0, "a sentence is too long to reword"
-            elif count_words(text) < _FEWEST_WORDS:
-                piece.rounds_left, piece.problem = 0, ECHO
-            pieces.append(piece)
-        return pieces
+    def _batches(self, blocks: list[Block]) -> Iterator[list[tuple[Block, list[Piece]]]]:
+        # A draft that is nothing but a courtesy means it.
+        drops = self._narrator.active and without_filler(" ".join(self._text.split()))
+        batch, size = list[tuple[Block, list[Piece]]](), 0
+        for block in blocks:
+            pieces = (
+                self._pieces(block.start, block.start + len(block.text), self._held) if block.prose else []
+            )
+            if drops and block.alone and pieces and not any(each.prose for each in pieces):
+                pieces[0].spans = []  # it is all filler
+            batch.append((block, pieces))
+            if (size := size + len(pieces)) >= _BATCH_PIECES:
+                yield batch
+                batch, size = [], 0
+        yield batch
 
-    def _next_seed(self) -> int:
-        self._seed += _SEEDS
-        return self._seed
+    def _pieces(self, start: int, end: int, held: list[Place]) -> list[Piece]:
+        """Cut between sentences, and never inside what is `held`."""
+        text = self._text[start:end]
+        inside, cuts, at = covered(len(text) + 1, clipped(held, start, end)), [start], 0
+        for sentence in split_sentences(text):
+            if (
+                at
+                and not inside[at - 1]
+                and count_words(self._text[cuts[-1] : start + at], sentence) > _PIECE_WORDS
+            ):
+                cuts.append(start + at)
+            at += len(sentence)
+        return [self._piece(a, b, held) for a, b in zip(cuts, [*cuts[1:], end], strict=True)]
+
+    def _piece(self, start: int, end: int, held: list[Place]) -> Piece:
+        places = clipped(held, start, end)
+        draft, aside = marks.set_aside(self._text[start:end], places)
+        prose = without_filler(" ".join(_LINE_BREAK.sub(" ", draft).split()))
+        piece = Piece(draft, aside, prose, next(self._seeds))
+        if len(prose) > _LONGEST_PIECE:
+            piece.problem = "a sentence is too long to reword"
+        if self._speaker.active and held is self._held:
+            for mark, (a, b) in zip(aside, places, strict=True):
+                if (
+                    clipped(self._quoted, start + a, start + b)
+                    == [(0, b - a)]
+                    != clipped(self._exact, start + a, start + b)
+                ):
+                    first, last = _words_of(aside[mark])
+                    piece.speeches[mark] = self._pieces(start + a + first, start + a + last, self._exact)
+        return piece
 
     def _paragraph(self, block: Block, pieces: list[Piece]) -> Paragraph:
         line, self._line = self._line, self._line + block.text.count("\n")
-        spans = [Span(block.text)]
-        if not block.prose:
-            return Paragraph(block.text, "kept", spans)
         if not pieces:
-            return Paragraph(block.text, "short", self._respelled(spans, block))
-
-        attempts = max(piece.attempts for piece in pieces)
-        problem = next((piece.problem for piece in pieces if piece.problem not in (None, ECHO)), None)
-        if not any(piece.spans for piece in pieces):
-            problem = problem or ECHO
-            log.warning(
-                f"Line {line}: no rewrite passed the checks ({problem}), so only the spelling stage applies."
-            )
-            return Paragraph(block.text, "fallback", self._respelled(spans, block), attempts, problem)
+            return Paragraph(block.text, "kept", [Span(block.text)])
+        every = pieces + _speeches(pieces)
+        problem = next((piece.problem for piece in every if piece.problem), None)
+        reworded = any(piece.spans is not None for piece in every)
         if problem:
-            log.warning(f"Line {line}: part of the paragraph keeps the draft's wording ({problem}).")
-        space = Span(" " if " " in block.prose else "")
-        spans = [span for piece in pieces for span in [space, *(piece.spans or [Span(piece.draft)])]][1:]
-        spans = editing.wrapped(self._respelled(spans, block), block)
-        return Paragraph(block.text, "rewritten", spans, attempts, problem)
+            what = "part of the paragraph" if reworded else "the paragraph"
+            log.warning(
+                f"Line {line}: {what} keeps the draft's words, since no rewording passed ({problem})."
+            )
+        spans = self._assembled(pieces, self._narrator, unwrap=any(piece.spans for piece in pieces))
+        if any(piece.spans for piece in pieces):
+            spans = editing.wrapped(spans, block)
+        outcome = "rewritten" if reworded else "fallback" if problem else "short"
+        return Paragraph(block.text, outcome, spans, max(piece.attempts for piece in every), problem)
 
-    def _respelled(self, spans: list[Span], block: Block) -> list[Span]:
-        """A number, or a name that opens a sentence, may look like a word that the author respells."""
-        names = {word for name in self._lexicon.names(block.prose) for word in name.split()}
-        counts = {word for number in numbers(block.prose) for word in number.split("-")}
-        respeller = self._plan.respeller(self._next_seed())
-        pieces = respeller.feed(editing.written(spans)) + respeller.finish()
-        return editing.respelled(
-            spans,
-            [(plain, plain if plain in names or plain.lower() in counts else text) for plain, text in pieces],
-        )
+    def _assembled(self, pieces: list[Piece], voice: Voice, *, unwrap: bool) -> list[Span]:
+        whole = []
+        for piece in pieces:
+            spans = [Span(piece.draft)]
+            if piece.spans is not None:
+                spans = [*piece.spans, Span(" " if piece.draft[-1].isspace() else "")]
+            elif unwrap:
+                spans = [Span(_LINE_BREAK.sub(" ", piece.draft))]
+            if voice.active:
+                respeller = voice.plan.respeller(piece.seed, before='"' if voice is self._speaker else "")
+                spans = editing.respelled(spans, respeller, _spared(editing.written(spans)))
+            whole += marks.put_back(
+                spans, piece.held, {mark: self._filling(piece, mark) for mark in piece.held}
+            )
+        return whole
+
+    def _filling(self, piece: Piece, mark: str) -> list[Span]:
+        text = piece.held[mark]
+        if mark not in piece.speeches:
+            return [editing.Exact(text)]
+        first, last = _words_of(text)
+        said = self._assembled(piece.speeches[mark], self._speaker, unwrap=False)
+        return [editing.Exact(text[:first]), *said, editing.Exact(text[last:])]
 
 
-def _sentence_groups(paragraph: str) -> list[str]:
-    groups = [""]
-    for sentence in split_sentences(paragraph):
-        quoting = len(re.findall('["“”„«»]', groups[-1])) % 2
-        if groups[-1] and count_words(groups[-1], sentence) > (_QUOTED_WORDS if quoting else _PIECE_WORDS):
-            groups.append("")
-        groups[-1] += sentence
-    return [group.strip() for group in groups]
+def _is_due(piece: Piece) -> bool:
+    words = count_words(marks.MARK.sub("", piece.draft))
+    return words >= _FEWEST_WORDS and bool(piece.prose) and not piece.problem
+
+
+def _speeches(pieces: list[Piece]) -> list[Piece]:
+    return [each for piece in pieces for speech in piece.speeches.values() for each in speech]
+
+
+def _words_of(quotation: str) -> Place:
+    """Where its text stands, between its marks."""
+    first = len(quotation) - len(quotation.lstrip(_QUOTATION_MARKS + " "))
+    return first, max(first, len(quotation.rstrip(_QUOTATION_MARKS + " ")))
+
+
+def _spared(text: str) -> bytearray:
+    """Flags marks, names and numbers, any of which may look like a word that the author respells."""
+    return covered(len(text), [*fact_spans(text), *(mark.span() for mark in marks.MARK.finditer(text))])
+
+
+def _language(prose: str) -> str:
+    """A classifier is often wrong about one short sentence, so the dictionary is asked first."""
+    words = [word for word in spelled_words(prose[:ENOUGH_CHARACTERS]) if word.islower()][:500]
+    known = sum(word in dictionary().everyday for word in words)
+    return "en" if words and known >= _MOSTLY * len(words) else detect_language(prose.splitlines())

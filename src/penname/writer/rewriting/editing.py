@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
-from operator import itemgetter
 
+from penname.spelling import Respeller
 from penname.writer.rewriting.structure import Block
 from penname.writer.spans import Span
 
-Edit = tuple[int, int, str]  # put this text in place of [start:end]
+Edit = tuple[int, int, list[Span]]  # put these in place of [start:end]
+
+
+class Exact(Span):
+    """Text that was set aside and put back."""
 
 
 def written(spans: Iterable[Span]) -> str:
@@ -17,48 +21,46 @@ def written(spans: Iterable[Span]) -> str:
 
 
 def edited(spans: list[Span], edits: Iterable[Edit]) -> list[Span]:
-    """The new text goes to the span where its edit starts. Edits do not overlap."""
-    characters = list(written(spans))
-    for start, end, text in edits:
-        characters[start:end] = [text, *[""] * (end - start - 1)]
-    changed, start = [], 0
-    for span in spans:
-        changed.append(replace(span, text="".join(characters[start : start + len(span.text)])))
-        start += len(span.text)
-    return [span for span in changed if span.text]
+    """The edits are in order and do not overlap."""
+    old, new, at = _characters(spans), [], 0
+    for start, end, others in edits:
+        new += old[at:start] + _characters(others)
+        at = end
+    runs = (list(run) for _, run in groupby(new + old[at:], key=lambda each: id(each[0])))
+    return [replace(run[0][0], text="".join(character for _, character in run)) for run in runs]
 
 
-def stripped(spans: list[Span]) -> list[Span]:
-    return edited(spans, [(*space.span(), "") for space in re.finditer(r"\A\s+|\s+\Z", written(spans))])
+def substituted(spans: list[Span], pattern: str, new: str) -> list[Span]:
+    matches = re.finditer(pattern, written(spans))
+    return edited(spans, [(*found.span(), [Span(found.expand(new))]) for found in matches])
 
 
-def respelled(spans: list[Span], pieces: Iterable[tuple[str, str]]) -> list[Span]:
-    """Apply a respeller's (plain, written) pieces. A changed word becomes one span, as it does in `write`."""
-    owners = [index for index, span in enumerate(spans) for _ in span.text]
-    changed, start = [], 0
-    for same, group in groupby(pieces, key=lambda piece: piece[0] == piece[1]):
-        for plain, text in [("".join(each for each, _ in group), "")] if same else group:
-            mine = owners[start : start + len(plain)]
-            start += len(plain)
-            if not same:
-                strongest = max((spans[index] for index in mine), key=lambda span: abs(span.push))
-                changed.append(replace(strongest, text=text, plain=plain))
-                continue
-            for index, run in groupby(zip(mine, plain, strict=True), key=itemgetter(0)):
-                changed.append(replace(spans[index], text="".join(character for _, character in run)))
-    return [span for span in changed if span.text]
+def respelled(spans: list[Span], respeller: Respeller, spared: bytearray) -> list[Span]:
+    """A changed word becomes one span, as it does in `write`. What `spared` flags does not change."""
+    characters, edits, end = _characters(spans), [], 0
+    for plain, text in respeller.finish(written(spans)):
+        start, end = end, end + len(plain)
+        if plain != text and not any(spared[start:end]):
+            owners = (span for span, _ in characters[start:end])
+            strongest = max(owners, key=lambda span: abs(span.push), default=Span(""))
+            edits.append((start, end, [replace(strongest, text=text, plain=plain)]))
+    return edited(spans, edits)
 
 
 def wrapped(spans: list[Span], block: Block) -> list[Span]:
-    """Break the lines as the draft's were."""
-    if not block.width:
-        return spans
+    """Break the lines as the draft's were, but never inside what is exact."""
+    text = "".join(span.text.replace(" ", "x") if isinstance(span, Exact) else span.text for span in spans)
     breaks, column = [], block.column
-    margin = len(block.newline.lstrip("\r\n"))
-    for word in re.finditer(r"( *)(\S+)", written(spans)):
-        column += len(word[0])
+    for word in re.finditer(r"( *)([^ ]+)", text if block.width else ""):
+        lines = word[2].split("\n")
+        column += len(word[1]) + len(lines[0])
         # A dash or a number that opened a line would start a list.
-        if column > block.width and word[1] and not re.fullmatch(r"[-*+>#]+|\d+[.)]", word[2]):
-            breaks.append((*word.span(1), block.newline))
-            column = margin + len(word[2])
+        if column > block.width and word[1] and not re.fullmatch(r"[-*+>#=]+|\d+[.)]", word[2]):
+            breaks.append((*word.span(1), [Span(block.newline)]))
+            column = len(block.newline.lstrip("\r\n")) + len(lines[0])
+        column = len(lines[-1]) if len(lines) > 1 else column
     return edited(spans, breaks)
+
+
+def _characters(spans: list[Span]) -> list[tuple[Span, str]]:
+    return [(span, character) for span in spans for character in span.text]

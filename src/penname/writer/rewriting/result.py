@@ -1,7 +1,9 @@
 """What a rewrite returns."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from difflib import SequenceMatcher
 from typing import Any
 
 from penname.writer.spans import Span
@@ -18,12 +20,28 @@ class Paragraph:
     draft: str
     outcome: str
     spans: list[Span] = field(repr=False)
-    attempts: int = 0  # the most that any of its sentences took
-    problem: str | None = None  # why the draft's wording was kept, in all of it or in some sentences
+    attempts: int = 0  # the most that any part of it took
+    problem: str | None = None  # why the draft's wording was kept, in all of it or in a part
 
     @property
     def text(self) -> str:
         return "".join(span.text for span in self.spans)
+
+    @property
+    def changes(self) -> str:
+        """The text, with [-words that went-] and {+words that came+} marked as git marks them."""
+        if self.draft == self.text:
+            return self.text
+        old, new = (re.findall(r"\S+\s*|\s+", text) for text in (self.draft, self.text))
+        matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new])
+        parts = []
+        for kind, a, b, c, d in matcher.get_opcodes():
+            gone, came = "".join(old[a:b]), "".join(new[c:d])
+            if kind != "equal":
+                space = (came or gone)[len((came or gone).rstrip()) :]
+                came = f"[-{gone.strip()}-]" * (a < b) + f"{{+{came.strip()}+}}" * (c < d) + space
+            parts.append(came)
+        return "".join(parts)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form."""

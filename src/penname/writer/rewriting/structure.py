@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
+from penname.text.spans import Span, clipped, split_at
+
 _WRAP_WIDTHS = range(40, 121)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_MARGIN = re.compile(r"(?:\s|>|(?:[-*+•]|\d{1,3}[.)]|\[[ xX]\]|\[\^\w+\]:)(?=[ \t]))*")
+_MARGIN = re.compile(r"(?:\s|>|(?:[-*+•]|\d{1,3}[.)]|\[[ xX]\]|\[\^\w+\]:|\\item)(?=[ \t]))*+")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\r?\n(?=[\w-]+ ?[:=]).*?\n\1(?=\r?\n|\Z)", re.DOTALL)
-_NOT_PROSE = re.compile(r"\||\$\$|\\\w|!\[.*\)$|.*\S\t+\S")  # a table's row, mathematics, a picture
+_NOT_PROSE = re.compile(r"\||.*\S\t+\S")  # a table's row
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？][\"'”’»«)*_]*\s*$")
 _CODE = re.compile(r"[={}<>\\#]|//|\w[(\[]")
 
@@ -20,25 +23,44 @@ class Block:
     """A stretch of the draft. Blocks join to the whole of it."""
 
     text: str
-    prose: str = ""  # `text` on one line, if it is to be rewritten
+    start: int
+    prose: bool = False
+    alone: bool = False  # it has its lines to itself, with no list marker or comment
     width: int = 0  # of its lines, if they were wrapped
     newline: str = ""  # what stood between them, margin included
     column: int = 0  # where it starts in its first line
 
 
-def split_draft(draft: str) -> list[Block]:
+def split_draft(draft: str, exact: list[Span]) -> list[Block]:
+    """`exact` is the draft's `exact_spans`. A line that has no words outside them is not prose."""
     lines = _LINE.findall(draft)
-    starts = [0]
-    for line in lines:
-        starts.append(starts[-1] + len(line))
+    starts = [0, *accumulate(map(len, lines))]
+    texts = [
+        _text_of(line, clipped(exact, start, start + len(line)))
+        for line, start in zip(lines, starts, strict=False)
+    ]
     blocks, done = [], 0
-    for run in _prose_runs(draft, lines):
-        first, last = lines[run[0]], lines[run[-1]]
-        start, end = starts[run[0]] + _margin(first), starts[run[-1]] + len(last.rstrip())
-        blocks.append(Block(draft[done:start]))
-        blocks.append(_paragraph(draft[start:end], [lines[number] for number in run]))
+    for run in _prose_runs(draft, lines, texts):
+        first, column = lines[run[0]], _margin(lines[run[0]])
+        start, end = starts[run[0]] + column, starts[run[-1]] + _margin(lines[run[-1]]) + len(texts[run[-1]])
+        alone = not column and not draft[end : starts[run[-1] + 1]].strip()
+        block = Block(draft[start:end], start, prose=True, alone=alone)
+        if len(run) > 1:
+            newline = first[len(first.rstrip("\r\n")) :] + lines[run[1]][: _margin(lines[run[1]])]
+            width = max(len(lines[number].rstrip()) for number in run)
+            block = replace(block, width=width, newline=newline, column=column)
+        blocks += [Block(draft[done:start], done), block]
         done = end
-    return [block for block in [*blocks, Block(draft[done:])] if block.text]
+    return [block for block in [*blocks, Block(draft[done:], done)] if block.text]
+
+
+def _text_of(line: str, exact: list[Span]) -> str:
+    """What stands between its margin and any comment that ends it; nothing if that is not prose."""
+    margin = _margin(line)
+    end = next((start for start, _ in exact if line.startswith("% ", start)), len(line))
+    text = line[margin:end].rstrip()
+    own = "".join(part for part, held in split_at(line, exact) if not held)
+    return text if any(map(str.isalpha, own)) and not _NOT_PROSE.match(text) else ""
 
 
 def _margin(line: str) -> int:
@@ -47,7 +69,7 @@ def _margin(line: str) -> int:
     return found.end() if found else 0
 
 
-def _prose_runs(draft: str, lines: list[str]) -> Iterator[list[int]]:
+def _prose_runs(draft: str, lines: list[str], texts: list[str]) -> Iterator[list[int]]:
     """The line numbers of each paragraph. Lines that were broken on purpose, as in verse, stand alone."""
     front = _FRONT_MATTER.match(draft)
     skipped = len(_LINE.findall(front[0])) if front else 0
@@ -56,10 +78,9 @@ def _prose_runs(draft: str, lines: list[str]) -> Iterator[list[int]]:
         wrapped = width in _WRAP_WIDTHS and not _broken_on_purpose([lines[number] for number in numbers])
         run: list[int] = []
         for number in numbers:
-            text = lines[number][_margin(lines[number]) :].rstrip()
-            prose = any(map(str.isalpha, text)) and not _NOT_PROSE.match(text)
-            prose = prose and not (len(numbers) == 1 and _is_title(text))
-            if run and not (prose and wrapped and _runs_on(lines[run[-1]], lines[number], width)):
+            prose = texts[number] and not (len(numbers) == 1 and _is_title(texts[number]))
+            joins = run and prose and wrapped and lines[run[-1]].rstrip().endswith(texts[run[-1]])
+            if run and not (joins and _runs_on(lines[run[-1]], lines[number], width)):
                 yield run
                 run = []
             if prose:
@@ -115,11 +136,3 @@ def _runs_on(line: str, following: str, width: int) -> bool:
         return False
     text = following[margin:]
     return text[0].islower() or len(line.rstrip()) + 1 + len(text.split()[0]) > 0.85 * width
-
-
-def _paragraph(text: str, lines: list[str]) -> Block:
-    prose = re.sub(r"[ \t]*[\r\n][\s>]*", " ", text)
-    if len(lines) == 1:
-        return Block(text, prose)
-    newline = lines[0][len(lines[0].rstrip("\r\n")) :] + lines[1][: _margin(lines[1])]
-    return Block(text, prose, max(len(line.rstrip()) for line in lines), newline, _margin(lines[0]))

@@ -1,0 +1,1 @@
+"""How well `rewrite` changes the voice of a draft, and nothing else."""
