@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import penname
+from penname.writer import priming
+from penname.writer.priming import excerpts_of
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -18,6 +20,20 @@ def _own_home(tmp_path_factory):
     os.environ["PENNAME_HOME"] = str(tmp_path_factory.mktemp("home"))
     os.environ["PENNAME_MODEL"] = MODEL
     os.environ["PENNAME_JUDGE"] = JUDGE
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _short_priming():
+    """Two passages take the same path as eight, in a third of the time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(priming, "excerpts_of", lambda style: excerpts_of(style)[:2])
+        yield
+
+
+@pytest.fixture
+def full_priming(monkeypatch):
+    """As many passages as users get."""
+    monkeypatch.setattr(priming, "excerpts_of", excerpts_of)
 
 
 @pytest.fixture
@@ -81,6 +97,19 @@ def cli(monkeypatch, capsys, request):
         return (stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def scripted(tokenizer):
+    from engines.scripted import Scripted
+
+    return Scripted(tokenizer)
+
+
+@pytest.fixture
+def scripted_cli(cli, scripted, monkeypatch):
+    monkeypatch.setattr("penname.cli.options.Model.open", lambda model: penname.Writer(scripted))
+    return cli
 
 
 @pytest.fixture(scope="session")

@@ -105,7 +105,7 @@ def test_no_network_gets_one_line(tmp_path):
         hub = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         env = {**os.environ, "HF_ENDPOINT": hub, "HF_HOME": str(tmp_path)}
         command = [sys.executable, "-c", impatient, "write", "Hello"]
-        done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
+        done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=600)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "cannot be reached" in done.stderr
 

@@ -122,3 +122,15 @@ def pdf(pages, password=None):
     buffer = io.BytesIO()
     writer.write(buffer)
     return buffer.getvalue()
+
+
+def rtf(*paragraphs):
+    text = "\\par\n".join(paragraphs).replace(",\n", ",\\line ")
+    escaped = "".join(char if char.isascii() else f"\\u{ord(char)}?" for char in text)
+    return f"{{\\rtf1\\ansi{{\\fonttbl\\f0 Times;}}\\f0 {escaped}}}"
+
+
+def odt(body):
+    spaces = 'xmlns:office="urn:office" xmlns:text="urn:text"'
+    content = f"<office:document-content {spaces}>{body}</office:document-content>"
+    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})

@@ -1,25 +1,24 @@
 """Documents with markup: the markup is never learned, and it never costs the text around it."""
 
 import pytest
-from corpus.sample_files import PASSAGES, PROSE, STANZA, page, pdf, plain, read, refusal, word, zipped
+from corpus.sample_files import (
+    PASSAGES,
+    PROSE,
+    STANZA,
+    odt,
+    page,
+    pdf,
+    plain,
+    read,
+    refusal,
+    rtf,
+    word,
+    zipped,
+)
 
 from penname.corpus import read_uploads
 
 A, B, C = PROSE[0], PROSE[1], PROSE[4]
-
-
-def rtf(*paragraphs):
-    text = "\\par\n".join(paragraphs).replace(",\n", ",\\line ")
-    escaped = "".join(char if char.isascii() else f"\\u{ord(char)}?" for char in text)
-    return f"{{\\rtf1\\ansi{{\\fonttbl\\f0 Times;}}\\f0 {escaped}}}"
-
-
-def odt(body):
-    spaces = 'xmlns:office="urn:office" xmlns:text="urn:text"'
-    content = f"<office:document-content {spaces}>{body}</office:document-content>"
-    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
-
-
 MARKED_UP = A.replace("café", "caf\\'e").replace("light", "\\emph{light}").replace(" come", "\ncome")
 LATEX = f"""% a remark
 \\documentclass{{article}}

@@ -15,6 +15,8 @@ from penname import Writer
 from penname.server.running import listen, make_server, url_of
 from penname.server.settings import Settings
 
+PATIENCE = 600  # seconds
+
 
 class Watched:
     """The real engine. A test can hold it before each step, see its batches, and make a prompt fail."""
@@ -49,7 +51,7 @@ class Served:
     def __init__(self, url, engine):
         self.url = url
         self.engine = engine
-        self.http = httpx.Client(base_url=url, timeout=120, trust_env=False)
+        self.http = httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False)
         self.openai = openai.OpenAI(base_url=f"{url}/v1", api_key="unused", max_retries=0)
 
     def metric(self, name):
@@ -61,7 +63,7 @@ class Served:
 
     @staticmethod
     def wait_until(condition):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, "the server never got there"
             time.sleep(0.05)

@@ -121,3 +121,16 @@ def test_an_apps_errand_is_neither_steered_nor_primed(server, errand):
     messages = [{"role": "user", "content": errand}]
     job = chat(server, messages)
     assert (job.steering, job.prompt) == (None, messages)
+
+
+@pytest.mark.parametrize(
+    ("system", "steered"),
+    [
+        (f"Tools: {json.dumps([CLOCK])}\nPick one, like so:\n\n- Return only the JSON object.", False),
+        ("You are Salt, a sailor who hates JSON. If you must, write a Python script for the mate.", True),
+    ],
+    ids=["choosing a tool", "role-play"],
+)
+def test_an_errand_may_be_ordered_in_a_system_message(server, system, steered):
+    job = chat(server, [{"role": "system", "content": system}, {"role": "user", "content": ASK}])
+    assert (bool(job.steering), len(job.prompt) > 2) == (steered, steered)

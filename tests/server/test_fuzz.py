@@ -4,6 +4,7 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
+from server.conftest import PATIENCE
 
 PLAUSIBLE = {"model": "seafarer", "style": "narrator", "speech": "seafarer"} | dict.fromkeys(
     ["max_tokens", "max_completion_tokens", "max_output_tokens", "n"], 1
@@ -48,6 +49,6 @@ def fuzz(cases, examples):
             isinstance(case.body, dict) and "rewrite" in case.path and isinstance(case.body.get("text"), str)
         ):
             case.body["text"] = case.body["text"][:12]
-        case.call_and_validate(checks=[not_a_server_error], timeout=120)
+        case.call_and_validate(checks=[not_a_server_error], timeout=PATIENCE)
 
     check()

@@ -2,6 +2,7 @@
 
 import http.client
 import socket
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -97,6 +98,7 @@ def runs(text, length=6):
 
 @pytest.mark.parametrize(("priming", "shown"), [(None, False), (True, True)])
 def test_with_a_key_the_sample_reaches_the_model_only_if_asked(serve, narrator, priming, shown):
+    replace(narrator, stand_ins=("A walk is, upon the whole, a good thing.",)).save(name="narrator")
     server = serve(api_key="user-key", priming=priming)
     ask = {
         "model": "narrator",
@@ -108,6 +110,7 @@ def test_with_a_key_the_sample_reaches_the_model_only_if_asked(serve, narrator, 
     assert len(server.engine.batches[-1][0].steering.subject)
     sample = runs(" ".join(narrator.passages))
     assert bool(runs(prompt) & sample) == shown
+    assert ("A walk is, upon the whole" in prompt) != shown
     assert not runs(server.http.get("/v1/styles/narrator", headers=USER).text) & sample
 
 

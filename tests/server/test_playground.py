@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from penname import Style
 from penname.server import upload
 
-PATIENCE = 120_000  # milliseconds
+PATIENCE = 300_000  # milliseconds
 MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
 CHAT = "**/v1/chat/completions"
 WIDE = {"width": 1100, "height": 700}

@@ -3,7 +3,7 @@
 import pytest
 from server.conftest import serving
 
-from penname import Style
+from penname import Style, Writer
 
 USER, ADMIN = {"Authorization": "Bearer user-key"}, {"Authorization": "Bearer admin-key"}
 KEYS = {"api_key": "user-key", "admin_key": "admin-key"}
@@ -81,3 +81,16 @@ def test_no_route_that_reads_tells_a_secret(keyed, sample, styles_folder):
     assert not [
         word for word in ("odalys", "brennagh", "quillfeather", "tangerine", "gate code") if word in shown
     ]
+
+
+def test_the_first_chat_writes_stand_ins_through_the_queue_and_later_ones_reuse_them(scripted, mail):
+    written = "A walk is a good thing, and I would take one every day if I could. " * 2
+    scripted.answer = lambda prompt: written + SECRET
+    ask = {"model": "mail", "messages": [{"role": "user", "content": "Describe a pie."}], "max_tokens": 1}
+    with serving(Writer(scripted), **KEYS) as server:
+        for _ in range(2):
+            assert server.http.post("/v1/chat/completions", json=ask, headers=USER).is_success
+    rehearsal, [first], [second] = server.engine.batches
+    shown = [each["content"] for each in first.prompt if each["role"] == "assistant"]
+    assert shown == [written.strip()] * len(rehearsal) == list(Style.load("mail").stand_ins)
+    assert second.prompt == first.prompt

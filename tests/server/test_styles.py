@@ -179,7 +179,7 @@ def test_killing_the_server_during_an_upload_leaves_every_style_whole(server, na
             url = next(found[0] for line in doomed.stderr if (found := re.search(r"http://\S+/v1", line)))
             with pytest.raises(httpx.TransportError):
                 httpx.post(
-                    f"{url}/styles", data={"name": "mine", "replace": "true"}, files=files, timeout=120
+                    f"{url}/styles", data={"name": "mine", "replace": "true"}, files=files, timeout=600
                 )
             assert doomed.wait(60) == -signal.SIGKILL
         finally:

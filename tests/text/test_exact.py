@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from penname.text.exact import asks_for_data, ends_in_exact, exact_spans, given_strings
+from penname.text.requests import orders_data
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -128,3 +129,35 @@ def test_a_request_for_code_or_data_is_known(asked):
 )
 def test_a_request_for_prose_about_code_is_prose(asked):
     assert not asks_for_data(asked)
+
+
+@pytest.mark.parametrize(
+    "system",
+    [
+        "Tools: " + '{"name": "clock"}, ' * 900 + "\n\nPick one. Rules:\n\n- Return only the JSON object.",
+        "You sort tickets. Always respond in JSON.",
+        "You sort tickets\r\n2) **Reply with a single valid JSON object**",
+        "You are a classifier and must answer only in YAML.",
+        "Your response must be valid JSON.",
+        "Give a short title for the following conversation.",
+    ],
+    ids=lambda system: system[-40:],
+)
+def test_a_standing_order_for_data_is_known(system):
+    assert orders_data(system)
+
+
+@pytest.mark.parametrize(
+    "system",
+    [
+        "You are Ada, a programmer who loves to write Python code and dreams in JSON.",
+        'Play this character. Her card is in JSON: {"name": "Ada", "job": "write SQL queries"}',
+        "Never reply in JSON. Do not return XML.",
+        "If the user asks for data, respond in JSON.",
+        "Reply in JSON only when you are asked to.",
+        "To call a tool:\n- Respond only with JSON.\nOtherwise talk like a sailor.",
+        "Answer questions about JSON and YAML.",
+    ],
+)
+def test_a_system_message_that_mentions_or_allows_data_orders_none(system):
+    assert not orders_data(system)

@@ -128,25 +128,51 @@ class Selection:
 
     def open_style(self, source: str) -> "Style":
         """A saved name or a style file is opened; anything else is a sample to learn from."""
-        from penname.style import Style, file, saved
-
-        named = saved.is_saved(source) or (
-            saved.is_name(source) and not (os.path.exists(source) or "." in source)
-        )
-        if named or source.startswith("hf://") or file.is_style_file(source):
-            return Style.load(source)
-        return Style.from_files(source, **asdict(self))
+        self._check_applies([source])
+        return self._open(source)
 
     def open_blend(self, sources: list[str] | None) -> "Style | Blend | None":
         """Resolve `--style` options."""
+        return self.open_blends(sources)[0]
+
+    def open_blends(self, *options: list[str] | None) -> "list[Style | Blend | None]":
+        """The same for several options. The selection applies to the samples among them all."""
+        weighted = [list(map(_split_weight, sources or ())) for sources in options]
+        self._check_applies([source for parts in weighted for source, _ in parts])
+        return list(map(self._blend, weighted))
+
+    def _blend(self, weighted: list[tuple[str, float | None]]) -> "Style | Blend | None":
         from penname.style import Blend
         from penname.style.library import share_weights
 
-        weighted = [_split_weight(source) for source in sources or ()]
-        styles = [(self.open_style(name), weight) for name, weight in weighted]
+        styles = [(self._open(source), weight) for source, weight in weighted]
         if len(styles) == 1 and styles[0][1] is None:
             return styles[0][0]
         return Blend(tuple(share_weights(styles))) if styles else None
+
+    def _open(self, source: str) -> "Style":
+        from penname.style import Style
+
+        return Style.load(source) if _is_style(source) else Style.from_files(source, **asdict(self))
+
+    def _check_applies(self, sources: list[str]) -> None:
+        flags = {"--where": self.where, "--from": self.sender, "--dialogue": self.dialogue}
+        given = " and ".join(flag for flag, value in flags.items() if value)
+        if given and all(map(_is_style, sources)):
+            cause = f"{sources[0]} names a style that is already learned" if sources else "no style is given"
+            raise SettingError(
+                f"Cannot use {given}: {cause}, so there is no sample file to choose from. "
+                f"Pass the sample files as the style, or leave out {given}."
+            )
+
+
+def _is_style(source: str) -> bool:
+    from penname.style import file, saved
+
+    named = saved.is_saved(source) or (
+        saved.is_name(source) and not (os.path.exists(source) or "." in source)
+    )
+    return named or source.startswith("hf://") or file.is_style_file(source)
 
 
 def _split_weight(source: str) -> tuple[str, float | None]:

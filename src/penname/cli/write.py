@@ -16,7 +16,6 @@ from penname.support.terminal import notice, say, waiting
 if TYPE_CHECKING:
     from penname.writer import Output
 
-_DOCUMENTS = (".docx", ".epub", ".pdf", ".html", ".htm")
 _TAIL_TOKENS = 1500  # a few pages; a CPU needs minutes to read all that fits in a model
 
 
@@ -58,16 +57,16 @@ def write(
     penname write --continue chapter3.md -s mine
     """
 
-    from penname.corpus import read_text_file
+    from penname.corpus import read_manuscript, read_text_file
     from penname.writer.manuscript import continuation
 
     # Everything that can be refused is, before the model takes seconds to load.
     if manuscript is None and not prompt.strip():
         raise SettingError("The prompt is empty. Say what to write, or pass --continue FILE.")
-    pages = None if manuscript is None else _read_manuscript(manuscript)
+    pages = None if manuscript is None else read_manuscript(manuscript)
     asked = read_text_file("-") if prompt == "-" else prompt
-    styles = {"style": selection.open_blend(style), "speech": selection.open_blend(speech)}
-    request = steer.request(asked, sampling=sampling, stop=stop, raw=raw, explain=explain, **styles)
+    voice, spoken = selection.open_blends(style, speech)
+    request = steer.request(asked, voice, sampling, speech=spoken, stop=stop, raw=raw, explain=explain)
     writer = model.open()
     if pages is not None:
         request = continuation(writer, request, pages, tail_tokens=tail_tokens)
@@ -106,11 +105,3 @@ def _record(out: "Output", seed: int) -> dict[str, object]:
         "missing": out.missing,
         "spans": spans,
     }
-
-
-def _read_manuscript(path: str) -> str:
-    from penname.corpus import EVERYONE, read_sources, read_text_file
-
-    if path.lower().endswith(_DOCUMENTS):
-        return "\n\n".join(read_sources([path], sender=EVERYONE).passages)
-    return read_text_file(path)

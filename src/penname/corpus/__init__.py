@@ -11,6 +11,7 @@ from penname.corpus.collect import (
     read_texts,
     read_uploads,
 )
+from penname.corpus.manuscript import read_manuscript
 
 __all__ = [
     "EVERYONE",
@@ -18,6 +19,7 @@ __all__ = [
     "Dropped",
     "FileReport",
     "Where",
+    "read_manuscript",
     "read_sources",
     "read_text_file",
     "read_texts",

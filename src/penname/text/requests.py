@@ -69,12 +69,32 @@ _SUBJECT = re.compile(
     rf"\b(?:about|why|whether|how|explain(?:ing)?|regarding|(?:post|essay|article|thoughts) on)\b"
     rf"(?:(?!,? and (?:return|output|format)|, (?:as|in|formatted) | as {_FORMAT}\W*$)[^.?!\n])*"
 )
+# A system message speaks of many things, so only an order that holds for every reply counts.
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])\s+|(?<![:\s])[ \t\r]*\n"
+)  # a list's first item stays with its lead-in
+_CONDITION = re.compile(r"\b(?:if|when(?:ever)?|unless|otherwise|on request)\b|^\W*(?:to|for)\b")
+_STANDING_ORDER = re.compile(
+    rf"""(?:^|:\s|\band[ ])[\W\d]{{0,12}}(?:(?:please|you|must|should|will|always|only)[ ]){{0,4}}
+    (?:respond|reply|answer|return|output|format[ ]your[ ]\w+
+        |(?:your|the|every)[ ](?:response|reply|answer|output)[ ](?:must|should)[ ](?:always[ ])?be)[ ]
+    (?:(?:only|strictly|nothing[ ]but|in|with|as|using|an?|the|one|single|valid|raw|pure|plain)[ ]){{0,6}}
+    {_FORMAT}\b""",
+    re.VERBOSE,
+)
 
 
 def asks_for_data(request_text: str) -> bool:
     """Whether the reply is to be code or data. A request for prose about them is not."""
     text = _SUBJECT.sub("about it", _ends(request_text).lower())
     return bool(_ASKS_FOR_CODE.search(text) or _ASKS_FOR_FORMAT.search(text) or _ERRAND.search(text))
+
+
+def orders_data(system_text: str) -> bool:
+    """Whether a system message wants data in every reply. One that only mentions or allows it does not."""
+    sentences = _SENTENCE_END.split(_ends(system_text).lower())
+    orders = (each for each in sentences if not _CONDITION.search(each))
+    return any(_STANDING_ORDER.search(each) or _ERRAND.search(each) for each in orders)
 
 
 def given_strings(request_text: str) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from penname.steering.methods import Method, as_method
 from penname.style import Style, leading
 from penname.text.exact import asks_for_data, given_strings
 from penname.text.facts import given_facts
+from penname.text.requests import orders_data
 from penname.writer.reading import asks_for_prose
 from penname.writer.request import Request
 
@@ -54,7 +55,8 @@ class Plan:
         check_strength(strength)
         # The papers' methods steer whatever is asked, and leave the reply as it comes.
         asked = chat[-1]["content"] if chat and stages.guards else ""
-        data = bool(asked) and asks_for_data(asked)
+        standing = [each["content"] for each in chat if each["role"] == "system" and stages.guards]
+        data = asks_for_data(asked) or any(map(orders_data, standing))
         strength = 0 if data else strength
         lead, speaker = leading(request.style, strength), leading(request.speech, strength)
         primes = bool(lead or speaker) and stages.priming is not False

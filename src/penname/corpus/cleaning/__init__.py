@@ -58,12 +58,12 @@ def clean_records(records: Iterable[Part], drop: Drop) -> list[Part]:
 def clean_lightly(text: str) -> list[str]:
     """A text that a program chose: find its passages, and drop nothing but a Gutenberg wrapper."""
     text = visible(normalise(text))
-    if gutenberg.unwrap(text, _unreported) is not None:
-        return [part.text for part in clean_prose(text, _unreported)]
+    if gutenberg.unwrap(text, unreported) is not None:
+        return [part.text for part in clean_prose(text, unreported)]
     return mend_hyphens([_single_spaced(part.text) for part in split_passages(text)])
 
 
-def _unreported(text: str, reason: str) -> None:
+def unreported(text: str, reason: str) -> None:
     pass
 
 

@@ -16,19 +16,26 @@ NOT_WRITING = {"toc", "cover", "copyright-page", "title-page", "colophon", "inde
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
+    return clean_prose(_text(document, quotations=False), document.drop)
+
+
+def manuscript(document: Document) -> str:
+    return _text(document, quotations=True)
+
+
+def _text(document: Document, *, quotations: bool) -> str:
     archive = open_zip(document.content)
     try:
         paths = _chapters(archive)
         if _encrypted(archive).intersection(paths):
             raise Unreadable("the EPUB is locked with DRM. Pass a copy without DRM, or the manuscript.")
-        chapters = [
-            html_to_text(Document(document.name, archive.read(path)).text(), document.drop) for path in paths
-        ]
+        pages = (Document(document.name, archive.read(path)).text() for path in paths)
+        chapters = [html_to_text(page, document.drop, quotations=quotations) for page in pages]
     except (KeyError, IndexError, ValueError, SyntaxError) as error:
         raise Unreadable(
             f"the EPUB is damaged ({first_line(error)}). Export or download it again."
         ) from error
-    return clean_prose("\n\n".join(chapters), document.drop)
+    return "\n\n".join(chapters)
 
 
 def _chapters(archive: zipfile.ZipFile) -> list[str]:

@@ -40,16 +40,19 @@ class Block:
     is_line: bool = False  # it may be a line of verse
 
 
-def html_to_text(markup: str, drop: Drop) -> str:
+def html_to_text(markup: str, drop: Drop, *, quotations: bool = False) -> str:
     """The writing of a chapter or a post, with a blank line between blocks."""
-    return join_blocks(html_blocks(markup), drop)
+    return join_blocks(html_blocks(markup), drop, quotations=quotations)
 
 
-def join_blocks(blocks: list[Block], drop: Drop) -> str:
+def join_blocks(blocks: list[Block], drop: Drop, *, quotations: bool = False) -> str:
+    kept = []
     for block in blocks:
-        if block.why:
+        if block.why is None or (quotations and block.why == QUOTATION):
+            kept.append(block.text)
+        else:
             drop(block.text, block.why)
-    return "\n\n".join(block.text for block in blocks if not block.why)
+    return "\n\n".join(kept)
 
 
 def html_blocks(markup: str) -> list[Block]:

@@ -1,4 +1,4 @@
-"""OpenDocument text, without comments, notes, frames, deleted text, contents or block quotations."""
+"""OpenDocument text, without comments, notes, frames, deleted text or contents."""
 
 from typing import Any
 
@@ -11,10 +11,18 @@ from penname.errors import first_line
 
 LEFT_OUT = ("annotation", "note", "frame", "tracked-changes", "table-of-content", "table", "bibliography")
 SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
-NOT_WRITING = {"Quotations", "Quote", "Preformatted_20_Text"}
+CODE, QUOTATIONS = {"Preformatted_20_Text"}, {"Quotations", "Quote"}
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
+    return clean_prose(_text(document, quotations=False), document.drop)
+
+
+def manuscript(document: Document) -> str:
+    return _text(document, quotations=True)
+
+
+def _text(document: Document, *, quotations: bool) -> str:
     try:
         content = open_zip(document.content).read("content.xml")
         root = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
@@ -28,14 +36,14 @@ def read(document: Document, selection: Selection) -> list[Part]:
     parents = {
         _attribute(style, "name"): _attribute(style, "parent-style-name") for style in root.iter("{*}style")
     }
-    kept = []
+    kept, unwanted = [], CODE if quotations else CODE | QUOTATIONS
     for paragraph in root.iter("{*}p", "{*}h"):
         text, style = "".join(paragraph.itertext()), _attribute(paragraph, "style-name")
-        if NOT_WRITING.isdisjoint((style, parents.get(style))):
+        if unwanted.isdisjoint((style, parents.get(style))):
             kept.append(text)
         else:
             document.drop(text, "a block quotation or code")
-    return clean_prose(join_paragraphs(kept), document.drop)
+    return join_paragraphs(kept)
 
 
 def _attribute(element: Any, name: str) -> str:

@@ -35,6 +35,15 @@ class Line:
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
+    return _passages(document)
+
+
+def manuscript(document: Document) -> str:
+    """Only cleaning can find its paragraphs among the lines, running heads and page numbers."""
+    return "\n\n".join(part.text for part in _passages(document))
+
+
+def _passages(document: Document) -> list[Part]:
     pages = _read_pages(document.content)
     blank = sum(not page for page in pages)
     if blank == len(pages):

@@ -14,6 +14,10 @@ NOTE = re.compile(r"\{\\Scrv_annot(?:(?!\\Scrv_annot).)*?\\end_Scrv_annot\}", re
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
+    return clean_prose(manuscript(document), document.drop)
+
+
+def manuscript(document: Document) -> str:
     source = re.sub(r"(?<!\\)\\line\b ?", r"{\\uc0\\u8232}", document.text())
     try:
         text = rtf_to_text(source, errors="replace")
@@ -22,4 +26,4 @@ def read(document: Document, selection: Selection) -> list[Part]:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")  # RTF spells an emoji in halves
     text = MARKS.sub("", cut(NOTE, text, "a comment", document.drop))
     paragraphs = [paragraph.replace("\u2028", "\n") for paragraph in text.strip().split("\n")]
-    return clean_prose(join_paragraphs(paragraphs), document.drop)
+    return join_paragraphs(paragraphs)

@@ -16,9 +16,13 @@ class Format:
     hint: str = "(?!)"  # how it may start: enough for stdin, and for a file with no known suffix
     binary: bool = False  # pictures or attachments swell it, so its size is not that of its text
     records: bool = False  # --field and --where apply
+    typeset: bool = False  # it holds a book or a letter, and its module has `manuscript` too
 
     def read(self, document: Document, selection: Selection) -> list[Part]:
         return importlib.import_module(f"{__package__}.{self.module}").read(document, selection)
+
+    def manuscript(self, document: Document) -> str:
+        return importlib.import_module(f"{__package__}.{self.module}").manuscript(document)
 
 
 _DATE = r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\.?"
@@ -30,14 +34,14 @@ FRONT_MATTER = r"\s*(?:---|\+\+\+) *\n(?:\n(?=(?:.+\n)+---))?(?:#.*\n)*[\"']?[\w
 
 # Of the looks that fit, the first wins.
 FORMATS = (
-    Format("pdf", ".pdf", r"\s*%PDF-", binary=True),
-    Format("odt", ".odt", r"(?s)PK\x03\x04.{0,60}mimetypeapplication/vnd.oasis", binary=True),
-    Format("epub", ".epub", r"(?s)PK\x03\x04.{0,60}mimetype", binary=True),
-    Format("rtf", ".rtf", r"\s*\{\\rtf", binary=True),
+    Format("pdf", ".pdf", r"\s*%PDF-", binary=True, typeset=True),
+    Format("odt", ".odt", r"(?s)PK\x03\x04.{0,60}mimetypeapplication/vnd.oasis", binary=True, typeset=True),
+    Format("epub", ".epub", r"(?s)PK\x03\x04.{0,60}mimetype", binary=True, typeset=True),
+    Format("rtf", ".rtf", r"\s*\{\\rtf", binary=True, typeset=True),
     Format("whatsapp", "", rf"(?:.*\n){{0,3}}{WHATSAPP_STAMP}"),
     Format("subtitles", ".srt .vtt .sbv", r"\s*(?:WEBVTT|(?:\d+ *\n)?[\d:]{5,8}[.,]\d+(?: *-->|,\d+:))"),
     Format("latex", ".tex .ltx", r"(?:\s*%.*\n)*+\s*\\(?:documentclass|chapter|section|begin)\b"),
-    Format("word", ".docx", r"PK\x03\x04", binary=True),
+    Format("word", ".docx", r"PK\x03\x04", binary=True, typeset=True),
     Format(
         "mail",
         ".mbox .mbx .eml",
@@ -49,6 +53,7 @@ FORMATS = (
         ".html .htm .xhtml",
         r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b",
         r"\s*<(?:p|div|h1|article|section)[ >]",
+        typeset=True,
     ),
     Format("feed", ".xml .rss .atom", r"\s*<(?:\?xml|rss|feed)", records=True),
     Format(

@@ -20,6 +20,14 @@ CHAT = re.compile(
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
+    return clean_prose(_text(document, quotations=False), document.drop)
+
+
+def manuscript(document: Document) -> str:
+    return _text(document, quotations=True)
+
+
+def _text(document: Document, *, quotations: bool) -> str:
     markup = document.with_declared_charset().text()
     if CHAT.search(markup):
         raise Unreadable(
@@ -31,7 +39,7 @@ def read(document: Document, selection: Selection) -> list[Part]:
     # A bare post, a manuscript with no link to another page, and a Gutenberg book have no site around them.
     if SITE.search(markup) and LINK.search(markup) and "START OF THE PROJECT GUTENBERG" not in markup:
         blocks = _main_text(markup, blocks)
-    return clean_prose(join_blocks(blocks, document.drop), document.drop)
+    return join_blocks(blocks, document.drop, quotations=quotations)
 
 
 def _main_text(markup: str, blocks: list[Block]) -> list[Block]:

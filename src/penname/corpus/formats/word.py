@@ -17,14 +17,23 @@ MAIN_PART = re.compile(r"word/document\d*\.xml")
 # Word's Strict format has the same elements under another name.
 STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 TRANSITIONAL = b"http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+QUOTATION = re.compile(r"(?i)(?:intense|block)?quot|blocktext|zitat")
 NOT_WRITING = re.compile(
-    r"(?i:(?:intense|block)?quot|blocktext|zitat|toc|tableof|header|footer|(?:.*[-_]|source)?code|htmlpre|macro|index\d)|.*Code"
+    r"(?i:toc|tableof|header|footer|(?:.*[-_]|source)?code|htmlpre|macro|index\d)|.*Code"
 )
 # python-docx's own `paragraph.text` leaves out tracked insertions and content controls.
 RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or w:rPr/w:vanish)]"
 
 
 def read(document: Document, selection: Selection) -> list[Part]:
+    return clean_prose(_text(document, quotations=False), document.drop)
+
+
+def manuscript(document: Document) -> str:
+    return _text(document, quotations=True)
+
+
+def _text(document: Document, *, quotations: bool) -> str:
     archive = open_zip(document.content)
     main = next(filter(MAIN_PART.fullmatch, archive.namelist()), None)
     if main is None:
@@ -39,11 +48,11 @@ def read(document: Document, selection: Selection) -> list[Part]:
     kept = []
     for paragraph in paragraphs:
         text = "".join(run.text for run in paragraph.xpath(RUNS))
-        if _is_writing(paragraph, text):
+        if _is_writing(paragraph, text) and (quotations or not QUOTATION.match(paragraph.style or "")):
             kept.append(text)
         else:
             document.drop(text, "a quotation, code, contents or a table's cell")
-    return clean_prose(join_paragraphs(kept), document.drop)
+    return join_paragraphs(kept)
 
 
 def _is_writing(paragraph: CT_P, text: str) -> bool:

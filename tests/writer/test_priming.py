@@ -5,6 +5,8 @@ from penname.engines.options import Sampling
 from penname.text.words import word_line
 from penname.writer import Request
 
+pytestmark = pytest.mark.usefixtures("full_priming")
+
 PROMPT = "Describe a telescope."
 
 

@@ -13,6 +13,8 @@ from penname.steering.guidance import Guidance, Guide
 from penname.writer import Request, Writer
 from penname.writer.recital import copies
 
+pytestmark = pytest.mark.usefixtures("full_priming")
+
 SPECIAL = np.array([True, False, False, False, False, False])
 PRIMED = np.array([2, 3, 2.5, 1, 2, -9], dtype=np.float32)
 BARE = np.array([0, 3, -6, 3, 1, -20], dtype=np.float32)

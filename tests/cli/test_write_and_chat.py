@@ -3,6 +3,7 @@ import json
 import re
 
 import pytest
+from corpus.sample_files import word
 
 from penname import Span
 from penname.cli.explain import explain
@@ -68,6 +69,35 @@ def test_continue_reads_the_tail_that_fits(scripted_cli, scripted, saved, tmp_pa
     assert job.sampling.max_tokens == 300
     assert "th'" in out
     assert path.read_text() == "\n\n".join(pages) + "\n"
+
+
+def test_continue_reads_a_word_files_block_quotation(scripted_cli, scripted, tmp_path):
+    path = tmp_path / "book.docx"
+    path.write_bytes(word(edit=lambda document: document.add_paragraph("Come at once.", "Quote")))
+    assert scripted_cli("write", "--continue", path)[0] == 0
+    assert scripted.jobs[0].prompt.endswith("\n\nCome at once.")
+
+
+@pytest.mark.parametrize("choice", [("--where", "a=b"), ("--from", "Todd"), ("--dialogue",)], ids=str)
+def test_a_choice_of_passages_needs_a_sample_to_choose_from(scripted_cli, scripted, saved, choice):
+    for command in (
+        ("write", "Hello"),
+        ("write", "Hello", "-s", "narrator=0.5", "-s", "seafarer", "--speech", "seafarer"),
+        ("show", "narrator"),
+    ):
+        code, out, err = scripted_cli(*command, *choice)
+        assert (code, out, scripted.jobs) == (1, "", [])
+        assert f"Cannot use {choice[0]}" in err
+
+
+def test_a_choice_of_passages_applies_to_the_one_sample_among_saved_styles(
+    scripted_cli, scripted, saved, tmp_path
+):
+    said = [f"We shall have the boat out by {hour}, if the wind holds fair." for hour in range(1, 9)]
+    novel = tmp_path / "novel.txt"
+    novel.write_text("\n\n".join(f'"{words}" The zebra looked on.' for words in said))
+    assert scripted_cli("write", "Hello", "-s", "narrator", "--speech", novel, "--dialogue")[0] == 0
+    assert [style.passages for style, _ in scripted.jobs[0].speech.styles] == [tuple(said)]
 
 
 @pytest.fixture
