@@ -33,7 +33,7 @@ def test_a_chat_sends_standard_fields_and_takes_the_endpoints_usage(api, connect
         "model": "small",
         "messages": [{"role": "user", "content": "Hi"}],
         "max_tokens": 7,
-        "temperature": 0.8,
+        "temperature": 0.6,
         "top_p": 0.95,
         "seed": 5,
         "stream": True,
