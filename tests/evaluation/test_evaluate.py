@@ -1,12 +1,11 @@
 """`penname eval` and `penname.evaluate`, with a real model."""
 
 import json
-from functools import partial
 
 import pytest
 
 import penname
-from penname.evaluation import judges, lora
+from penname.evaluation import judges
 from penname.evaluation.answering import learning_style
 from penname.evaluation.scores import NAMES, Scorer
 from penname.style import parts_of
@@ -32,7 +31,7 @@ def test_a_dialect_beats_the_plain_model_and_the_report_keeps_text_as_text(cli, 
 
 
 def test_compare_adds_every_baseline_and_strength_0_is_the_plain_model(writer, narrator, monkeypatch):
-    monkeypatch.setattr(lora, "LoraSettings", partial(lora.LoraSettings, length=64, early_stop=False))
+
     small = penname.Style(tuple(" ".join(text.split()[:20]) for text in narrator.passages[:6]))
     before = writer.write("Describe a pear.", seed=0, max_tokens=3).text
     result = penname.evaluate(writer, small, prompts=1, max_tokens=4, strength=0, compare=True, lora_tokens=1)

@@ -6,11 +6,12 @@ import pytest
 import torch
 from transformers import GPT2Config, GPT2LMHeadModel, LlamaConfig, LlamaForCausalLM
 
-from penname import PennameError
-from penname.evaluation.lora import Adapter, LoraSettings, applied, train
-from penname.evaluation.lora_rows import pack
+from penname import PennameError, Writer
+from penname.engines.transformers import TransformersEngine, int8
+from penname.evaluation.lora import Adapter, LoraSettings, applied, check_trainable, train
+from penname.evaluation.lora_rows import pack, reply_row
 
-QUICK = LoraSettings(rank=2, length=24, steps=4, learning_rate=0.03, early_stop=False, chat=False)
+QUICK = LoraSettings(rank=2, steps=4, learning_rate=0.03, early_stop=False)
 SENTENCE = "The quick brown fox jumps over the lazy dog."
 
 
@@ -33,6 +34,14 @@ def gpt2(tokenizer):
     return GPT2LMHeadModel(config).eval()
 
 
+def fox(tokenizer):
+    return pack(tokenizer, [SENTENCE] * 9, length=24)
+
+
+def engine_of(model, tokenizer):
+    return TransformersEngine(model, tokenizer, name="tiny")
+
+
 def loss(model, tokens):
     with torch.no_grad():
         return model(torch.tensor([tokens]), labels=torch.tensor([tokens])).loss.item()
@@ -51,24 +60,25 @@ def state(model):
 @pytest.mark.parametrize("make", [llama, gpt2])
 def test_an_adapter_lowers_the_loss_and_leaves_the_model_as_it_was(make, tokenizer, tmp_path):
     model, tokens = make(tokenizer), tokenizer(SENTENCE)["input_ids"]
+    engine = engine_of(model, tokenizer)
     untouched, before = state(model), loss(model, tokens)
 
-    train(model, tokenizer, [SENTENCE] * 9, QUICK).save(tmp_path / "fox.safetensors")
+    train(model, fox(tokenizer), QUICK).save(tmp_path / "fox.safetensors")
     assert state(model) == untouched
     adapter = Adapter.load(tmp_path / "fox.safetensors")
     assert (adapter.settings, adapter.tokens_seen) == (QUICK, 4 * 23)
     assert all(".2." in name for name in adapter.weights)  # the upper third of three layers
 
-    with applied(model, adapter):
+    with applied(engine, adapter):
         assert loss(model, tokens) < before - 0.2
-    with pytest.raises(KeyboardInterrupt), applied(model, adapter):
+    with pytest.raises(KeyboardInterrupt), applied(engine, adapter):
         raise KeyboardInterrupt
     assert (state(model), loss(model, tokens)) == (untouched, before)
 
 
 def test_the_default_modules_of_every_layer_can_be_adapted_and_a_seed_repeats(tokenizer):
     settings = replace(QUICK, modules=None, upper_share=1, dropout=0.05, batch=2, steps=None, tokens=50)
-    first, second = (train(llama(tokenizer), tokenizer, [SENTENCE] * 9, settings) for _ in range(2))
+    first, second = (train(llama(tokenizer), fox(tokenizer), settings) for _ in range(2))
     assert {(name.split(".")[2], name.split(".")[4]) for name in first.weights} == {
         (layer, module) for layer in "012" for module in ("q_proj", "v_proj")
     }
@@ -78,38 +88,53 @@ def test_the_default_modules_of_every_layer_can_be_adapted_and_a_seed_repeats(to
 
 def test_training_stops_when_validation_worsens_and_keeps_the_best(tokenizer):
     model = llama(tokenizer)
-    text = ["apple " * 23 + "river " * 23]  # two rows with no word in common
-    adapter = train(model, tokenizer, text, replace(QUICK, steps=100, early_stop=True, learning_rate=0.3))
+    rows = pack(tokenizer, ["apple " * 23 + "river " * 23], length=24)  # two, with no word in common
+    adapter = train(model, rows, replace(QUICK, steps=100, early_stop=True, learning_rate=0.3))
     losses = [each for _, each in adapter.validation]
     assert adapter.tokens_seen < 100 * 23
     assert min(losses) == losses[-3]
-    with applied(model, adapter):
-        reached = [loss(model, row.tokens) for row in pack(tokenizer, text, length=24, chat=False)]
+    with applied(engine_of(model, tokenizer), adapter):
+        reached = [loss(model, row.tokens) for row in rows]
     assert pytest.approx(min(losses), abs=1e-4) in reached
 
 
-def test_chat_rows_are_full_and_score_only_a_reply_that_the_request_names(tokenizer, narrator):
-    passages = narrator.passages[:12]
-    rows = pack(tokenizer, passages, length=160, chat=True)
-    assert len(rows) > 3
-    for row in rows:
-        lead, reply = tokenizer.decode(row.lead), tokenizer.decode(row.text)
-        assert len(row.tokens) == 160
-        assert [label for label in row.labels if label >= 0] == row.text
-        assert reply in "\n\n".join(passages)
-        assert lead.endswith("<|im_start|>assistant\n")
-        assert lead.split("<|im_end|>")[1].split()[-1].rstrip(".?") in reply
+def test_an_adapter_writes_the_same_whatever_the_plain_model_has_read(tokenizer):
+    def written(engine):
+        return Writer(engine).write(SENTENCE * 8, seed=0, max_tokens=8, temperature=0).text
+
+    used, fresh = (engine_of(llama(tokenizer), tokenizer) for _ in range(2))
+    adapter = train(used.model, fox(tokenizer), replace(QUICK, upper_share=1, learning_rate=0.3))
+    plain = written(used)
+    with applied(used, adapter) as one, applied(fresh, adapter) as other:
+        assert written(one) == written(other) != plain
+    assert written(used) == plain
+
+
+def test_a_reply_row_scores_the_passage_and_its_end_but_not_the_request(tokenizer):
+    row = reply_row(tokenizer, "Describe a fox.", SENTENCE)
+    assert tokenizer.decode(row.lead).endswith("Describe a fox.<|im_end|>\n<|im_start|>assistant\n")
+    assert tokenizer.decode([label for label in row.labels if label >= 0]) == f"{SENTENCE}<|im_end|>"
 
 
 def test_bad_input_is_refused(tokenizer, tmp_path):
     model = llama(tokenizer)
     with pytest.raises(PennameError, match="Add more text"):
-        train(model, tokenizer, ["Too short."], QUICK)
+        train(model, pack(tokenizer, ["Too short."], length=24), QUICK)
     with pytest.raises(PennameError, match="LoRA's steps"):
         LoraSettings(steps=0)
     (tmp_path / "bad").write_text("not an adapter")
     with pytest.raises(PennameError, match="train again"):
         Adapter.load(tmp_path / "bad")
-    adapter = train(model, tokenizer, [SENTENCE] * 9, replace(QUICK, steps=1))
-    with pytest.raises(PennameError, match="another model"), applied(llama(tokenizer, width=8), adapter):
+    adapter = train(model, fox(tokenizer), replace(QUICK, steps=1))
+    other = engine_of(llama(tokenizer, width=8), tokenizer)
+    with pytest.raises(PennameError, match="another model"), applied(other, adapter):
         pass
+
+
+@pytest.mark.skipif(not int8.available(), reason="needs an x86 CPU")
+def test_8_bit_weights_are_refused(tokenizer):
+    model = llama(tokenizer, width=64)
+    check_trainable(model)
+    int8.quantise(model.model, lambda done: None)
+    with pytest.raises(PennameError, match="--precision"):
+        check_trainable(model)

@@ -13,10 +13,13 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from penname import Injection, Style
 from penname.engines.transformers import TransformersEngine, logits_processor
 from penname.studies import drawing
+from penname.studies.corpora import read_corpora
 from penname.studies.injection import report as injection_report
 from penname.studies.journals import Folder, claim
+from penname.studies.models import Models
 from penname.studies.scaling import report as scaling_report
 from penname.studies.scaling.plan import TUPLES
+from penname.text.plain_voice import calibrated_path, write_voice
 
 STORED = Path(__file__).parent / "format-1"
 
@@ -51,7 +54,7 @@ def test_injection_writes_every_result(study, tiny_models, tmp_path, examples, n
         "--prompts", tmp_path / "prompts.txt", "--judge", tiny_models[1],
     )  # fmt: skip
     folder = tmp_path / "out"
-    assert code == 0
+    assert code == 0 and json.loads(out)["trial"]
     methods = [row["method"] for row in json.loads(out)["results"]]
     assert methods == ["plain", "sparse", "dense", "contrast", "prompt", "lora"]
     page = (folder / "report.html").read_text(encoding="utf-8")
@@ -212,13 +215,43 @@ def test_a_users_own_files_are_not_overwritten(study, tmp_path):
     assert (tmp_path / "out" / "report.html").read_text() == "mine"
 
 
-@pytest.mark.parametrize("report", [injection_report, scaling_report])
-def test_results_in_format_1_still_give_their_summary(report, tmp_path, monkeypatch):
-    stored = STORED / report.__name__.split(".")[-2]
-    shutil.copytree(stored, tmp_path / "out")
+@pytest.mark.parametrize("name", ["injection", "scaling"])
+def test_results_in_format_1_still_give_their_summary(cli, name, tmp_path, monkeypatch):
+    folder = shutil.copytree(STORED / name, tmp_path / "out")
+    (folder / "summary.csv").write_text("")
     monkeypatch.setattr(drawing, "png", lambda figure: b"")
-    report.write_report(Folder(tmp_path / "out"))
-    assert table(tmp_path / "out" / "summary.csv") == table(stored / "summary.csv")
+    code, out, _ = cli("study", "report", folder)
+    assert code == 0 and "only a trial run" in out
+    assert table(folder / "summary.csv") == table(STORED / name / "summary.csv")
+    assert "only a trial run" in (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_an_unfinished_study_has_no_report(cli, tmp_path):
+    folder = shutil.copytree(STORED / "scaling", tmp_path / "out")
+    (folder / "summary.csv").unlink()
+    assert "no finished study" in cli("study", "report", folder)[2]
+
+
+def test_only_an_unfinished_study_depends_on_the_plain_voice(study, tmp_path, home, no_reports):
+    args = ("injection", "--max-tokens", 2, "--lora-steps", 0, "--lambda", 1)
+    assert study(*args)[0] == 0
+    write_voice(calibrated_path(), ["Another way to talk."], model="other")
+    assert "other settings (plain voice)" in study(*args)[2]
+    (tmp_path / "out" / "summary.csv").touch()
+    assert study(*args)[0] == 0
+
+
+def test_a_large_model_keeps_its_full_precision(tiny_models, monkeypatch):
+    monkeypatch.setattr("penname.engines.transformers.weights._SMALL", 0)
+    model = Models("cpu")[tiny_models[0]].model
+    assert type(model.lm_head) is torch.nn.Linear and model.dtype == torch.float32
+
+
+def test_a_very_large_corpus_is_counted_whole(examples, narrator, tokenizer, bias, monkeypatch):
+    whole = bias(Style(narrator.passages), tokenizer, "It was", method="injection")
+    monkeypatch.setattr("penname.style.learning.MOST_CHARACTERS", 5000)
+    [corpus] = read_corpora([str(examples / "narrator.txt")])
+    assert (bias(corpus.style, tokenizer, "It was", method="injection") == whole).all()
 
 
 def test_a_newer_format_asks_for_an_upgrade(study, tmp_path):

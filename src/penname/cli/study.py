@@ -51,7 +51,9 @@ Out = Annotated[
     Path | None,
     typer.Option("--out", "--output", "-o", help="The folder for the results. [default: results/STUDY]"),
 ]
-Quick = Annotated[bool, typer.Option("--quick", help="A tiny run that shows what the study makes.")]
+Quick = Annotated[
+    bool, typer.Option("--quick", help="A trial run: it shows what the study makes, and no more.")
+]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
 BatchSize = Annotated[int, typer.Option(min=1, help="Texts written at once. It may change on resuming.")]
 Device = Annotated[str | None, typer.Option(help="cpu, cuda or mps. [default: the best present]")]
@@ -212,6 +214,30 @@ def scaling(
     _show(run.run(folder, settings, targets, standard, device=device, batch_size=batch_size), folder, as_json)
 
 
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(help="A finished study's folder, from any release.")],
+    as_json: options.Json = False,
+) -> None:
+    """Make a finished study's tables, figures and report.html again, with no model and no corpus.
+
+    \b
+    penname study report results/scaling
+    """
+    from penname.studies.journals import Folder, claim, is_finished
+
+    if not is_finished(folder):
+        raise SettingError(f"{folder} holds no finished study. Run the study's own command to finish it.")
+    require("matplotlib", extra="study")
+    from penname.studies.injection import report as of_injection
+    from penname.studies.scaling import report as of_scaling
+
+    stored = Folder(folder)
+    with claim(folder, stored.study, stored.settings):
+        rows = (of_injection if stored.study == "injection" else of_scaling).write_report(stored)
+    _show(rows, folder, as_json)
+
+
 def _given(**values: Any) -> dict[str, Any]:
     """The options that the user set. They outrank --quick, which outranks the paper's numbers."""
     return {name: tuple(v) if isinstance(v, list) else v for name, v in values.items() if v not in (None, [])}
@@ -224,6 +250,7 @@ def _apart(values: list[str] | None) -> tuple[list[str], list[str]]:
 
 
 def _default_model(quick: bool) -> str:
+    """Not the writer's default: a study writes thousands of texts, in full precision."""
     from penname.engines.default_model import SMALL_MODEL
 
     return os.environ.get("PENNAME_MODEL") or (QUICK_MODEL if quick else SMALL_MODEL)
@@ -271,9 +298,13 @@ def _folder(out: Path | None, study: str, quick: bool, inputs: list[str | Path |
 
 
 def _show(rows: Sequence[dict[str, Any]], folder: Path, as_json: bool) -> None:
-    from penname.studies.journals import REPORT
+    from penname.studies.journals import REPORT, SETTINGS, read_settings
     from penname.studies.tables import as_text
+    from penname.studies.trials import trial_notice
 
-    report = folder / REPORT
-    say(json.dumps({"report": str(report), "results": rows}) if as_json else as_text(rows))
-    notice(f"The report is {report}; the tables, figures and texts are beside it.")
+    page, trial = folder / REPORT, trial_notice(read_settings(folder / SETTINGS)[1])
+    if as_json:
+        say(json.dumps({"report": str(page), "trial": bool(trial), "results": rows}))
+    else:
+        say("\n\n".join(filter(None, [as_text(rows), trial])))
+    notice(f"The report is {page}; the tables, figures and texts are beside it.")

@@ -43,12 +43,12 @@ class Questions:
     raw: bool
     progress: bool
 
-    def answer(self, settings: Mapping[Key, Setting]) -> dict[Key, Texts]:
+    def answer(self, settings: Mapping[Key, Setting], label: str = "Writing") -> dict[Key, Texts]:
         """Write every setting's answers. Prompt number n has the seed `seed + n` in each."""
         count = len(self.prompts)
         requests = [self._request(each, number) for each in settings.values() for number in range(count)]
         replies = [self.writer.prepare(request) for request in requests]
-        with bar("Writing", len(replies) * self.sampling.max_tokens, shown=self.progress) as advance:
+        with bar(label, len(replies) * self.sampling.max_tokens, shown=self.progress) as advance:
             for start in range(0, len(replies), BATCH_SIZE):
                 for _ in self.writer.run(replies[start : start + BATCH_SIZE]):
                     advance(1)

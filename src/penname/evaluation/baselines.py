@@ -10,7 +10,15 @@ from penname.text.sentences import sentence_starts
 
 EXAMPLES = 2
 EXAMPLE_WORDS = 100
+PASTED, PASTED_WORDS = 5, 90
 _WORD_LENGTH = 8  # characters; bounds an example in a script that has no spaces
+
+
+def pasted_prompt(prompt: str, style: Style) -> list[Message]:
+    """What a user would do without penname: paste in about 450 words of the sample, with an instruction."""
+    sample = "\n\n".join(excerpts(style.passages, PASTED, PASTED_WORDS))
+    order = "Write every reply in this author's voice and style. Do not copy the sample or its subjects."
+    return _chat(f"Here is a sample of an author's writing.\n\n{sample}\n\n{order}", prompt)
 
 
 def instruction_prompt(prompt: str, style: Style, description: str | None = None) -> list[Message]:

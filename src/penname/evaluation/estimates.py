@@ -1,36 +1,55 @@
-"""A score with its 95% bootstrap interval."""
+"""A score with its 95% interval.
 
+The intervals are Student's and Wilson's. A bootstrap's would be too narrow at the sizes that a CPU allows.
+"""
+
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-RESAMPLES = 200
+LEAST_PARTS = 8  # fewer can agree by chance, and then their spread says nothing
+_Z = 1.96
+
+Numbers = Sequence[float] | np.ndarray
 
 
 class Estimate(NamedTuple):
     value: float
-    interval: tuple[float, float] | None = None  # None if there is too little text to resample
+    interval: tuple[float, float] | None = None  # None if too little was measured to give one
 
 
-def percentiles(values: Sequence[float] | np.ndarray) -> tuple[float, float]:
-    low, high = np.percentile(values, [2.5, 97.5])
-    return float(low), float(high)
+def ratio(above: Numbers, below: Numbers, *, then: Callable[[float], float] = float) -> Estimate | None:
+    """`then(sum(above) / sum(below))`, from a pair for each independent part. `then` must rise.
 
-
-def ratio(
-    above: Sequence[float] | np.ndarray,
-    below: Sequence[float] | np.ndarray,
-    *,
-    then: Callable[[float], float] = float,
-) -> Estimate | None:
-    """`then(sum(above) / sum(below))`, a pair for each text. None unless `sum(below)` is above 0."""
+    None unless `sum(below)` is above 0.
+    """
     tops, bottoms = np.asarray(above, dtype=float), np.asarray(below, dtype=float)
     if bottoms.sum() <= 0:
         return None
-    value = then(tops.sum() / bottoms.sum())
-    if len(tops) < 2:
-        return Estimate(value)
-    picks = np.random.default_rng(0).integers(len(tops), size=(RESAMPLES, len(tops)))
-    sums = zip(tops[picks].sum(axis=1), bottoms[picks].sum(axis=1), strict=True)
-    return Estimate(value, percentiles([then(top / bottom) for top, bottom in sums if bottom > 0]))
+    value, parts = float(tops.sum() / bottoms.sum()), np.count_nonzero(bottoms)
+    if parts < LEAST_PARTS:
+        return Estimate(then(value))
+    error = math.sqrt(((tops - value * bottoms) ** 2).sum() * parts / (parts - 1)) / float(bottoms.sum())
+    margin = _student(parts - 1) * error
+    return Estimate(then(value), (then(value - margin), then(value + margin)))
+
+
+def mean(values: Numbers) -> Estimate | None:
+    return ratio(values, np.ones(len(values)))
+
+
+def share(parts: Numbers) -> Estimate | None:
+    """The mean of values from 0 to 1. Even if all are 0, the interval has a width."""
+    if not (count := len(parts)):
+        return None
+    value, prior = float(np.mean(parts)), _Z**2 / count
+    middle = (value + prior / 2) / (1 + prior)
+    margin = _Z * math.sqrt((value * (1 - value) + prior / 4) / count) / (1 + prior)
+    return Estimate(value, (max(middle - margin, 0), min(middle + margin, 1)))
+
+
+def _student(freedom: int) -> float:
+    """The 97.5th percentile of Student's t, to two places from 7 degrees of freedom up."""
+    return _Z + 2.4 / freedom + 3 / freedom**2

@@ -7,15 +7,13 @@ from functools import partial
 from typing import Any
 
 from penname.engines.options import Sampling
-from penname.engines.transformers import TransformersEngine
 from penname.errors import PennameError, SettingError
-from penname.evaluation import judges, lora
+from penname.evaluation import judges
 from penname.evaluation.answering import (
     SAMPLING,
     Questions,
     Setting,
     author_of,
-    bar,
     checked_writer,
     choose_prompts,
     learning_style,
@@ -23,6 +21,7 @@ from penname.evaluation.answering import (
     strings,
 )
 from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
+from penname.evaluation.lora_baseline import answer_with_lora
 from penname.evaluation.results import Evaluation
 from penname.evaluation.scores import Scorer, Scores, Texts, excerpts_like
 from penname.steering.methods import METHODS, Method
@@ -92,8 +91,11 @@ def evaluate(
     judges.load_both(scorer.judge)
     answers = questions.answer(settings)
     about = {"method": name, "strength": strength} | questions.describe()
-    if compare and lora_tokens and (trained := _answer_with_lora(questions, scorer.learning, lora_tokens)):
-        answers["lora"], about["lora_tokens"] = trained
+    if compare and lora_tokens:
+        try:
+            answers["lora"], about["lora_tokens"] = answer_with_lora(questions, author, lora_tokens)
+        except PennameError as error:  # it costs only this row
+            log.warning(f"LoRA is left out. {error}")
     rows = questions.score(scorer, answers, answers["plain"])
     return _evaluation(rows, scorer, answers[name], about)
 
@@ -115,29 +117,6 @@ def _evaluate_texts(style: Style | Blend, texts: Sequence[str]) -> Evaluation:
         "plain": scorer.score(Texts(shown, shown), Texts(shown, shown)),
     }
     return _evaluation(rows, scorer, given, {})
-
-
-def _answer_with_lora(questions: Questions, passages: Sequence[str], tokens: int) -> tuple[Texts, int] | None:
-    """The answers, and how many tokens the training saw. A failure costs only this row."""
-    engine = questions.writer.engine
-    if not isinstance(engine, TransformersEngine):
-        log.warning("LoRA is left out: it can only be trained with the transformers engine.")
-        return None
-    settings = lora.LoraSettings(tokens=tokens, chat=not questions.raw, seed=questions.sampling.seed % 2**32)
-    try:
-        with bar("Training LoRA", 1, shown=questions.progress) as advance:
-            adapter = lora.train(
-                engine.model,
-                engine.tokenizer,
-                passages,
-                settings,
-                progress=lambda _, steps: advance(1 / steps),
-            )
-    except PennameError as error:
-        log.warning(f"LoRA is left out. {error}")
-        return None
-    with lora.applied(engine.model, adapter):
-        return questions.answer({"lora": Setting()})["lora"], adapter.tokens_seen
 
 
 def _evaluation(rows: dict[str, Scores], scorer: Scorer, texts: Texts, about: dict[str, Any]) -> Evaluation:

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from penname.evaluation.estimates import RESAMPLES, Estimate, percentiles
+from penname.evaluation.estimates import Estimate
 from penname.text.words import ENOUGH_CHARACTERS, spread, words_and_marks
 
+RESAMPLES = 200
 COMMONEST = 100  # of each side; all the rest count as one
 _DRAWS = 48
 _LONGEST_DRAW = 4000  # words and marks
@@ -47,7 +48,10 @@ class Likeness:
         if scored.shape[1] < _LEAST_BLOCKS * _BLOCK:
             return Estimate(value)
         distances, zeros = distance + self._noise(scored, length), zero + self._noise(unsteered, length)
-        return Estimate(value, percentiles((zeros - distances) / np.maximum(zeros - one, _LEAST_GAP)))
+        return Estimate(
+            value,
+            tuple(np.percentile((zeros - distances) / np.maximum(zeros - one, _LEAST_GAP), [2.5, 97.5])),
+        )
 
     def _stream(self, texts: Sequence[str]) -> np.ndarray:
         """`[2, length]`: the id of each word or mark, and of the pair that it ends."""

@@ -6,13 +6,14 @@ import os
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from penname.engines.transformers import TransformersEngine
 from penname.errors import ModelError, SampleError, SettingError, first_line, require
-from penname.evaluation.lora_rows import UNSCORED, Row, pack
+from penname.evaluation.lora_rows import UNSCORED, Row
 from penname.support.files import write_atomic
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ FORMAT = 1
 ALL_LINEAR = "all-linear"
 WARMUP = 0.05  # share of the steps over which the learning rate rises; it then falls in a line to 0
 VALIDATION_SHARE = 0.1
-VALIDATION_TOKENS = 1000  # at most: every check reads them all
+VALIDATION_ROWS = 8  # at most: every check reads them all
 LEAST_CHECKS = 4
 CHECKS_PER_PASS = 3  # a small sample is overfitted within a few passes
 PATIENCE = 2  # checks in a row that bring no new best
@@ -30,14 +31,13 @@ PATIENCE = 2  # checks in a row that bring no new best
 
 @dataclass(frozen=True, kw_only=True)
 class LoraSettings:
-    """The defaults are the baseline of the style benchmark.
+    """The defaults are those of `penname eval --compare`.
 
-    length: tokens in a row. Every row is full, so nothing is spent on padding.
+    batch: rows in a step. More than one must be equally long.
     modules: the names of the modules to adapt, "all-linear", or None for peft's choice for the model.
     upper_share: the share of the layers to adapt, from the top. The backward pass stops below them.
     tokens, steps: the budget, in tokens of the sample or, if `steps` is given, in optimizer steps.
     early_stop: keep some rows out, stop when their loss no longer falls, and return the best weights.
-    chat: if the model has a chat template, present the sample as its replies and not as raw text.
     """
 
     rank: int = 16
@@ -45,17 +45,15 @@ class LoraSettings:
     dropout: float = 0.0
     learning_rate: float = 1e-3
     batch: int = 1
-    length: int = 256
     modules: tuple[str, ...] | str | None = ALL_LINEAR
     upper_share: float = 1 / 3
     tokens: int = 100_000
     steps: int | None = None
     early_stop: bool = True
-    chat: bool = True
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name in ("rank", "learning_rate", "batch", "length", "upper_share", "tokens", "steps"):
+        for name in ("rank", "learning_rate", "batch", "upper_share", "tokens", "steps"):
             value = getattr(self, name)
             if value is not None and not 0 < value < math.inf:
                 raise SettingError(f"Cannot use {value!r} as LoRA's {name}. Pass a number above 0.")
@@ -94,7 +92,10 @@ class Adapter:
                     raise ModelError(f"Cannot open the adapter {path}: its format is newer. Upgrade penname.")
                 weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             validation = tuple(map(tuple, about["validation"]))
-            return cls(LoraSettings(**about["settings"]), weights, about["tokens_seen"], validation)
+            settings = LoraSettings(
+                **{each.name: about["settings"][each.name] for each in fields(LoraSettings)}
+            )
+            return cls(settings, weights, about["tokens_seen"], validation)
         except (OSError, SafetensorError, ValueError, LookupError, TypeError) as error:
             raise ModelError(
                 f"Cannot open the adapter {path}: {first_line(error)}. Delete it and train again."
@@ -102,29 +103,39 @@ class Adapter:
 
 
 @contextmanager
-def applied(model: Any, adapter: Adapter) -> Iterator[None]:
-    """Inside the block `model` runs with the adapter. Afterwards it is exactly as it was."""
+def applied(engine: TransformersEngine, adapter: Adapter) -> Iterator[TransformersEngine]:
+    """An engine that runs with the adapter inside the block. Afterwards the model is exactly as it was.
+
+    `engine` itself must not write meanwhile: it keeps what the model made of earlier prompts.
+    """
+    model = engine.model
     with _adapted(model, adapter.settings) as weights:
         if _shapes(weights) != _shapes(adapter.weights):
             raise ModelError("The adapter was trained on another model. Train one on this model.")
         for name, weight in weights.items():
             weight.data.copy_(adapter.weights[name])
-        model.eval()
-        yield
+        yield TransformersEngine(model.eval(), engine.tokenizer, name=engine.name)
+
+
+def check_trainable(model: Any) -> None:
+    from penname.engines.transformers.int8 import Int8Linear
+
+    require("peft", extra="study")
+    if any(isinstance(module, Int8Linear) for module in model.modules()):
+        raise ModelError("LoRA cannot train on 8-bit weights. Pass --precision float32, or bfloat16.")
 
 
 def train(
     model: Any,
-    tokenizer: Any,
-    passages: Sequence[str],
+    rows: Sequence[Row],
     settings: LoraSettings,
     *,
     progress: Callable[[int, int], None] | None = None,
 ) -> Adapter:
-    """Train on `passages`, and leave `model` as it was. `progress` is told (steps done, steps planned)."""
+    """Train on `rows`, and leave `model` as it was. `progress` is told (steps done, steps planned)."""
     import torch
 
-    rows, kept_out = _rows(tokenizer, passages, settings)
+    rows, kept_out = _set_aside(rows, settings)
     batches = _plan(rows, settings)
     every = math.ceil(min(len(batches) / LEAST_CHECKS, len(rows) / settings.batch / CHECKS_PER_PASS))
     with _adapted(model, settings) as weights, torch.random.fork_rng():
@@ -152,21 +163,21 @@ def train(
         return Adapter(settings, best if kept_out else _copy(weights), seen, tuple(curve))
 
 
-def _rows(tokenizer: Any, passages: Sequence[str], settings: LoraSettings) -> tuple[list[Row], list[Row]]:
+def _set_aside(rows: Sequence[Row], settings: LoraSettings) -> tuple[list[Row], list[Row]]:
     """The rows to train on, and those to validate on."""
-    rows = pack(tokenizer, passages, length=settings.length, chat=settings.chat)
+    rows = list(rows)
     random.Random(settings.seed).shuffle(rows)
-    most = min(len(rows) * VALIDATION_SHARE, VALIDATION_TOKENS / settings.length)
+    most = min(len(rows) * VALIDATION_SHARE, VALIDATION_ROWS)
     kept_out = max(round(most), 1) if settings.early_stop else 0
     if len(rows) <= kept_out:
         raise SampleError(
-            f"Cannot train LoRA on this sample: it must fill {kept_out + 1} rows of "
-            f"{settings.length} tokens, and it fills {len(rows)}. Add more text."
+            f"Cannot train LoRA on this sample: it must fill {kept_out + 1} rows, and it fills {len(rows)}. "
+            "Add more text."
         )
     return rows[kept_out:], rows[:kept_out]
 
 
-def _plan(rows: list[Row], settings: LoraSettings) -> list[list[Row]]:
+def _plan(rows: Sequence[Row], settings: LoraSettings) -> list[list[Row]]:
     """Every batch that the budget allows, the rows in a new order at each pass."""
     chance = random.Random(settings.seed)
     endless = (row for _ in count() for row in chance.sample(rows, len(rows)))

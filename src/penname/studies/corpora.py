@@ -7,6 +7,7 @@ import random
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,14 @@ from penname.style import file as style_file
 from penname.text.words import count_words
 
 log = logging.getLogger("penname")
+
+
+class WholeStyle(Style):
+    """Both papers count all of a corpus, where a style studies only part of a very large one."""
+
+    @cached_property
+    def studied(self) -> tuple[str, ...]:
+        return self.passages
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,8 @@ def read_corpora(
         field = _meant_for(name, fields, named)
         passages = _passages(paths, field[-1] if field else None, _meant_for(name, wheres, named))
         style = learn(subsample(passages, max_passages, seed), source=name, spelling=False)
-        corpora.append(Corpus(name, style, (about or {}).get(name, {})))
+        whole = WholeStyle(style.passages, language=style.language, against=style.against)
+        corpora.append(Corpus(name, whole, (about or {}).get(name, {})))
     return corpora
 
 

@@ -50,7 +50,7 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.study, self.settings = _read_settings(path / SETTINGS)
+        self.study, self.settings = read_settings(path / SETTINGS)
         self.texts, self.scores = Journal(path / TEXTS), Journal(path / SCORES)
 
 
@@ -73,6 +73,11 @@ def claim(path: Path, study: str, settings: Mapping[str, Any]) -> Iterator[Folde
         lock.release()
 
 
+def is_finished(path: Path) -> bool:
+    """The tables are written only when all the work is done."""
+    return all((path / name).exists() for name in (SETTINGS, TEXTS, SCORES, _TABLES[0]))
+
+
 def results_in(path: Path) -> list[Path]:
     """The files in a folder that a study would write over."""
     return [each for pattern in _RESULTS for each in path.glob(pattern)]
@@ -84,20 +89,22 @@ def _settle(path: Path, study: str, settings: Record) -> None:
         if used:
             raise SettingError(f"{path} holds a {used[0]} that is no study's. Pass another --out.")
     else:
-        old_study, old = _read_settings(path / SETTINGS)
+        old_study, old = read_settings(path / SETTINGS)
         changed = [key.replace("_", " ") for key in settings if settings[key] != old.get(key)]
         if used and old_study != study:
             raise SettingError(f"{path} holds the {old_study} study. Pass another --out.")
         if used and changed:
             raise SettingError(
                 f"{path} holds a study with other settings ({', '.join(changed)}). "
-                f"To resume it, repeat those in its {SETTINGS}; for a new one, pass another --out."
+                f"To resume it, repeat those in its {SETTINGS}; for a new one, pass another --out. "
+                f"To see a finished one's results, run `penname study report {path}`."
             )
     about = {"format": FORMAT, "study": study, "settings": settings}
     write_atomic(path / SETTINGS, json.dumps(about, indent=1) + "\n")
 
 
-def _read_settings(path: Path) -> tuple[str, Record]:
+def read_settings(path: Path) -> tuple[str, Record]:
+    """The study's name and its settings."""
     try:
         about = json.loads(path.read_bytes())
         if about["format"] > FORMAT:

@@ -21,8 +21,13 @@ class Models:
 
     def __getitem__(self, name: str) -> TransformersEngine:
         if self._engine is None or self._engine.name != name:
+            from penname.engines.transformers.weights import checked_device
+
+            # Left to itself, the engine would round a large model to 8 bits, and so change every measure.
+            device = checked_device(self._device, None)
+            precision = "float32" if device.startswith("cpu") else None
             self._engine = None
-            self._engine = TransformersEngine.load(name, device=self._device)
+            self._engine = TransformersEngine.load(name, device=device, precision=precision)
         return self._engine
 
 

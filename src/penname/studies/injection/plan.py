@@ -21,7 +21,7 @@ PLAIN, PROMPT, LORA = "plain", "prompt", "lora"
 METHODS: dict[str, Method] = {
     "sparse": Injection(),
     "dense": Injection(sparse=False),
-    "contrast": Contrast(spelling=False, priming=False),
+    "contrast": Contrast().wording_only(),
 }
 
 QUICK: dict[str, Any] = {
@@ -59,8 +59,8 @@ class Settings:
     def lora(self) -> LoraSettings:
         return LoraSettings(
             rank=8, alpha=16, dropout=0.05, learning_rate=2e-4, batch=8, steps=self.lora_steps,
-            length=self.lora_length, seed=self.seed,
-            modules=None, upper_share=1, early_stop=False, chat=False,
+            seed=self.seed,
+            modules=None, upper_share=1, early_stop=False,
         )  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from penname.studies.injection import figures, summary
 from penname.studies.injection.figures import AXES, NAMES
 from penname.studies.journals import REPORT, Folder, Record
 from penname.studies.tables import as_html, distinct, save_csv, where
+from penname.studies.trials import study_page
 from penname.support import pages
 from penname.support.files import write_atomic
 
@@ -51,7 +52,9 @@ def write_report(folder: Folder) -> list[Record]:
         f"After Ahmed. Written by {settings['model']}. Prompts: {len(settings['prompts'])}. "
         f"Tokens in a text: {settings['max_tokens']}. LoRA steps: {settings['lora_steps']}."
     )
-    write_atomic(folder.path / REPORT, pages.page("Logit-space injection", *blocks, subtitle=subtitle))
+    write_atomic(
+        folder.path / REPORT, study_page("Logit-space injection", settings, *blocks, subtitle=subtitle)
+    )
     return compared
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from penname.engines.transformers import TransformersEngine
-from penname.errors import SettingError, require
+from penname.errors import SettingError
 from penname.evaluation import lora
 from penname.evaluation.lora_rows import pack
 from penname.steering import Compiler
@@ -17,7 +17,7 @@ from penname.studies.corpora import Corpus
 from penname.studies.generating import Task, check_room, write_texts
 from penname.studies.injection import metrics, plan
 from penname.studies.injection.plan import LORA, Settings, judged
-from penname.studies.journals import Folder, Record, claim
+from penname.studies.journals import SETTINGS, Folder, Record, claim, is_finished, read_settings
 from penname.studies.models import Models, check_models, log_probabilities
 from penname.support.terminal import progress
 from penname.text.plain_voice import plain_voice
@@ -29,10 +29,14 @@ def run(
 ) -> list[Record]:
     """Finish the study in the folder `path`, write its report there, and return the comparison of methods."""
     tasks = plan.tasks(settings, corpora)
+    # Contrast's tables depend on the plain voice. A finished study needs them no more.
+    voice = (
+        read_settings(path / SETTINGS)[1].get("plain_voice") if is_finished(path) else plain_voice().digest
+    )
     stored = {
         **asdict(settings),
         "corpora": {corpus.name: corpus.identity() for corpus in corpora},
-        "plain_voice": plain_voice().digest,  # Contrast's tables depend on it
+        "plain_voice": voice,
     }
     with claim(path, "injection", stored) as folder:
         models = Models(device)
@@ -57,7 +61,7 @@ def _write(
     folder: Folder,
     batch_size: int,
 ) -> None:
-    def write(group: Sequence[Task], label: str) -> None:
+    def write(writer: Writer, group: Sequence[Task], label: str) -> None:
         write_texts(writer, group, folder.texts, label=label, batch_size=batch_size, details=_details)
 
     writer = Writer(engine)
@@ -65,19 +69,19 @@ def _write(
     tuned = [task for task in tasks if task.labels["method"] == LORA]
     adapted = {task.labels["corpus"] for task in tuned}
     _check_lora(engine, [corpus for corpus in corpora if corpus.name in adapted], settings.lora_length)
-    write([task for task in tasks if task.labels["method"] != LORA], "Step 1 of 3, writing")
+    write(writer, [task for task in tasks if task.labels["method"] != LORA], "Step 1 of 3, writing")
     for number, corpus in enumerate(corpora, start=1):
         if own := [task for task in tuned if task.labels["corpus"] == corpus.name]:
             adapter = _adapter(engine, corpus, settings, folder.path / f"lora-{number}.safetensors")
-            with lora.applied(engine.model, adapter):
-                write(own, "Step 2 of 3, writing with LoRA")
+            with lora.applied(engine, adapter) as with_adapter:
+                write(Writer(with_adapter), own, "Step 2 of 3, writing with LoRA")
 
 
 def _check_lora(engine: TransformersEngine, corpora: Sequence[Corpus], length: int) -> None:
     """Refuse now what training would refuse after the sweep, when the settings can no longer change."""
     for corpus in corpora:
-        require("peft", extra="study")
-        if not pack(engine.tokenizer, corpus.style.passages[:length], length=length, chat=False):
+        lora.check_trainable(engine.model)
+        if not pack(engine.tokenizer, corpus.style.passages[:length], length=length):
             raise SettingError(
                 f"Cannot train LoRA on {corpus.name}: it does not fill a row of {length:,} tokens. "
                 "Lower --lora-length, or pass --lora-steps 0."
@@ -96,10 +100,8 @@ def _details(output: Output) -> Record:
 def _adapter(engine: TransformersEngine, corpus: Corpus, settings: Settings, path: Path) -> lora.Adapter:
     if not path.exists():
         with progress(f"Step 2 of 3, training LoRA on {corpus.name}", settings.lora_steps) as advance:
-            passages, wanted = corpus.style.passages, settings.lora()
-            adapter = lora.train(
-                engine.model, engine.tokenizer, passages, wanted, progress=lambda *_: advance(1)
-            )
+            rows = pack(engine.tokenizer, corpus.style.passages, length=settings.lora_length)
+            adapter = lora.train(engine.model, rows, settings.lora(), progress=lambda *_: advance(1))
         adapter.save(path)
     return lora.Adapter.load(path)
 

@@ -9,6 +9,7 @@ from penname.studies.journals import REPORT, Folder, Record
 from penname.studies.scaling import figures, summary
 from penname.studies.scaling.plan import SAMPLED, UNSCALED
 from penname.studies.tables import as_html, distinct, save_csv, where
+from penname.studies.trials import study_page
 from penname.support import pages
 from penname.support.files import write_atomic
 
@@ -16,6 +17,14 @@ _ORDER_COLOURS = {1: 2, 2: 0, 3: 1, 4: 3}  # as in the paper, bigrams are blue a
 _ORDER_NAMES = ("unigram", "bigram", "trigram", "4-gram")
 _WAY_NAMES = {"held_out": "rPPL on held-out text", "paper": "rPPL the paper's way, on the counted text"}
 _TEXT_COLUMNS = ("model", "decoding", "target", "factors", "template", "prompt", "text")
+_TARGET_COLUMNS = {
+    "target": "Target",
+    "ppl": "PPL",
+    "ppl_low": "From",
+    "ppl_high": "To",
+    "tokens_judged": "Tokens judged",
+    "tokens": "Of",
+}
 _SWEEP_COLUMNS = {
     "factors": "Factors",
     "gppl": "gPPL",
@@ -39,8 +48,11 @@ def write_report(folder: Folder) -> list[Record]:
     main = where(sweeps, {"model": settings["models"][0], "decoding": SAMPLED})
     blocks = [
         pages.heading("The targets"),
-        pages.paragraph("PPL is the judge's perplexity of each text, with its 95% bootstrap interval."),
-        as_html(targets, {"target": "Target", "ppl": "PPL", "ppl_low": "From", "ppl_high": "To"}),
+        pages.paragraph(
+            "PPL is the judge's perplexity of each text, at this window and stride. From and To are a 95% "
+            "interval. Where they are missing, too little was judged to give one, and PPL may be far off."
+        ),
+        as_html(targets, _TARGET_COLUMNS),
         *_selection(folder, main),
         pages.heading("Decodings, models and control prompts"),
         pages.paragraph("gPPL is the judge's perplexity of what was written. It should meet the target's."),
@@ -54,7 +66,9 @@ def write_report(folder: Folder) -> list[Record]:
         f"{settings['judge']}. Prompts: {len(settings['prompts'])}. Tokens in a text: up to "
         f"{settings['max_tokens']}. Window: {settings['window']}. Stride: {settings['stride']}."
     )
-    write_atomic(folder.path / REPORT, pages.page("N-gram logit scaling", *blocks, subtitle=subtitle))
+    write_atomic(
+        folder.path / REPORT, study_page("N-gram logit scaling", settings, *blocks, subtitle=subtitle)
+    )
     return [
         {"target": row["target"], "rppl": way.replace("_", "-")}
         | {key: row[key] for key in ("factors", "ppl", "gppl")}

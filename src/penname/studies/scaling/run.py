@@ -14,14 +14,13 @@ from penname.evaluation.split import split_passages
 from penname.steering import Compiler
 from penname.steering.methods import Scaling
 from penname.steering.ngrams import Vocabulary
-from penname.studies.corpora import Corpus
+from penname.studies.corpora import Corpus, WholeStyle
 from penname.studies.generating import Task, record_id, write_texts
 from penname.studies.journals import Folder, Record, claim
 from penname.studies.models import Models, check_models, log_probabilities
 from penname.studies.scaling import plan
 from penname.studies.scaling.metrics import ScaledJudge, predictions
 from penname.studies.scaling.plan import TUPLES, Settings
-from penname.style import Style
 from penname.support.terminal import progress
 from penname.writer import Output, Writer
 
@@ -120,7 +119,7 @@ class _Judging:
                     advance(1)
 
     def _blocks(self, text: str) -> Record:
-        """The surprisal of each window's worth of tokens, from which an interval can be drawn."""
+        """The surprisal of each window's worth of tokens, in order, from which an interval can be drawn."""
         tokens = self._encode(text)
         nats = [-float(log_p[tokens[at]]) for at, log_p in self._predictions(tokens, 0, len(tokens))]
         size = self._settings.window
@@ -143,7 +142,7 @@ class _Judging:
 
     def _scaled_judges(self, corpus: Corpus) -> dict[str, ScaledJudge]:
         """The paper's way counts the very text that is judged; the held-out way counts the part before it."""
-        styles = {"paper": corpus.style, "held_out": Style(split_passages(corpus.style.passages)[0])}
+        styles = {"paper": corpus.style, "held_out": WholeStyle(split_passages(corpus.style.passages)[0])}
         unit, tuples = Scaling((1,) * _ORDERS), list(map(plan.factors, TUPLES))
         return {way: ScaledJudge(self._compiler.tables(style, unit), tuples) for way, style in styles.items()}
 

@@ -4,6 +4,8 @@ import math
 import sys
 from collections.abc import Sequence
 
+import numpy as np
+
 from penname.evaluation.estimates import ratio
 from penname.studies.journals import Folder, Record
 from penname.studies.scaling.metrics import nearest_corner
@@ -13,16 +15,17 @@ from penname.studies.tables import where
 WAYS = ("held_out", "paper")  # of computing rPPL
 PICKS = 3
 BASELINE = "(baseline)"
+_TARGET_PARTS = 20  # neighbouring stretches share a scene, so they vary less than the text does
 
 
 def targets(folder: Folder) -> list[Record]:
     """Table 1: the judge's perplexity of each target, and of the standard-English baseline."""
     rows = []
     for name in [*folder.settings["corpora"], *([None] if folder.settings["baseline"] else [])]:
-        stretches = _stretches(folder, name)
+        stretches = sorted(_stretches(folder, name), key=lambda each: each["start"])
         nats, tokens = ([each[key] for each in stretches] for key in ("nats", "tokens"))
         sizes = {"tokens_judged": sum(tokens), "tokens": stretches[0]["of"]}
-        rows.append({"target": name or BASELINE, **_perplexity("ppl", nats, tokens), **sizes})
+        rows.append({"target": name or BASELINE, **_perplexity("ppl", nats, tokens, _TARGET_PARTS), **sizes})
     return rows
 
 
@@ -39,7 +42,7 @@ def sweeps(folder: Folder) -> list[Record]:
                 own = where(written, {**setup, "target": target["target"]})
                 scores = {each["factors"]: each for each in own + where(written, {**setup, "target": None})}
                 if own:
-                    rows += _ranked([_row(target, scores[name], texts, stretches) for name in TUPLES])
+                    rows += _ranked([_row(folder, target, scores[name], texts, stretches) for name in TUPLES])
     return rows
 
 
@@ -48,17 +51,19 @@ def controls(folder: Folder) -> list[Record]:
     ppl = {row["target"]: row["ppl"] for row in targets(folder)}
     return [
         {key: each[key] for key in ("target", "template")}
-        | {"ppl": ppl[each["target"]], **_perplexity("gppl", each["nats"], each["tokens"])}
+        | {"ppl": ppl[each["target"]], **_gppl(folder, each)}
         for each in folder.scores.values()
         if each.get("template")
     ]
 
 
-def _row(target: Record, score: Record, texts: Sequence[Record], stretches: Sequence[Record]) -> Record:
+def _row(
+    folder: Folder, target: Record, score: Record, texts: Sequence[Record], stretches: Sequence[Record]
+) -> Record:
     name = score["factors"]
     own = where(texts, {key: score[key] for key in ("model", "decoding", "target", "factors", "template")})
     orders = [order for text in own for _, order in text["pieces"]]
-    gppl = _perplexity("gppl", score["nats"], score["tokens"])
+    gppl = _gppl(folder, score)
     return {
         "model": score["model"],
         "decoding": score["decoding"],
@@ -99,8 +104,14 @@ def _stretches(folder: Folder, name: str | None) -> list[Record]:
     return where(list(folder.scores.values()), {"kind": "target" if name else "baseline", "target": name})
 
 
-def _perplexity(key: str, nats: Sequence[float], tokens: Sequence[int]) -> Record:
-    """With its 95% bootstrap interval. None, if nothing was written."""
-    value, interval = ratio(nats, tokens, then=math.exp) or (None, None)
+def _gppl(folder: Folder, score: Record) -> Record:
+    """The windows of one text are alike, so there are only as many independent parts as texts."""
+    return _perplexity("gppl", score["nats"], score["tokens"], len(folder.settings["prompts"]))
+
+
+def _perplexity(key: str, nats: Sequence[float], tokens: Sequence[int], parts: int) -> Record:
+    """With a 95% interval, from the spread of at most `parts` unbroken runs. None, if nothing was written."""
+    sums = ([run.sum() for run in np.array_split(np.array(each), parts)] for each in (nats, tokens))
+    value, interval = ratio(*sums, then=math.exp) or (None, None)
     low, high = interval or (None, None)
     return {key: value, f"{key}_low": low, f"{key}_high": high}
