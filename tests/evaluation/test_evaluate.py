@@ -13,31 +13,34 @@ from penname.style import parts_of
 
 def test_a_dialect_beats_the_plain_model_and_the_report_keeps_text_as_text(cli, examples, tmp_path):
     prompts, report = tmp_path / "prompts.txt", tmp_path / "report.html"
-    prompts.write_text("Describe a swamp.\n\nDescribe an <b>orchard</b>.\nTell a story about a goat.\n")
+    prompts.write_text("Describe a swamp.\n\nDescribe an <b>orchard</b>.\nThank Priya for the 3 goats.\n")
     options = ["--prompts", prompts, "--max-tokens", 20, "--no-priming", "--json", "--report", report]
-    code, out, _ = cli("eval", examples / "seafarer.txt", *options)
+    code, out, err = cli("eval", examples / "seafarer.txt", *options)
+    assert "Writing 9 replies" in err and " min." in err
     result = json.loads(out)
     assert code == 0
     assert all(isinstance(result[name], int | float) for name in NAMES)
-    styled, plain = result["rows"]
+    styled, plain, pasted = result["rows"]
     assert (plain["name"], plain["likeness"], plain["topic"]) == ("plain", 0, 1)
     assert result["likeness"] == styled["likeness"] > 0.2
-    assert result["intervals"]["fluency"][0] < result["fluency"] < result["intervals"]["fluency"][1]
+    assert (result["outcome"], pasted["name"]) == ("too small", "pasted")
+    assert "likeness" not in result["intervals"]
     assert len(styled["texts"]) == 3
     page = report.read_text()
-    assert "<svg" in page
+    assert "<svg" in page and "too small to tell" in page
     assert "&lt;b&gt;orchard" in page
     assert "<b>" not in page
 
 
 def test_compare_adds_every_baseline_and_strength_0_is_the_plain_model(writer, narrator, monkeypatch):
 
-    small = penname.Style(tuple(" ".join(text.split()[:20]) for text in narrator.passages[:6]))
+    small = penname.Style(tuple(" ".join(text.split()[:30]) for text in narrator.passages[:8]))
     before = writer.write("Describe a pear.", seed=0, max_tokens=3).text
     result = penname.evaluate(writer, small, prompts=1, max_tokens=4, strength=0, compare=True, lora_tokens=1)
     assert list(result.rows) == [
         "contrast",
         "plain",
+        "pasted",
         "injection",
         "scaling",
         "instruction",
@@ -57,7 +60,7 @@ def test_compare_sends_an_endpoint_the_sample_only_if_asked(api, connect, narrat
     sent = " ".join(message["content"] for body in api.bodies for message in body["messages"])
     sample = " ".join(small.passages)
     quoted = any(sent[start : start + 60] in sample for start in range(len(sent) - 60))
-    assert quoted == ("few-shot" in result.rows) == bool(priming)
+    assert quoted == ("few-shot" in result.rows) == ("pasted" in result.rows) == bool(priming)
 
 
 @pytest.mark.parametrize("run", [penname.evaluate, penname.tune])
@@ -79,8 +82,8 @@ def test_the_held_out_part_never_steers(narrator, seafarer):
 def test_given_texts_need_no_writer(cli, examples, tmp_path):
     texts = tmp_path / "texts.txt"
     texts.write_text("A first text,\nwith a hard wrap.\n\n* * *\n\nA second one.\n")
-    code, out, err = cli("eval", examples / "narrator.txt", "--texts", texts, "--model", "no/such-model")
-    assert "Only 10 words" in err
+    code, out, _ = cli("eval", examples / "narrator.txt", "--texts", texts, "--model", "no/such-model")
+    assert "too small to tell. It scored 10 words in 2 texts" in out
     row = out.splitlines()[1].split()
     assert (code, row[0], row[2]) == (0, "texts", "-")
     result = json.loads(cli("eval", examples / "narrator.txt", "--texts", texts, "--json")[1])

@@ -3,7 +3,6 @@
 import math
 import random
 from collections import Counter
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -12,13 +11,15 @@ from hypothesis import strategies as st
 
 import penname
 from penname.evaluation import judges
-from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
+from penname.evaluation.baselines import few_shot_prompt, instruction_prompt, pasted_prompt
 from penname.evaluation.broken import Breakage
 from penname.evaluation.copying import Copies
-from penname.evaluation.estimates import ratio
-from penname.evaluation.likeness import Likeness, jensen_shannon
-from penname.evaluation.scores import Scorer, Texts
+from penname.evaluation.estimates import ratio, share
+from penname.evaluation.likeness import Likeness
+from penname.evaluation.prompts import PROMPTS
+from penname.evaluation.scores import Scorer, Texts, kept_facts
 from penname.evaluation.split import split_passages
+from penname.text.facts import given_facts
 from penname.text.plain_voice import shipped_voice
 from penname.text.words import count_words, words_and_marks
 
@@ -52,29 +53,17 @@ def test_more_plain_text_scores_near_0_at_any_length(narrator, paragraphs):
 
 
 def test_likeness_follows_its_formula():
-    held_out, own, plain, text = "a b a b a c a b", "a b a c " * 2, "c c c b", "a a b b"
+    held_out, own, plain, text = "upon the upon my the upon my zebra", "upon my the of", "the of of", "upon the zebra"
+    voice = Counter(words_and_marks("\n".join(shipped_voice().passages)))
 
-    def shares(items, features):
-        counts = Counter(items)
-        common = [counts[each] / len(items) for each in features]
-        return np.array([*common, 1 - sum(common)])
+    def lean(words):
+        common = [word for word in words.split() if word != "zebra"]  # which the author uses only once
+        ratios = [(held_out.split().count(word) + 1) / (voice[word] * 8 / voice.total() + 1) for word in common]
+        return sum(map(math.log, ratios)) / len(words.split())
 
-    def distance(words):
-        total = 0
-        for cut in (list, lambda each: list(pairwise([each[-1], *each]))):
-            ours, theirs = cut(words.split()), cut(held_out.split())
-            features = {each for side in (ours, theirs) for each in side if side.count(each) > 1}
-            total += jensen_shannon(shares(ours, features), shares(theirs, features)) / 2
-        return total
-
-    expected = (distance(plain) - distance(text)) / (distance(plain) - distance("a b a c"))
-    assert Likeness([own], [held_out]).score([text], [plain]).value == pytest.approx(expected)
-
-
-def test_jensen_shannon_by_hand():
-    assert jensen_shannon(np.array([1.0, 0]), np.array([0, 1.0])) == 1
-    divergence = (math.log2(4 / 3) + 0.5 * math.log2(2 / 3) + 0.5 * math.log2(2)) / 2
-    assert jensen_shannon(np.array([1.0, 0]), np.array([0.5, 0.5])) == pytest.approx(math.sqrt(divergence))
+    scale, expected = Likeness([own], [held_out]), (lean(text) - lean(plain)) / (lean(own) - lean(plain))
+    assert scale.score([text], [plain]).value == pytest.approx(expected)
+    assert scale.of_each([text, "", own], [plain]) == [pytest.approx(expected), None, pytest.approx(1)]
 
 
 def test_the_likeness_interval_holds_its_value_and_narrows_with_more_text(author):
@@ -85,12 +74,24 @@ def test_the_likeness_interval_holds_its_value_and_narrows_with_more_text(author
     assert np.ptp(many.interval) < np.ptp(few.interval)
 
 
-def test_a_bootstrap_interval_matches_the_binomial_one():
-    found = ratio([1] * 50 + [0] * 50, [1] * 100)
-    assert found.value == 0.5
-    assert found.interval == pytest.approx((0.4, 0.6), abs=0.025)
-    assert ratio([1], [2]).interval is None
+def test_an_interval_is_students_and_needs_eight_parts():
+    values = np.arange(8.0)
+    margin = 2.365 * values.std(ddof=1) / math.sqrt(8)
+    assert ratio(2 * values, [2] * 8).interval == pytest.approx((3.5 - margin, 3.5 + margin), abs=0.01)
+    assert ratio(values[:7], [1] * 7) == (3, None)
     assert ratio([0], [0]) is None
+
+
+def test_a_fault_that_never_came_may_still_come():
+    assert share([0] * 16).interval == pytest.approx((0, 0.194), abs=0.001)  # Wilson's
+    assert share([0, 1] * 50).interval == pytest.approx((0.404, 0.596), abs=0.001)
+
+
+def test_facts_are_counted_only_where_a_prompt_gives_some():
+    prompts = ("Thank Priya for the 3 goats.", "Describe a swamp.")
+    written = ("Thank you, Priya, for the two goats.", "It is wet.")
+    assert kept_facts(Texts(written, written, prompts)) == [0.5, None]
+    assert all(given_facts(prompt) for start in (3, 5) for prompt in PROMPTS[start::8])
 
 
 def test_shuffled_words_fail_fluency_and_the_authors_own_pass(author):
@@ -207,5 +208,6 @@ def test_baseline_prompts_share_their_start_and_cut_their_examples(narrator, sea
     examples = [line for line in system["content"].split("\n") if len(line) > 100]
     assert len(examples) == 2
     assert all(text in one_passage.passages[0] and len(text.split()) <= 100 for text in examples)
+    assert 350 < count_words(pasted_prompt("Hi", narrator)[0]["content"]) < 480
     assert instruction_prompt("Hi", narrator, "a sailor")[0]["content"] == "Write in the style of a sailor."
     assert "th'" in instruction_prompt("Hi", seafarer)[0]["content"]

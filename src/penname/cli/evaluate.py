@@ -30,7 +30,7 @@ def evaluate(
     ] = None,
     prompts: Prompts = None,
     count: Annotated[
-        int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 32, or all of yours]")
+        int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 16, or all of yours]")
     ] = None,
     compare: Annotated[
         bool, typer.Option("--compare", help="Add the other methods, an instruction, few-shot and LoRA.")
@@ -50,7 +50,7 @@ def evaluate(
     selection: options.Selection,
     model: options.Model,
 ) -> None:
-    """Score a style, or given texts against it.
+    """Say whether a style works with a model, or how near given texts are to it.
 
     \b
     penname eval examples/narrator.txt --report narrator.html
@@ -67,7 +67,7 @@ def evaluate(
     if description is not None and not compare:
         raise SettingError("--description is for the instruction that --compare adds. Pass --compare too.")
     check_output(report, REPORT, [*styles, texts, prompts])
-    asked = read_prompts(prompts, count, default=32)
+    asked = read_prompts(prompts, count)
     given = None if texts is None else _read_paragraphs(texts)
     style = selection.open_blend(styles)
     assert style is not None
@@ -87,13 +87,13 @@ def evaluate(
         notice(f"Wrote {report}.")
 
 
-def read_prompts(path: str | None, count: int | None, *, default: int) -> tuple[str, ...]:
+def read_prompts(path: str | None, count: int | None) -> tuple[str, ...]:
     """The first `count` lines of a file, or of the built-in prompts."""
     from penname.corpus import read_text_file
-    from penname.evaluation.answering import choose_prompts
+    from penname.evaluation.answering import DEFAULT_PROMPTS, choose_prompts
 
     if path is None:
-        return choose_prompts(count or default)
+        return choose_prompts(count or DEFAULT_PROMPTS)
     lines = [line.strip() for line in read_text_file(path).split("\n") if line.strip()]
     if not lines:
         raise SettingError(f"Cannot use {path}: it has no prompts. Put one on each line.")

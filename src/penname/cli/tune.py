@@ -23,7 +23,7 @@ def tune(
             "--output", "-o", dir_okay=False, help="Save the tuned style here, and leave S as it is."
         ),
     ] = None,
-    strengths: Annotated[str, typer.Option(help="The strengths to try.")] = "0.5,0.75,1,1.25,1.5,2",
+    strengths: Annotated[str, typer.Option(help="The strengths to try.")] = "0.5,0.75,1,1.5,2",
     least_topic: Annotated[float, typer.Option(help="The topic score that must be kept.")] = 0.85,
     prompts: Prompts = None,
     count: Annotated[
@@ -51,7 +51,7 @@ def tune(
     tried = check_sweep(_numbers(strengths), least_topic)
     check_output(output, STYLE, [source, prompts])
     check_output(report, REPORT, [source, prompts, output])
-    asked = read_prompts(prompts, count, default=16)
+    asked = read_prompts(prompts, count)
     style = author_of(selection.open_style(source))
 
     writer = model.open()

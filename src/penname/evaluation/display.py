@@ -1,5 +1,6 @@
 """Put scores into words and columns, for the terminal and for reports."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from penname.evaluation.scores import NAMES, Scores
 MEANINGS = {
     "likeness": "0 is the plain model, 1 is the author",
     "topic": "nearness to the prompt, as a share of the plain model's",
+    "facts": "share of the prompts' names, numbers and dates that were kept",
     "fluency": "perplexity under another model; lower reads more easily",
     "broken": "share of texts with a loop or a run of non-words",
     "copied": "share of 8-word runs that are in the sample",
@@ -45,19 +47,19 @@ def remark(strength: float, chosen: float, objections: Mapping[float, str]) -> s
     return "; ".join(filter(None, [*notes, objections.get(strength)]))
 
 
-def evaluation_text(rows: Mapping[str, Scores], about: str) -> str:
-    """A table with each interval under its score, and a key."""
+def evaluation_text(rows: Mapping[str, Scores], about: str, verdict: str) -> str:
+    """A table with each interval under its score, a key, and last the verdict."""
     lines = [["", *NAMES]]
     for label, scores in rows.items():
         values, intervals = zip(*(cell(scores, name) for name in NAMES), strict=True)
         lines += [[label, *values], *([["", *intervals]] if any(intervals) else [])]
     key = _columns([[name, meaning] for name, meaning in MEANINGS.items()])
     about = about.replace(". ", ".\n")
-    return f"{_columns(lines)}\n\n{about}\nA range is a 95% bootstrap interval.\n\n{key}"
+    return f"{_columns(lines)}\n\n{about}\nA range is a 95% interval.\n\n{key}\n\n{_wrapped(verdict)}"
 
 
 def tuning_text(
-    rows: Mapping[float, Scores], chosen: float, objections: Mapping[float, str], about: str
+    rows: Mapping[float, Scores], chosen: float, objections: Mapping[float, str], about: str, verdict: str
 ) -> str:
     """The trade-off as bars, a row for each strength."""
     lines = [["strength", "likeness", "topic", "fluency", "broken", ""]]
@@ -68,7 +70,11 @@ def tuning_text(
             [f"{strength:g}", *bars, cell(scores, "broken")[0], remark(strength, chosen, objections)]
         )
     about = about.replace(". ", ".\n")
-    return f"{_columns(lines)}\n\n{about}\nThe chosen strength is {chosen:g}."
+    return f"{_columns(lines)}\n\n{about}\n\n{_wrapped(verdict)}"
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 100, break_on_hyphens=False)
 
 
 def _bar(scores: Scores, name: str, full: float) -> str:

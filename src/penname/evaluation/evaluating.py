@@ -8,8 +8,9 @@ from typing import Any
 
 from penname.engines.options import Sampling
 from penname.errors import PennameError, SettingError
-from penname.evaluation import judges
+from penname.evaluation import judges, verdicts
 from penname.evaluation.answering import (
+    DEFAULT_PROMPTS,
     SAMPLING,
     Questions,
     Setting,
@@ -20,19 +21,17 @@ from penname.evaluation.answering import (
     scorer_for,
     strings,
 )
-from penname.evaluation.baselines import few_shot_prompt, instruction_prompt
+from penname.evaluation.baselines import few_shot_prompt, instruction_prompt, pasted_prompt
 from penname.evaluation.lora_baseline import answer_with_lora
 from penname.evaluation.results import Evaluation
-from penname.evaluation.scores import Scorer, Scores, Texts, excerpts_like
+from penname.evaluation.scores import Scores, Texts, excerpts_like
 from penname.steering.methods import METHODS, Method
 from penname.style import Blend, Style
 from penname.support.options import takes
 from penname.text.plain_voice import shipped_voice
-from penname.text.words import count_words
 from penname.writer import Request, Writer
 
 MOST_CHARACTERS = 5_000_000  # of given texts
-STEADY_WORDS = 1000  # on fewer, likeness cannot tell similar authors apart
 
 log = logging.getLogger("penname")
 
@@ -42,7 +41,7 @@ def evaluate(
     writer: Writer | None,
     style: Style | Blend,
     *,
-    prompts: Sequence[str] | int = 32,
+    prompts: Sequence[str] | int = DEFAULT_PROMPTS,
     texts: Sequence[str] | None = None,
     compare: bool = False,
     description: str | None = None,
@@ -55,10 +54,12 @@ def evaluate(
 ) -> Evaluation:
     """Learn from 60% of the sample, answer the prompts, and score the answers against the other 40%.
 
+    The plain model answers too, and so does the model with part of the sample pasted into its prompt.
+
     style: a blend is scored against its heaviest style.
     prompts: your own, or how many of the built-in ones.
     texts: score these and write nothing, so `writer` may be None.
-    compare: also score the other methods, a style instruction, few-shot examples and LoRA.
+    compare: also score the other methods, a style instruction, two short examples and LoRA.
     description: for that instruction, what follows "Write in the style of".
     lora_tokens: the most tokens that LoRA trains on; 0 leaves it out.
     progress: show bars on stderr.
@@ -79,14 +80,19 @@ def evaluate(
     scorer = scorer_for(style, questions.writer.model)
     learned, author = learning_style(style, scorer)
     settings = {name: Setting(learned, method, strength), "plain": Setting()}
+    pasted = Setting(wrap=partial(pasted_prompt, style=author))
+    if not plan.shows_sample:
+        log.warning("No baseline shows the sample, since that would send it out. --priming allows that.")
+    elif questions.fits(pasted):
+        settings["pasted"] = pasted
+    else:
+        log.warning("The pasted sample is left out: it does not fit this model's context.")
     if compare:
         settings |= {other: Setting(learned, METHODS[other]()) for other in METHODS if other != name}
         settings["instruction"] = Setting(
             wrap=partial(instruction_prompt, style=author, description=description)
         )
-        if not plan.shows_sample:
-            log.warning("Few-shot is left out: it would send the endpoint excerpts. --priming allows that.")
-        else:
+        if plan.shows_sample:
             settings["few-shot"] = Setting(wrap=partial(few_shot_prompt, style=author))
     judges.load_both(scorer.judge)
     answers = questions.answer(settings)
@@ -97,7 +103,9 @@ def evaluate(
         except PennameError as error:  # it costs only this row
             log.warning(f"LoRA is left out. {error}")
     rows = questions.score(scorer, answers, answers["plain"])
-    return _evaluation(rows, scorer, answers[name], about)
+    fluency = scorer.author_fluency(answers[name])
+    verdict = verdicts.of_style(rows, fluency, strength, scorer.sample_words)
+    return _evaluation(rows, verdict, fluency, about | {"judge": scorer.judge}, questions.prompts)
 
 
 def _evaluate_texts(style: Style | Blend, texts: Sequence[str]) -> Evaluation:
@@ -116,17 +124,24 @@ def _evaluate_texts(style: Style | Blend, texts: Sequence[str]) -> Evaluation:
         "texts": scorer.score(given, Texts(voice, voice)),
         "plain": scorer.score(Texts(shown, shown), Texts(shown, shown)),
     }
-    return _evaluation(rows, scorer, given, {})
+    verdict = verdicts.of_texts(rows["texts"], scorer.sample_words)
+    return _evaluation(rows, verdict, scorer.author_fluency(given), {"judge": scorer.judge}, ())
 
 
-def _evaluation(rows: dict[str, Scores], scorer: Scorer, texts: Texts, about: dict[str, Any]) -> Evaluation:
-    if (words := count_words(*texts.written)) < STEADY_WORDS:
-        log.warning(f"Only {words} words were scored, so the scores are rough. {STEADY_WORDS:,} work well.")
+def _evaluation(
+    rows: dict[str, Scores],
+    verdict: verdicts.Verdict,
+    author_fluency: float | None,
+    settings: dict[str, Any],
+    prompts: Sequence[str],
+) -> Evaluation:
     first = next(iter(rows.values()))
     return Evaluation(
         **{each.name: getattr(first, each.name) for each in fields(first)},
+        outcome=verdict.outcome,
+        verdict=verdict.text,
         rows=rows,
-        author_fluency=scorer.author_fluency(texts),
-        settings=about | {"judge": scorer.judge},
-        prompts=texts.prompts or (),
+        author_fluency=author_fluency,
+        settings=settings,
+        prompts=tuple(prompts),
     )

@@ -1,104 +1,64 @@
-"""How near the commonest words, word pairs and marks of some texts are to an author's.
+"""How much likelier a text's common words and marks are from an author than from a plain model.
 
-    likeness = (d(plain) - d(texts)) / (d(plain) - d(author))
+    likeness = (lean(texts) - lean(plain)) / (lean(author) - lean(plain))
 
-`d` is the Jensen-Shannon distance to the held-out part. Any short text is far from a long one, so all three
-are measured on draws of the same length.
+`lean` is the mean log-likelihood ratio of a text's words and marks: the held-out part's rate over the plain
+voice's. It is a sum over the text, so one reply has a score of its own, and length does not bend it.
 """
 
-import logging
+import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from penname.evaluation.estimates import Estimate
-from penname.text.words import ENOUGH_CHARACTERS, spread, words_and_marks
+from penname.evaluation.estimates import Estimate, ratio
+from penname.text import keyness
+from penname.text.plain_voice import shipped_voice
+from penname.text.words import CAST, ENOUGH_CHARACTERS, spread, words_and_marks
 
-RESAMPLES = 200
-COMMONEST = 100  # of each side; all the rest count as one
-_DRAWS = 48
-_LONGEST_DRAW = 4000  # words and marks
-_BLOCK = 100  # about one reply; the bootstrap resamples whole blocks
-_LEAST_BLOCKS = 3
-_LEAST_GAP = 0.03  # between the plain model and the author; a smaller one would blow noise up
-
-log = logging.getLogger("penname")
+COMMONEST = 200  # of each side; the rest are mostly subject, and count for nothing
+LEAST_GAP = 0.03  # nats between the plain model and the author; a smaller one would blow noise up
 
 
 class Likeness:
     """The scale of one author. `own` is text by the author that is not in `held_out`."""
 
     def __init__(self, own: Sequence[str], held_out: Sequence[str]) -> None:
-        self._ids: dict[str, int] = {}
-        self._words, self._pairs = map(_Shares, self._stream(held_out))
-        self._own = self._stream(own)
-        self._warned = False
+        author, plain = (Counter(words_and_marks(_joined(each))) for each in (held_out, shipped_voice().passages))
+        common = {word for side in (author, plain) for word, uses in side.most_common(COMMONEST) if uses > 1}
+        self._weights = {
+            word: math.log(keyness.ratio(author[word], author.total(), plain[word], plain.total())) for word in common - CAST
+        }
+        self._author = float(self._leans([_joined(own)])[0][0])
 
     def score(self, texts: Sequence[str], plain: Sequence[str]) -> Estimate | None:
-        """0 is `plain` and 1 is the author. None if either side is empty."""
-        scored, unsteered = self._stream(texts), self._stream(plain)
-        length = min(scored.shape[1], unsteered.shape[1], self._own.shape[1] // 2, _LONGEST_DRAW)
-        if not length:
+        """0 is `plain` and 1 is the author. If both are equally many, each text is set against its own."""
+        (leans, sizes), (zeros, plain_sizes) = self._leans(texts), self._leans(plain)
+        if not plain_sizes.any():
             return None
-        distance, zero, one = (self._mean_distance(each, length) for each in (scored, unsteered, self._own))
-        if zero - one < _LEAST_GAP and not self._warned:
-            self._warned = True
-            log.warning("Likeness is rough: at this length the author is hard to tell from the plain model.")
-        value = (zero - distance) / max(zero - one, _LEAST_GAP)
-        if scored.shape[1] < _LEAST_BLOCKS * _BLOCK:
-            return Estimate(value)
-        distances, zeros = distance + self._noise(scored, length), zero + self._noise(unsteered, length)
-        return Estimate(
-            value,
-            tuple(np.percentile((zeros - distances) / np.maximum(zeros - one, _LEAST_GAP), [2.5, 97.5])),
-        )
+        zero = np.average(zeros, weights=plain_sizes)
+        zeros = np.where(plain_sizes, zeros, zero) if len(texts) == len(plain) else zero
+        return ratio(sizes * (leans - zeros), sizes * self._gap(zero))
 
-    def _stream(self, texts: Sequence[str]) -> np.ndarray:
-        """`[2, length]`: the id of each word or mark, and of the pair that it ends."""
-        tokens = words_and_marks("\n".join(spread(texts, ENOUGH_CHARACTERS)))
-        words = np.array([self._ids.setdefault(token, len(self._ids)) for token in tokens], dtype=np.int64)
-        return np.stack([words, np.roll(words, 1) << 32 | words])
+    def of_each(self, texts: Sequence[str], plain: Sequence[str]) -> list[float | None]:
+        """The score of each text by itself. An empty one has none."""
+        (leans, sizes), (zeros, plain_sizes) = self._leans(texts), self._leans(plain)
+        if not plain_sizes.any():
+            return [None] * len(texts)
+        zero = np.average(zeros, weights=plain_sizes)
+        return [float(each) if size else None for each, size in zip((leans - zero) / self._gap(zero), sizes, strict=True)]
 
-    def _distance(self, draw: np.ndarray) -> float:
-        return (self._words.distance(draw[0]) + self._pairs.distance(draw[1])) / 2
+    def _gap(self, zero: float) -> float:
+        return max(self._author - zero, LEAST_GAP)
 
-    def _mean_distance(self, stream: np.ndarray, length: int) -> float:
-        """Over evenly spaced, unbroken stretches of `length`."""
-        starts = np.unique(np.linspace(0, stream.shape[1] - length, _DRAWS).astype(int))
-        return float(np.mean([self._distance(stream[:, start : start + length]) for start in starts]))
-
-    def _noise(self, stream: np.ndarray, length: int) -> np.ndarray:
-        """Bootstrap errors of `_mean_distance`. Repeats seem farther off, so only the spread is kept."""
-        size, chance = stream.shape[1], np.random.default_rng(0)
-        starts = chance.integers(size, size=(RESAMPLES, length // _BLOCK + 1, 1))
-        draws = (starts + np.arange(_BLOCK)).reshape(RESAMPLES, -1)[:, :length] % size
-        distances = np.array([self._distance(stream[:, draw]) for draw in draws])
-        return (distances - distances.mean()) / np.sqrt(min(size / length, _DRAWS))
+    def _leans(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """For each text, its lean in nats, and how many words and marks it has."""
+        cut = list(map(words_and_marks, texts))
+        nats = [sum(self._weights.get(word, 0.0) for word in words) for words in cut]
+        sizes = np.array(list(map(len, cut)))
+        return np.array(nats) / np.maximum(sizes, 1), sizes
 
 
-class _Shares:
-    """The share of a text that each of its ids holds."""
-
-    def __init__(self, ids: np.ndarray) -> None:
-        self._ids, counts = np.unique(ids, return_counts=True)
-        self._shares = counts / len(ids)
-        # All that tie for the last place are in. What comes once is not common.
-        self._commonest = self._ids[counts >= max(2, np.sort(counts)[-COMMONEST:][0])]
-
-    def distance(self, ids: np.ndarray) -> float:
-        other = _Shares(ids)
-        features = np.union1d(self._commonest, other._commonest)
-        return jensen_shannon(self._of(features), other._of(features))
-
-    def _of(self, features: np.ndarray) -> np.ndarray:
-        """The share of each feature, and last the share of all else."""
-        at = np.searchsorted(self._ids, features).clip(max=len(self._ids) - 1)
-        shares = np.where(self._ids[at] == features, self._shares[at], 0)
-        return np.append(shares, max(1 - shares.sum(), 0))
-
-
-def jensen_shannon(p: np.ndarray, q: np.ndarray) -> float:
-    """The distance between two distributions, 0 to 1: the root of their divergence in bits."""
-    middle = (p + q) / 2
-    divergence = sum((side[side > 0] * np.log2(side[side > 0] / middle[side > 0])).sum() for side in (p, q))
-    return float(np.sqrt(max(divergence / 2, 0)))
+def _joined(passages: Sequence[str]) -> str:
+    return "\n".join(spread(passages, ENOUGH_CHARACTERS))

@@ -41,7 +41,7 @@ def answer_with_lora(questions: Questions, style: Style, tokens: int) -> tuple[T
     with bar("Training LoRA", 1, shown=questions.progress) as advance:
         adapter = lora.train(engine.model, rows, settings, progress=lambda _, steps: advance(1 / steps))
     with lora.applied(engine, adapter) as adapted:
-        answers = replace(questions, writer=Writer(adapted)).answer({"lora": Setting()})
+        answers = replace(questions, writer=Writer(adapted)).answer({"lora": Setting()}, "replies with LoRA")
     return answers["lora"], adapter.tokens_seen
 
 
@@ -53,7 +53,7 @@ def _replies(questions: Questions, engine: TransformersEngine, style: Style, mos
         prompts=[_ASK.format(style.spelling.to_plain(passage)) for passage in passages],
         sampling=replace(questions.sampling, temperature=0, max_tokens=_REQUEST_TOKENS),
     )
-    written = asking.answer({"requests": Setting()}, label="Writing requests for LoRA")["requests"].written
+    written = asking.answer({"requests": Setting()}, "requests for LoRA")["requests"].written
     requests = [text.strip().partition("\n")[0].strip('"“” ') for text in written]
     return [reply_row(engine.tokenizer, *pair) for pair in zip(requests, passages, strict=True) if pair[0]]
 

@@ -12,7 +12,7 @@ _MOST_SHOWN = 200  # given texts
 
 
 def evaluation_page(
-    title: str, rows: Mapping[str, Scores], prompts: Sequence[str], about: str, author_fluency: float | None
+    title: str, verdict: str, rows: Mapping[str, Scores], prompts: Sequence[str], about: str, author_fluency: float | None
 ) -> str:
     first = next(iter(rows))
     levels = _levels(author_fluency)
@@ -29,8 +29,9 @@ def evaluation_page(
     ]
     return pages.page(
         title,
+        pages.paragraph(verdict),
         pages.table(["", *NAMES], [[label, *_cells(scores)] for label, scores in rows.items()]),
-        pages.paragraph("Ranges and whiskers are 95% bootstrap intervals.", quiet=True),
+        pages.paragraph("Ranges and whiskers are 95% intervals.", quiet=True),
         pages.grid(*charts),
         pages.heading("The texts"),
         *(_side_by_side(rows, prompts) if prompts else [_given(rows[first])]),
@@ -41,7 +42,7 @@ def evaluation_page(
 
 
 def tuning_page(
-    title: str,
+    title: str, verdict: str,
     rows: Mapping[float, Scores],
     prompts: Sequence[str],
     about: str,
@@ -69,7 +70,7 @@ def tuning_page(
     shown = {f"strength {each:g}": rows[each] for each in (0, chosen, max(rows))}
     return pages.page(
         title,
-        pages.paragraph(f"The chosen strength is {chosen:g}."),
+        pages.paragraph(verdict),
         pages.grid(*charts),
         pages.table(["strength", *NAMES, ""], table),
         pages.heading("The texts"),

@@ -13,14 +13,15 @@ from penname.evaluation import judges
 from penname.evaluation.baselines import excerpts
 from penname.evaluation.broken import Breakage
 from penname.evaluation.copying import COPIED_RUN, Copies
-from penname.evaluation.estimates import Estimate, ratio
+from penname.evaluation.estimates import Estimate, ratio, share
 from penname.evaluation.likeness import Likeness
 from penname.evaluation.split import split_passages
 from penname.style import Style
+from penname.text.facts import given_facts, missing_facts
 from penname.text.words import count_words
 from penname.writer import Output
 
-NAMES = ("likeness", "topic", "fluency", "broken", "copied", "longest_copy")
+NAMES = ("likeness", "topic", "facts", "fluency", "broken", "copied", "longest_copy")
 _PIECE = re.compile(r"(?s)\S.{0,1000}\S{0,40}")  # about as much as the judge of fluency reads at once
 _MOST_PIECES = 64  # of more, it reads an even spread
 _EXCERPTS, _EXCERPT_WORDS = (6, 16), (10, 180)  # the least and the most
@@ -55,6 +56,7 @@ class Scores:
 
     likeness: float | None  # 0 is the plain model, 1 is the author
     topic: float | None  # similarity to the prompt, as a share of the plain model's
+    facts: float | None  # the share of the prompts' names, numbers and dates that were kept
     fluency: float | None  # perplexity under another model: lower reads more easily
     broken: float  # the share of texts with a loop or a run of non-words, or with no words
     copied: float  # the share of 8-word runs that are in the sample
@@ -62,6 +64,7 @@ class Scores:
     intervals: dict[str, tuple[float, float]] = field(repr=False)  # 95%, by the score's name
     texts: tuple[str, ...] = field(repr=False)
     faults: tuple[str | None, ...] = field(repr=False)
+    likenesses: tuple[float | None, ...] = field(repr=False)  # of each text
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form."""
@@ -81,6 +84,7 @@ class Scorer:
 
     def __init__(self, style: Style, *, model: str | None = None, others: Sequence[str] = ()) -> None:
         self.learning, self.held_out = split_passages(style.passages)
+        self.sample_words = count_words(*style.passages)
         self._style = style
         self.judge = judges.judge_for(model)
         self._likeness = Likeness(self.learning, self.held_out)
@@ -94,17 +98,20 @@ class Scorer:
         estimates = {
             "likeness": self._likeness.score(texts.written, plain.written),
             "topic": _topic(texts, plain),
+            "facts": share([each for each in kept_facts(texts) if each is not None]),
             "fluency": self.fluency(texts) if fluency else None,
-            "broken": ratio([fault is not None for fault in faults], [1] * len(faults)),
+            "broken": share([fault is not None for fault in faults]),
             "copied": ratio(
                 [sum(length >= COPIED_RUN for length in each) for each in runs],
                 [max(len(each) - COPIED_RUN + 1, 0) for each in runs],
+                then=lambda value: min(max(value, 0), 1),
             ),
         }
         values = {name: each.value for name, each in estimates.items() if each}
         return Scores(
             likeness=values.get("likeness"),
             topic=values.get("topic"),
+            facts=values.get("facts"),
             fluency=values.get("fluency"),
             broken=values.get("broken", 0.0),
             copied=values.get("copied", 0.0),
@@ -112,6 +119,7 @@ class Scorer:
             intervals={name: each.interval for name, each in estimates.items() if each and each.interval},
             texts=texts.written,
             faults=faults,
+            likenesses=tuple(self._likeness.of_each(texts.written, plain.written)),
         )
 
     def author_fluency(self, like: Texts) -> float | None:
@@ -129,6 +137,12 @@ def excerpts_like(passages: Sequence[str], texts: Sequence[str]) -> list[str]:
     """Excerpts to set beside `texts`. They match in length, since a judge is most surprised by an opening."""
     words = int(np.clip(count_words(*texts) / len(texts), *_EXCERPT_WORDS))
     return excerpts(passages, int(np.clip(count_words(*texts) / words, *_EXCERPTS)), words)
+
+
+def kept_facts(texts: Texts) -> list[float | None]:
+    """For each text, the share of its prompt's facts that it keeps. None where the prompt gives none."""
+    pairs = zip(map(given_facts, texts.prompts or ()), texts.unspelled, strict=False)
+    return [1 - len(missing_facts(facts, text)) / len(facts) if facts else None for facts, text in pairs]
 
 
 def _topic(texts: Texts, plain: Texts) -> Estimate | None:

@@ -1,18 +1,14 @@
-"""Find the strongest setting that keeps topic and fluency.
+"""Find the strength that comes nearest the author and does the replies no harm."""
 
-Messner and Lippincott choose the setting whose text is as surprising to a judge as the author's own. Loops
-can meet that level too, so here it is a ceiling, and the other scores must hold as well.
-"""
-
-import logging
 import numbers
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.evaluation import judges
+from penname.evaluation import judges, verdicts
 from penname.evaluation.answering import (
+    DEFAULT_PROMPTS,
     SAMPLING,
     Questions,
     Setting,
@@ -28,13 +24,9 @@ from penname.style import Style
 from penname.support.options import takes
 from penname.writer import Writer
 
-STRENGTHS = (0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
+STRENGTHS = (0.5, 0.75, 1.0, 1.5, 2.0)
 MOST_STRENGTHS = 50
-FLUENCY_SLACK = 1.1  # a perplexity this near the author's matches it
-BROKEN_SLACK = 0.05  # above the plain model's share
-LIKENESS_SLACK = 0.1  # a smaller fall is noise
-
-log = logging.getLogger("penname")
+LIKENESS_SLACK = 0.05  # a smaller gain is not worth the sense that more strength costs
 
 
 @takes(Sampling, **SAMPLING)
@@ -42,9 +34,9 @@ def tune(
     writer: Writer,
     style: Style,
     *,
-    prompts: Sequence[str] | int = 16,
+    prompts: Sequence[str] | int = DEFAULT_PROMPTS,
     strengths: Sequence[float] = STRENGTHS,
-    least_topic: float = 0.85,
+    least_topic: float = verdicts.LEAST_TOPIC,
     raw: bool = False,
     progress: bool = False,
     **sampling: Any,
@@ -74,7 +66,8 @@ def tune(
     chosen, objections = choose(rows, author_fluency, least_topic)
     style.tuned[writer.model] = chosen
     about = questions.describe() | {"least_topic": least_topic, "judge": scorer.judge}
-    return Tuning(chosen, rows, objections, author_fluency, about, tuple(questions.prompts))
+    verdict = verdicts.of_tuning(chosen, rows[chosen], objections.get(chosen), scorer.sample_words)
+    return Tuning(chosen, verdict, rows, objections, author_fluency, about, tuple(questions.prompts))
 
 
 def check_sweep(strengths: Sequence[float], least_topic: float) -> list[float]:
@@ -92,23 +85,13 @@ def check_sweep(strengths: Sequence[float], least_topic: float) -> list[float]:
 def choose(
     rows: Mapping[float, Scores], author_fluency: float | None, least_topic: float
 ) -> tuple[float, dict[float, str]]:
-    """The strongest setting that nothing rules out, and why the others are. `rows[0]` is the plain model."""
-    plain, strengths = rows[0], sorted(rows.keys() - {0})
-    ceiling = FLUENCY_SLACK * max(author_fluency or 0, plain.fluency or 0)
-    objections: dict[float, str] = {}
-    kept: list[float] = []
-    for strength in strengths:
-        row = rows[strength]
-        if row.broken > plain.broken + BROKEN_SLACK:
-            objections[strength] = "broken"
-        elif row.topic is not None and row.topic < least_topic:
-            objections[strength] = "off topic"
-        elif row.fluency is not None and row.fluency > ceiling:
-            objections[strength] = "less fluent than the author"
-        elif any((row.likeness or 0) < (rows[weaker].likeness or 0) - LIKENESS_SLACK for weaker in kept):
-            objections[strength] = "likeness falls"
-        else:
-            kept.append(strength)
-    if not kept:
-        log.warning(f"No strength kept both topic and fluency, so the weakest, {strengths[0]:g}, is chosen.")
-    return max(kept, default=strengths[0]), objections
+    """The weakest harmless strength that is about as near the author as any, and the harm that others do.
+
+    `rows[0]` is the plain model. If every strength does harm, the weakest is chosen.
+    """
+    strengths = sorted(rows.keys() - {0})
+    harms = {each: verdicts.objection(rows[each], rows[0], author_fluency, least_topic) for each in strengths}
+    # Past 1 a text overdoes the author's habits, which is no gain.
+    likeness = {each: min(rows[each].likeness or 0, 1) for each in strengths if not harms[each]}
+    best = [each for each in likeness if likeness[each] >= max(likeness.values()) - LIKENESS_SLACK]
+    return min(best or strengths), {each: harm for each, harm in harms.items() if harm}
