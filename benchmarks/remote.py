@@ -6,11 +6,11 @@ python -m benchmarks.remote CORPORA model.gguf http://127.0.0.1:8080/v1 --tokeni
 
 import argparse
 import json
+import tempfile
 from pathlib import Path
 
 import penname
-from benchmarks.styles.corpora import SAMPLE_WORDS, SOURCES, sample_of
-from penname.corpus import read_sources
+from benchmarks.reading.authors import DEVELOPMENT, UNTOUCHED, author
 from penname.evaluation.broken import Breakage
 from penname.evaluation.likeness import Likeness
 from penname.evaluation.prompts import PROMPTS
@@ -29,10 +29,10 @@ def write(writer, style, args):
 
 
 def measure(name, local, remote, plain, args):
-    source = SOURCES[name]
-    passages = read_sources([args.corpora / source.path], field=source.field, where=source.where).passages
+    with tempfile.TemporaryDirectory() as out:
+        passages = author(name, args.corpora, Path(out)).sample
     learning, held_out = split_passages(passages)
-    style = learn(sample_of(learning, SAMPLE_WORDS), source=name)
+    style = learn(learning, source=name)
     likeness, breakage = Likeness(learning, held_out), Breakage(passages, style.language)
 
     rows = {"spelling alone": [(text, style.respell(text, seed=args.seed)) for text in plain]}
@@ -42,8 +42,8 @@ def measure(name, local, remote, plain, args):
         unspelled, texts = zip(*pairs, strict=True)
         score = likeness.score(texts, plain)
         broken = sum(breakage.fault(text) is not None for text in unspelled)
-        interval = "{:.2f} to {:.2f}".format(*score.interval) if score.interval else "too few words"
-        print(f"| {source.title} | {label} | {score.value:.2f} ({interval}) | {broken} |", flush=True)
+        interval = "{:.2f} to {:.2f}".format(*score.interval) if score.interval else "too few texts"
+        print(f"| {name} | {label} | {score.value:.2f} ({interval}) | {broken} |", flush=True)
     return {label: [text for _, text in pairs] for label, pairs in rows.items()}
 
 
@@ -53,7 +53,7 @@ def main():
     parser.add_argument("gguf", help="the model, for the full method")
     parser.add_argument("url", help="a server of the same file, for the reduced mode")
     parser.add_argument("--tokenizer", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--styles", nargs="+", choices=SOURCES, default=["austen", "dooley"])
+    parser.add_argument("--styles", nargs="+", choices=DEVELOPMENT | UNTOUCHED, default=["austen", "dooley"])
     parser.add_argument("--prompts", type=int, default=16)
     parser.add_argument("--tokens", type=int, default=80)
     parser.add_argument("--seed", type=int, default=0)

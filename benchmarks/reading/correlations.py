@@ -4,8 +4,6 @@ python -m benchmarks.reading.correlations OUT [--authors NAME ...]
 """
 
 import argparse
-import json
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,11 +16,9 @@ from benchmarks.reading.texts import Text, read_texts
 from penname import Style
 from penname.evaluation import judges
 from penname.evaluation.scores import Scorer, Texts, kept_facts
-from penname.support.files import write_atomic
-from penname.text.embeddings import similarity
+from penname.text.embeddings import embed
 
 PLAIN = "plain"
-SCORES = ("likeness", "topic", "facts", "fluency", "broken")
 
 
 def counted(name: str, texts: Sequence[Text], out: Path) -> tuple[dict[str, Sequence], tuple[str, ...]]:
@@ -36,43 +32,66 @@ def counted(name: str, texts: Sequence[Text], out: Path) -> tuple[dict[str, Sequ
     return {"likeness": scores.likenesses, "facts": facts, "broken": broken}, own.unspelled
 
 
-def judged(texts: Sequence[Text], unspelled: Sequence[str], out: Path) -> dict[str, np.ndarray]:
-    """The scores that need a model. They are kept, so that only new texts cost time."""
-    path = out / "judged.json"
-    known = json.loads(path.read_bytes()) if path.exists() else {}
-    if new := {each.label: (each.request, said) for each, said in zip(texts, unspelled, strict=True) if each.label not in known}:
-        requests, replies = zip(*new.values(), strict=True)
-        nats, tokens = judges.surprisals(replies)
-        known |= zip(new, zip(similarity(requests, replies), nats / np.maximum(tokens, 1), strict=True), strict=True)
-        write_atomic(path, json.dumps(known))
-    cosines, surprisals = np.array([known[each.label] for each in texts]).T
-    plain = np.array([each.way == PLAIN for each in texts])
-    requests = np.array([each.request for each in texts])
-    topic = cosines / [cosines[plain & (requests == request)].mean() for request in requests]
-    return {"topic": topic, "fluency": surprisals}
+def topics(texts: Sequence[Text], unspelled: Sequence[str]) -> np.ndarray:
+    """Each text's nearness to its request, as a share of the plain model's on the same request."""
+    requests, replies = [each.request for each in texts], list(unspelled)
+    distinct = sorted({*requests, *replies}, key=len)
+    vectors = dict(zip(distinct, embed(distinct), strict=True))
+    cosines = np.array(
+        [vectors[request] @ vectors[reply] for request, reply in zip(requests, replies, strict=True)]
+    )
+    plain, asked = np.array([each.way == PLAIN for each in texts]), np.array(requests)
+    return cosines / [cosines[plain & (asked == request)].mean() for request in requests]
+
+
+def fluencies(texts: Sequence[Text], unspelled: Sequence[str], most: int) -> np.ndarray:
+    """The logarithm of perplexity. The judge is slow, so it reads `most` texts, by their random labels."""
+    read = sorted(range(len(texts)), key=lambda index: texts[index].label)[:most]
+    nats, tokens = judges.surprisals([unspelled[index] for index in read])
+    found = np.full(len(texts), np.nan)
+    found[read] = nats / np.maximum(tokens, 1)
+    return found
 
 
 def correlation(scores: np.ndarray, marks: np.ndarray) -> str:
-    return f"{np.corrcoef(scores, marks)[0, 1]:z.2f}" if len(scores) > 2 and np.ptp(scores) and np.ptp(marks) else "–"
+    return (
+        f"{np.corrcoef(scores, marks)[0, 1]:z.2f}"
+        if len(scores) > 2 and np.ptp(scores) and np.ptp(marks)
+        else "–"
+    )
+
+
+def row(name: str, texts: Sequence[Text], scores: np.ndarray, marks: np.ndarray) -> str:
+    values = np.column_stack([scores, marks])
+    groups = defaultdict(list)
+    for text, own in zip(texts, values, strict=True):
+        if not np.isnan(own[0]):
+            groups[text.author, text.way].append(own)
+    every = values[~np.isnan(scores)]
+    means = np.array([np.mean(group, axis=0) for group in groups.values()]).reshape(-1, values.shape[1])
+    cells = [
+        " / ".join(correlation(rows[:, 0], rows[:, column]) for rows in (every, means))
+        for column in range(1, values.shape[1])
+    ]
+    return f"| {name} | {len(every)} / {len(means)} | {' | '.join(cells)} |"
 
 
 def table(texts: Sequence[Text], scores: dict[str, np.ndarray], marks: np.ndarray) -> str:
-    lines = [f"| Score | Texts | Groups | {' | '.join(map(str.capitalize, MARKS))} |", "| --- " * 6 + "|"]
-    for name in SCORES:
-        groups = defaultdict(list)
-        for index, text in enumerate(texts):
-            if not math.isnan(scores[name][index]):
-                groups[text.author, text.way].append(index)
-        every = [index for group in groups.values() for index in group]
-        values = np.column_stack([scores[name], marks])
-        means = np.array([values[group].mean(axis=0) for group in groups.values()]).reshape(-1, 1 + len(MARKS))
-        cells = [
-            " / ".join(correlation(rows[:, 0], rows[:, column]) for rows in (values[every], means))
-            for column in range(1, 1 + len(MARKS))
+    """The plain model is easy to tell from the rest, so likeness is also shown without it."""
+    styled = np.where([each.way == PLAIN for each in texts], np.nan, scores["likeness"])
+    return "\n".join(
+        [
+            f"| Score | Texts / groups | {' | '.join(map(str.capitalize, MARKS))} |",
+            "| --- " * (2 + len(MARKS)) + "|",
+            row("`likeness`", texts, scores["likeness"], marks),
+            row("`likeness`, without the plain model's texts", texts, styled, marks),
+            *(
+                row(f"`{name}`", texts, scores[name], marks)
+                for name in ("topic", "facts", "fluency", "broken")
+            ),
+            "\nPearson's r by text / by group, which is the mean of one author and one way.",
         ]
-        lines.append(f"| `{name}` | {len(every)} | {len(groups)} | {' | '.join(cells)} |")
-    lines.append("\nPearson's r, by text / by the mean of one author and way. Fluency is the logarithm of perplexity.")
-    return "\n".join(lines)
+    )
 
 
 def main() -> None:
@@ -81,6 +100,7 @@ def main() -> None:
     parser.add_argument(
         "--authors", nargs="+", choices=authors.DEVELOPMENT | authors.UNTOUCHED, default=authors.DEVELOPMENT
     )
+    parser.add_argument("--fluency-texts", type=int, default=64, help="how many texts GPT-2 reads")
     args = parser.parse_args()
     marks = read_marks(args.out / "marks")
     marked = [each for each in read_texts(args.out) if each.label in marks]
@@ -96,7 +116,8 @@ def main() -> None:
             values[score] += each
     scores = {name: np.array(each, dtype=float) for name, each in values.items()}
     means = np.array([np.mean(marks[each.label], axis=0) for each in texts])
-    print(table(texts, scores | judged(texts, unspelled, args.out), means))
+    scores |= {"topic": topics(texts, unspelled), "fluency": fluencies(texts, unspelled, args.fluency_texts)}
+    print(table(texts, scores, means))
 
 
 if __name__ == "__main__":

@@ -10,19 +10,10 @@ from benchmarks.reading.texts import Text
 from penname import Contrast, Injection, Scaling, Style
 from penname.engines.base import Job
 from penname.engines.options import Sampling
-from penname.evaluation.baselines import excerpts
+from penname.evaluation.baselines import pasted_prompt
 from penname.writer import Request, Writer
 
 TOKENS = 96
-_PASTED, _PASTED_WORDS = 5, 90
-
-
-def _pasted(style: Style, request: str) -> list[dict[str, str]]:
-    """What a user would do without penname: about 450 words of the sample, and an instruction."""
-    sample = "\n\n".join(excerpts(style.passages, _PASTED, _PASTED_WORDS))
-    order = "Write every reply in this author's voice and style. Do not copy the sample or its subjects."
-    system = f"Here is a sample of an author's writing.\n\n{sample}\n\n{order}"
-    return [{"role": "system", "content": system}, {"role": "user", "content": request}]
 
 
 def _without_tables(job: Job) -> None:
@@ -47,7 +38,7 @@ class Way:
 PLAIN = "plain"
 WAYS = {
     PLAIN: Way({"style": None}),
-    "pasted": Way({"style": None}, _pasted),
+    "pasted": Way({"style": None}, lambda style, request: pasted_prompt(request, style)),
     "default": Way(),
     "with a key": Way(private=True),
     "as vLLM": Way(private=True, edit=_as_vllm),

@@ -53,12 +53,19 @@ def test_more_plain_text_scores_near_0_at_any_length(narrator, paragraphs):
 
 
 def test_likeness_follows_its_formula():
-    held_out, own, plain, text = "upon the upon my the upon my zebra", "upon my the of", "the of of", "upon the zebra"
+    held_out, own, plain, text = (
+        "upon the upon my the upon my zebra",
+        "upon my the of",
+        "the of of",
+        "upon the zebra",
+    )
     voice = Counter(words_and_marks("\n".join(shipped_voice().passages)))
 
     def lean(words):
         common = [word for word in words.split() if word != "zebra"]  # which the author uses only once
-        ratios = [(held_out.split().count(word) + 1) / (voice[word] * 8 / voice.total() + 1) for word in common]
+        ratios = [
+            (held_out.split().count(word) + 1) / (voice[word] * 8 / voice.total() + 1) for word in common
+        ]
         return sum(map(math.log, ratios)) / len(words.split())
 
     scale, expected = Likeness([own], [held_out]), (lean(text) - lean(plain)) / (lean(own) - lean(plain))

@@ -14,7 +14,8 @@ def scores(likeness=0.8, spread=0.2, count=16, words=60, **others):
     each = likeness + spread * np.resize([1, -1], count)
     interval = mean(each).interval
     return Scores(
-        **{"topic": 1.0, "facts": 1.0, "fluency": 30, "broken": 0.0, "copied": 0.0, "longest_copy": 3} | others,
+        **{"topic": 1.0, "facts": 1.0, "fluency": 30, "broken": 0.0, "copied": 0.0, "longest_copy": 3}
+        | others,
         likeness=likeness,
         intervals={"likeness": interval} if interval else {},
         texts=("word " * words,) * count,

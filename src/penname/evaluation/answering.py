@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
+from operator import eq
 from typing import Any, TypeVar
 
 from penname.engines.base import Prompt
@@ -114,7 +114,7 @@ def _duration(replies: Sequence[Reply]) -> str:
     jobs = [reply.job for reply in replies]
     written = sum(job.sampling.max_tokens * (2 if job.bare_tokens else 1) for job in jobs)
     prompts = [[], *(job.prompt_tokens for job in jobs)]
-    read = sum(len(new) - len(commonprefix([old, new])) for old, new in pairwise(prompts))
+    read = sum(len(new) - sum(takewhile(bool, map(eq, old, new))) for old, new in pairwise(prompts))
     minutes = math.ceil((read + written) / SLOW_SPEED / 60)
     return f"With the default model on two CPU cores, that takes about {minutes} min."
 

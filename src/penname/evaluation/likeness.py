@@ -25,10 +25,13 @@ class Likeness:
     """The scale of one author. `own` is text by the author that is not in `held_out`."""
 
     def __init__(self, own: Sequence[str], held_out: Sequence[str]) -> None:
-        author, plain = (Counter(words_and_marks(_joined(each))) for each in (held_out, shipped_voice().passages))
+        author, plain = (
+            Counter(words_and_marks(_joined(each))) for each in (held_out, shipped_voice().passages)
+        )
         common = {word for side in (author, plain) for word, uses in side.most_common(COMMONEST) if uses > 1}
         self._weights = {
-            word: math.log(keyness.ratio(author[word], author.total(), plain[word], plain.total())) for word in common - CAST
+            word: math.log(keyness.ratio(author[word], author.total(), plain[word], plain.total()))
+            for word in common - CAST
         }
         self._author = float(self._leans([_joined(own)])[0][0])
 
@@ -47,7 +50,10 @@ class Likeness:
         if not plain_sizes.any():
             return [None] * len(texts)
         zero = np.average(zeros, weights=plain_sizes)
-        return [float(each) if size else None for each, size in zip((leans - zero) / self._gap(zero), sizes, strict=True)]
+        return [
+            float(each) if size else None
+            for each, size in zip((leans - zero) / self._gap(zero), sizes, strict=True)
+        ]
 
     def _gap(self, zero: float) -> float:
         return max(self._author - zero, LEAST_GAP)

@@ -12,7 +12,12 @@ _MOST_SHOWN = 200  # given texts
 
 
 def evaluation_page(
-    title: str, verdict: str, rows: Mapping[str, Scores], prompts: Sequence[str], about: str, author_fluency: float | None
+    title: str,
+    verdict: str,
+    rows: Mapping[str, Scores],
+    prompts: Sequence[str],
+    about: str,
+    author_fluency: float | None,
 ) -> str:
     first = next(iter(rows))
     levels = _levels(author_fluency)
@@ -42,7 +47,8 @@ def evaluation_page(
 
 
 def tuning_page(
-    title: str, verdict: str,
+    title: str,
+    verdict: str,
     rows: Mapping[float, Scores],
     prompts: Sequence[str],
     about: str,

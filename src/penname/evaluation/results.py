@@ -37,7 +37,10 @@ class Evaluation(Scores):
     def save_report(self, path: str | os.PathLike[str], *, title: str = "Evaluation") -> None:
         """Write one self-contained HTML page, with plots and the texts side by side."""
         write_atomic(
-            path, report.evaluation_page(title, self.verdict, self.rows, self.prompts, self._about(), self.author_fluency)
+            path,
+            report.evaluation_page(
+                title, self.verdict, self.rows, self.prompts, self._about(), self.author_fluency
+            ),
         )
 
     def to_text(self) -> str:

@@ -47,16 +47,18 @@ def _shortage(row: Scores, sample_words: int, more: str) -> str | None:
     """Why the run is too small to tell, if it is. `more` says how to get more texts."""
     count, words = len(row.texts), count_words(*row.texts)
     if sample_words < LEAST_SAMPLE:
-        return f"The sample has {sample_words} words, and it takes {LEAST_SAMPLE:,}. Add more of the author's text."
+        return f"The sample has {sample_words} words, and it takes {LEAST_SAMPLE:,}. Add more text."
     if words < LEAST_WORDS or "likeness" not in row.intervals:
         return (
-            f"It scored {words} words in {count} text{'s' * (count != 1)}, and it takes at least {LEAST_WORDS} "
-            f"words in {LEAST_PARTS} texts. {more}"
+            f"It scored {words} words in {count} text{'s' * (count != 1)}, and it takes at least "
+            f"{LEAST_WORDS} words in {LEAST_PARTS} texts. {more}"
         )
     return None
 
 
-def of_style(rows: Mapping[str, Scores], author_fluency: float | None, strength: float, sample_words: int) -> Verdict:
+def of_style(
+    rows: Mapping[str, Scores], author_fluency: float | None, strength: float, sample_words: int
+) -> Verdict:
     """The first row is the style's."""
     own, more = next(iter(rows.values())), _MORE_REPLIES
     if short := _shortage(own, sample_words, more):
@@ -71,7 +73,9 @@ def of_style(rows: Mapping[str, Scores], author_fluency: float | None, strength:
         return _too_small(f"Likeness may be anything from {low:z.2f} to {high:.2f}. {more}")
     rival = _against_pasting(own, rows["pasted"]) if "pasted" in rows else ""
     if (own.likeness or 0) < CLEAR:
-        advice = f"Try --strength {max(1.5 * strength, 1):.2g}, or a sample that keeps to one kind of writing."
+        advice = (
+            f"Try --strength {max(1.5 * strength, 1):.2g}, or a sample that keeps to one kind of writing."
+        )
         return Verdict("faint", f"The voice is faint: {_way(own)}. {rival}{advice}")
     return Verdict(
         "works",
@@ -115,7 +119,8 @@ def _way(own: Scores) -> str:
     low, _ = own.intervals["likeness"]
     if low <= 0:
         return "the texts are not clearly nearer the author than the plain model's"
-    return f"in common words and punctuation, the texts go {min(own.likeness or 0, 1):.0%} of the way from the plain model to the author"
+    way = "all" if (own.likeness or 0) >= 1 else f"{own.likeness:.0%} of"
+    return f"in common words and punctuation, the texts go {way} the way from the plain model to the author"
 
 
 def _against_pasting(own: Scores, pasted: Scores) -> str:

@@ -1,1 +1,0 @@
-"""The style benchmark: eight styles, penname against every baseline, and three judges."""
