@@ -35,12 +35,18 @@ def writer(tokenizer):
     used = torch.tensor(sorted({token for prompt, reply in lessons for token in prompt + reply}))
     torch.manual_seed(0)
     pupil = tiny(len(used), bos_token_id=None, eos_token_id=None)
-    optimizer = torch.optim.Adam(pupil.parameters(), lr=0.02)
-    for _ in range(60):
+    optimizer = torch.optim.Adam(pupil.parameters(), lr=0.005)
+
+    def loss(prompt, reply):
+        ids = torch.searchsorted(used, torch.tensor([prompt + reply]))
+        return pupil(ids, labels=ids.masked_fill(torch.arange(ids.shape[1]) < len(prompt), -100)).loss
+
+    for _ in range(1000):
+        losses = torch.stack([loss(*lesson) for lesson in lessons])
+        if losses[: -len(ENDINGS)].max() < 0.03:  # so that every token of every answer is the likeliest
+            break
         optimizer.zero_grad()
-        for prompt, reply in lessons:
-            ids = torch.searchsorted(used, torch.tensor([prompt + reply]))
-            pupil(ids, labels=ids.masked_fill(torch.arange(ids.shape[1]) < len(prompt), -100)).loss.backward()
+        losses.sum().backward()
         optimizer.step()
 
     model, weights = tiny(len(tokenizer), eos_token_id=end), pupil.state_dict()
