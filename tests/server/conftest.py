@@ -12,6 +12,7 @@ import pytest
 from engines.conftest import api, connect  # noqa: F401
 
 from penname import Writer
+from penname.server import upload
 from penname.server.running import listen, make_server, url_of
 from penname.server.settings import Settings
 
@@ -113,6 +114,24 @@ def serve(writer):
 def server(writer):
     with serving(writer) as served:
         yield served
+
+
+@pytest.fixture
+def hold_uploads(monkeypatch):
+    """Pause uploads as they are read. Gives two events: one is set at the pause, and the other ends it."""
+    reading, go_on, read = threading.Event(), threading.Event(), upload.read_uploads
+
+    def read_slowly(*files, **selection):
+        reading.set()
+        go_on.wait(PATIENCE)
+        return read(*files, **selection)
+
+    def hold():
+        monkeypatch.setattr(upload, "read_uploads", read_slowly)
+        return reading, go_on
+
+    yield hold
+    go_on.set()
 
 
 @pytest.fixture(scope="session")

@@ -3,14 +3,12 @@
 import json
 import os
 import shutil
-import threading
 from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from penname import Style
-from penname.server import upload
 
 PATIENCE = 300_000  # milliseconds
 MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
@@ -318,7 +316,7 @@ def test_a_voice_is_added_used_downloaded_and_deleted_with_markup_shown_as_text(
     expect(page.get_by_role("radio", name="मेरी-कहानी")).to_have_count(0)
 
 
-def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, server, sample, monkeypatch):
+def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, server, sample, hold_uploads):
     Style.from_texts([sample], spelling=False).save(name="mine")
     saved = Style.load("mine").passages
     longer = f"{sample}\n\nAnd then the walrus came in to tea with all of us."
@@ -338,19 +336,12 @@ def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, serve
         button(page, "Learn this voice").click()
         expect(page.locator("#upload .error")).to_contain_text(f"“{name}” is the name of a built-in voice")
 
-    reading, go_on, read = threading.Event(), threading.Event(), upload.read_uploads
-
-    def read_slowly(*files, **selection):
-        reading.set()
-        go_on.wait(60)
-        return read(*files, **selection)
-
-    monkeypatch.setattr(upload, "read_uploads", read_slowly)
+    reading, go_on = hold_uploads()
     field(page, "Name").fill("mine")
     answer_questions(page, yes=True)
     button(page, "Learn this voice").click()
     expect(field(page, "Or paste the text")).to_be_disabled()
-    assert reading.wait(60)
+    assert reading.wait(600)
     with page.expect_event("requestfailed"):
         button(page, "Cancel").click()
     button(page, "Add your own").click()

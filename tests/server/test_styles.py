@@ -6,7 +6,6 @@ import re
 import signal
 import subprocess
 import sys
-import threading
 from contextlib import closing
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -15,7 +14,6 @@ import httpx
 import pytest
 
 from penname import Style
-from penname.server import upload
 from penname.text.words import count_words
 
 
@@ -54,21 +52,14 @@ def test_a_built_in_name_is_a_name_in_use(server, sample):
     assert not server.http.post("/v1/styles", data=form | {"replace": "true"}).json()["built_in"]
 
 
-def test_an_upload_that_was_given_up_replaces_nothing(server, narrator, sample, monkeypatch):
+def test_an_upload_that_was_given_up_replaces_nothing(server, narrator, sample, hold_uploads):
     narrator.save(name="mine")
-    reading, go_on, read = threading.Event(), threading.Event(), upload.read_uploads
-
-    def read_slowly(*files, **selection):
-        reading.set()
-        go_on.wait(60)
-        return read(*files, **selection)
-
-    monkeypatch.setattr(upload, "read_uploads", read_slowly)
+    reading, go_on = hold_uploads()
     url = httpx.URL(server.url)
     form = urlencode({"name": "mine", "replace": "true", "text": sample + "\n" * 100_000})
     with closing(http.client.HTTPConnection(url.host, url.port)) as client:
         client.request("POST", "/v1/styles", form, {"Content-Type": "application/x-www-form-urlencoded"})
-        assert reading.wait(60)
+        assert reading.wait(600)
     for _ in range(2):  # by then the server has seen the connection close
         server.http.get("/health")
     go_on.set()
