@@ -15,7 +15,9 @@ from benchmarks.reading.marks import MARKS, read_marks
 from benchmarks.reading.texts import Text, read_texts
 from penname import Style
 from penname.evaluation import judges
+from penname.evaluation.likeness import Likeness
 from penname.evaluation.scores import Scorer, Texts, kept_facts
+from penname.evaluation.split import split_passages
 from penname.text.embeddings import embed
 
 PLAIN = "plain"
@@ -51,6 +53,23 @@ def fluencies(texts: Sequence[Text], unspelled: Sequence[str], most: int) -> np.
     found = np.full(len(texts), np.nan)
     found[read] = nats / np.maximum(tokens, 1)
     return found
+
+
+def anchors(names: Sequence[str], texts: Sequence[Text], out: Path) -> str:
+    """The likeness of real passages: each author's unseen ones, on every author's scale."""
+    read = {name: authors.author(name, Path(), out) for name in names}
+    own, others = [], []
+    for name, author in read.items():
+        scale = Likeness(*split_passages(author.sample))
+        plain = [each.text for each in texts if (each.author, each.way) == (name, PLAIN)]
+        for writer, each in read.items():
+            (own if writer == name else others).append(scale.score(each.unseen, plain).value)
+    return "\n".join(
+        f"Likeness of {whose} unseen passages: {np.mean(found):z.2f} on average, "
+        f"from {min(found):z.2f} to {max(found):.2f}."
+        for whose, found in {"the author's own": own, "another author's": others}.items()
+        if found
+    )
 
 
 def correlation(scores: np.ndarray, marks: np.ndarray) -> str:
@@ -118,6 +137,7 @@ def main() -> None:
     means = np.array([np.mean(marks[each.label], axis=0) for each in texts])
     scores |= {"topic": topics(texts, unspelled), "fluency": fluencies(texts, unspelled, args.fluency_texts)}
     print(table(texts, scores, means))
+    print(anchors(args.authors, texts, args.out))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """`penname eval` and `penname.evaluate`, with a real model."""
 
 import json
+import re
 
 import pytest
 
 import penname
-from penname.evaluation import judges
+from penname.evaluation import judges, lora, lora_baseline
 from penname.evaluation.answering import learning_style
+from penname.evaluation.prompts import PROMPTS
 from penname.evaluation.scores import NAMES, Scorer
 from penname.style import parts_of
 
@@ -32,9 +34,40 @@ def test_a_dialect_beats_the_plain_model_and_the_report_keeps_text_as_text(cli, 
     assert "<b>" not in page
 
 
+def test_the_authors_own_words_in_place_of_answers_are_off_topic(scripted, narrator):
+    style, unseen = penname.Style(narrator.passages[:40]), iter(narrator.passages[40:])
+
+    def answer(chat):
+        styled = len(chat) > 2
+        return (
+            " ".join(next(unseen).split()[:40]) if styled else f"Here is your answer. {chat[-1]['content']}"
+        )
+
+    scripted.answer = answer
+    result = penname.evaluate(penname.Writer(scripted), style, prompts=PROMPTS[::8] + PROMPTS[1:16:8])
+    assert result.intervals["likeness"][0] > 0.5
+    assert (result.outcome, result.rows["pasted"].likeness) == ("too strong", 0)
+    assert "stray from what was asked" in result.verdict
+
+
+def test_the_pasted_sample_is_left_out_where_it_does_not_fit(scripted, narrator, caplog):
+    scripted.context_length = 256
+    result = penname.evaluate(penname.Writer(scripted), penname.Style(narrator.passages[:20]), prompts=1)
+    assert list(result.rows) == ["contrast", "plain"]
+    assert "does not fit" in caplog.text
+
+
 def test_compare_adds_every_baseline_and_strength_0_is_the_plain_model(writer, narrator, monkeypatch):
 
     small = penname.Style(tuple(" ".join(text.split()[:30]) for text in narrator.passages[:8]))
+    rows = []
+    train = lora.train
+    monkeypatch.setattr(
+        lora,
+        "train",
+        lambda model, given, *rest, **more: rows.extend(given) or train(model, given, *rest, **more),
+    )
+    monkeypatch.setattr(lora_baseline, "_REQUEST_TOKENS", 4)
     before = writer.write("Describe a pear.", seed=0, max_tokens=3).text
     result = penname.evaluate(writer, small, prompts=1, max_tokens=4, strength=0, compare=True, lora_tokens=1)
     assert list(result.rows) == [
@@ -50,6 +83,9 @@ def test_compare_adds_every_baseline_and_strength_0_is_the_plain_model(writer, n
     assert result.texts == result.rows["plain"].texts
     assert (result.likeness, result.topic) == (0, pytest.approx(1))
     assert result.settings["lora_tokens"] > 0
+    decode = writer.engine.tokenizer.decode
+    assert len(rows) == 2 and decode(rows[0].text).startswith(small.passages[0])
+    assert re.search(r"user\n\w.*<\|im_end\|>\n<\|im_start\|>assistant\n$", decode(rows[0].lead))
     assert writer.write("Describe a pear.", seed=0, max_tokens=3).text == before
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import wordfreq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -35,14 +36,14 @@ def author(narrator):
     return halves(narrator)
 
 
-@pytest.mark.parametrize("paragraphs", [4, 12, 45])
 @pytest.mark.parametrize("swap", [False, True])
-def test_likeness_is_near_1_for_the_author_and_low_for_another(narrator, seafarer, swap, paragraphs):
+def test_likeness_is_near_1_for_the_author_and_low_for_another(narrator, seafarer, swap):
     own, other = (seafarer, narrator) if swap else (narrator, seafarer)
     style, unseen = halves(own)
     scale, plain = Likeness(*split_passages(style.passages)), shipped_voice().passages
-    assert scale.score(unseen[:paragraphs], plain).value == pytest.approx(1, abs=0.3)
-    assert scale.score(other.passages[:paragraphs], plain).value < 0.4
+    for paragraphs in 4, 12, 45:
+        assert scale.score(unseen[:paragraphs], plain).value == pytest.approx(1, abs=0.3)
+        assert scale.score(other.passages[:paragraphs], plain).value < 0.4
 
 
 @pytest.mark.parametrize("paragraphs", [40, 400])
@@ -53,20 +54,18 @@ def test_more_plain_text_scores_near_0_at_any_length(narrator, paragraphs):
 
 
 def test_likeness_follows_its_formula():
-    held_out, own, plain, text = (
-        "upon the upon my the upon my zebra",
-        "upon my the of",
-        "the of of",
-        "upon the zebra",
-    )
+    held_out, own, plain = "upon the upon my the upon my zebra", "upon my upon the", "the of of"
+    text = "upon the zebra giraffe walkin'"
     voice = Counter(words_and_marks("\n".join(shipped_voice().passages)))
 
+    def weight(word):
+        if word not in ("upon", "the", "my", "of"):
+            return -2 if word == "walkin'" else 0
+        ordinary = (voice[word] / voice.total() + wordfreq.get_frequency_dict("en")[word]) / 2
+        return math.log((held_out.split().count(word) + 1) / (8 * ordinary + 1))
+
     def lean(words):
-        common = [word for word in words.split() if word != "zebra"]  # which the author uses only once
-        ratios = [
-            (held_out.split().count(word) + 1) / (voice[word] * 8 / voice.total() + 1) for word in common
-        ]
-        return sum(map(math.log, ratios)) / len(words.split())
+        return np.mean(list(map(weight, words.split())))
 
     scale, expected = Likeness([own], [held_out]), (lean(text) - lean(plain)) / (lean(own) - lean(plain))
     assert scale.score([text], [plain]).value == pytest.approx(expected)

@@ -24,7 +24,7 @@ def tune(
         ),
     ] = None,
     strengths: Annotated[str, typer.Option(help="The strengths to try.")] = "0.5,0.75,1,1.5,2",
-    least_topic: Annotated[float, typer.Option(help="The topic score that must be kept.")] = 0.85,
+    least_topic: Annotated[float, typer.Option(help="The topic score that must be kept.")] = 0.7,
     prompts: Prompts = None,
     count: Annotated[
         int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 16, or all of yours]")

@@ -87,7 +87,7 @@ class Scorer:
         self.sample_words = count_words(*style.passages)
         self._style = style
         self.judge = judges.judge_for(model)
-        self._likeness = Likeness(self.learning, self.held_out)
+        self._likeness = Likeness(self.learning, self.held_out, style.language)
         self._breakage = Breakage([*style.passages, *others], style.language)
         self._copies = Copies([*style.passages, *others])
 

@@ -10,7 +10,7 @@ from penname.text.words import count_words
 LEAST_WORDS = 300  # in all the scored texts
 LEAST_SAMPLE = 1000  # words; with fewer, the held-out part is a poor picture of the author
 CLEAR = 0.5  # the least likeness at which readers have heard the author
-LEAST_TOPIC = 0.85
+LEAST_TOPIC = 0.7  # below this, readers found that replies failed their requests
 BROKEN_SLACK = 0.05  # above the plain model's share
 FACTS_SLACK = 0.25  # below the plain model's share
 FLUENCY_SLACK = 1.1  # a perplexity this near the author's matches it
@@ -56,21 +56,30 @@ def _shortage(row: Scores, sample_words: int, more: str) -> str | None:
     return None
 
 
+def _doubt(row: Scores, more: str) -> str | None:
+    """The same, for a run whose texts disagree so much that no voice and a clear one are both likely."""
+    low, high = row.intervals["likeness"]
+    return (
+        f"Likeness may be anything from {low:z.2f} to {high:.2f}. {more}"
+        if low <= 0 and high >= CLEAR
+        else None
+    )
+
+
 def of_style(
     rows: Mapping[str, Scores], author_fluency: float | None, strength: float, sample_words: int
 ) -> Verdict:
     """The first row is the style's."""
-    own, more = next(iter(rows.values())), _MORE_REPLIES
-    if short := _shortage(own, sample_words, more):
-        return _too_small(short)
+    own = next(iter(rows.values()))
     if own.copied > MOST_COPIED:
         return Verdict("copies", f"{_copying(own)} Use the default method, or a lower --strength.")
+    if short := _shortage(own, sample_words, _MORE_REPLIES):
+        return _too_small(short)
     if harm := objection(own, rows["plain"], author_fluency, LEAST_TOPIC):
         advice = f"Try --strength {0.7 * strength:.2g}, or let `penname tune` choose."
         return Verdict("too strong", f"The style is too strong: {_HARMS[harm]}. {advice}")
-    low, high = own.intervals["likeness"]
-    if low <= 0 and high >= CLEAR:
-        return _too_small(f"Likeness may be anything from {low:z.2f} to {high:.2f}. {more}")
+    if doubt := _doubt(own, _MORE_REPLIES):
+        return _too_small(doubt)
     rival = _against_pasting(own, rows["pasted"]) if "pasted" in rows else ""
     if (own.likeness or 0) < CLEAR:
         advice = (
@@ -86,21 +95,19 @@ def of_style(
 
 def of_texts(own: Scores, sample_words: int) -> Verdict:
     more = "Give more paragraphs."
-    if short := _shortage(own, sample_words, more):
-        return _too_small(short)
     if own.copied > MOST_COPIED:
         return Verdict("copies", f"{_copying(own)} Leave those passages out, and score the rest.")
-    low, high = own.intervals["likeness"]
-    if low <= 0 and high >= CLEAR:
-        return _too_small(f"Likeness may be anything from {low:z.2f} to {high:.2f}. {more}")
+    if short := _shortage(own, sample_words, more) or _doubt(own, more):
+        return _too_small(short)
     if (own.likeness or 0) < CLEAR:
         return Verdict("faint", f"The voice is faint: {_way(own)}. `penname rewrite` can bring them nearer.")
-    return Verdict("works", f"The voice is there: {_way(own)}.")
+    caution = "That does not show who wrote them: a similar author can score as high."
+    return Verdict("works", f"The author's habits are there: {_way(own)}. {caution}")
 
 
 def of_tuning(strength: float, row: Scores, harm: str | None, sample_words: int) -> str:
     choice = f"The chosen strength is {strength:g}."
-    if short := _shortage(row, sample_words, _MORE_REPLIES):
+    if short := _shortage(row, sample_words, _MORE_REPLIES) or _doubt(row, _MORE_REPLIES):
         return f"{choice} But this run is too small to tell. {short}"
     if harm:
         return f"{choice} Even at this, the weakest, {_HARMS[harm]}. Try weaker --strengths."
