@@ -3,6 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
+# pip compiles nothing, so Python must keep what it compiles, or every start takes many times as long.
+unexport PYTHONDONTWRITEBYTECODE
 
 PROMPT ?= Describe a busy market.
 STYLES ?= examples/seafarer.txt examples/narrator.txt
