@@ -1,7 +1,7 @@
 """On a terminal, let the user pick whose words to learn."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from penname.cli import options
@@ -25,7 +25,7 @@ def read_asking(sources: list[str], selection: options.Selection) -> "Corpus":
             raise
         if not (sender := _pick(several.authors)):
             raise
-    return read_sources(sources, **asdict(selection) | {"sender": sender})
+    return read_sources(sources, **asdict(replace(selection, sender=sender)))
 
 
 def _pick(authors: dict[str, int]) -> str:

@@ -28,7 +28,7 @@ def ratio(above: Numbers, below: Numbers, *, then: Callable[[float], float] = fl
     tops, bottoms = np.asarray(above, dtype=float), np.asarray(below, dtype=float)
     if bottoms.sum() <= 0:
         return None
-    value, parts = float(tops.sum() / bottoms.sum()), np.count_nonzero(bottoms)
+    value, parts = float(tops.sum() / bottoms.sum()), int(np.count_nonzero(bottoms))
     if parts < LEAST_PARTS:
         return Estimate(then(value))
     error = math.sqrt(((tops - value * bottoms) ** 2).sum() * parts / (parts - 1)) / float(bottoms.sum())

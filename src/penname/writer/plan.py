@@ -92,11 +92,6 @@ class Plan:
             shown=shown,
         )
 
-    @property
-    def rewording_strength(self) -> float:
-        """A draft is reworded as gently as a primed reply is written."""
-        return PRIMED_SHARE * guards.level(self.strength) if self.method.stages.guards else self.strength
-
     def respeller(self, seed: int, before: str = "") -> Respeller:
         speech = self.speaker.spelling if self.speaker and self.method.stages.spelling else None
         return self.spelling.respeller(

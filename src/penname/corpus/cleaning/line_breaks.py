@@ -42,7 +42,7 @@ def split_passages(text: str, *, records: bool = False) -> list[Part]:
     # Where nearly every line closes a sentence, or nothing divides the text, short lines are not verse.
     closed = sum(ends_sentence(line) for line, _ in breaks)
     listed = not records and (len(blocks) == 1 or closed >= max(8, 0.9 * len(breaks)))
-    found = []
+    found: list[Part] = []
     for block, speaker in labelled:
         passages = []
         for part in _list_items(block):

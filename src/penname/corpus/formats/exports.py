@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -95,7 +95,7 @@ class Export:
         for record in self.records(data) if callable(self.records) else _at(data, self.records):
             yield {name.lower(): self.mend(value) for name, value in _fields(record, "")}
 
-    def why_skip(self, row: dict[str, str]) -> str | None:
+    def why_skip(self, row: Mapping[str, str]) -> str | None:
         for name, pattern in self.skip.items():
             if name.lower() in row and re.fullmatch(pattern, row[name.lower()], re.DOTALL):
                 return f"not the author's own, by {self.program}'s field {name}"

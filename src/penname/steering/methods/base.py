@@ -27,9 +27,5 @@ class Method:
     def stages(self) -> Stages:
         return Stages()
 
-    def wording_only(self) -> "Method":
-        """The same tables and guards, with no other stage."""
-        return self
-
     def compile(self, style: Style, facts: TokenFacts) -> Tables:
         raise NotImplementedError

@@ -59,9 +59,6 @@ class Contrast(Method):
     def stages(self) -> Stages:
         return Stages(guards=True, spelling=self.spelling, priming=self.priming, guidance=self.guidance)
 
-    def wording_only(self) -> "Contrast":
-        return Contrast(spelling=False, priming=False, guidance=False)
-
     def compile(self, style: Style, facts: TokenFacts) -> Tables:
         vocabulary = facts.vocabulary
         whole = facts.paragraphs(style.plain_passages)

@@ -21,7 +21,7 @@ PLAIN, PROMPT, LORA = "plain", "prompt", "lora"
 METHODS: dict[str, Method] = {
     "sparse": Injection(),
     "dense": Injection(sparse=False),
-    "contrast": Contrast().wording_only(),
+    "contrast": Contrast(spelling=False, priming=False, guidance=False),
 }
 
 QUICK: dict[str, Any] = {
