@@ -43,15 +43,19 @@ WORDS = {word for secret in SECRETS for word in re.findall(r"\w{4,}", secret.low
 WORDS -= {"example", "green", "hollow", "road"}  # the narrator has his own uses for these
 
 
-@pytest.fixture(scope="module", params=["chat", "mail"])
-def planted(request):
+def plant(kind):
     lines = [sentence.strip() for sentence in split_sentences(NARRATOR)]
     for secret, sentence in SECRETS.items():
         for _ in range(6):
             lines.insert(random.Random(len(lines)).randrange(len(lines)), sentence.format(secret))
-    if request.param == "chat":
+    if kind == "chat":
         return Style.from_texts([line.lower() for line in lines])
     return Style.from_texts([" ".join(lines[at : at + 4]) for at in range(0, len(lines), 4)])
+
+
+@pytest.fixture(scope="module", params=["chat", "mail"])
+def planted(request):
+    return plant(request.param)
 
 
 def test_no_secret_is_listed(planted):
