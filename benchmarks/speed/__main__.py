@@ -1,4 +1,4 @@
-"""Print the table of docs/performance.md: `python -m benchmarks.speed CORPUS_FOLDER [PART ...]`."""
+"""Print the table of speeds in docs/results.md: `python -m benchmarks.speed CORPUS_FOLDER [PART ...]`."""
 
 import argparse
 import importlib
