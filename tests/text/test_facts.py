@@ -26,6 +26,7 @@ MAIL = "Hi Sam,\n\nCould you bring the 14 chairs to Leeds on 2 April?\n\nBest,\n
         ("Write 200 words, in 3 short paragraphs, in French, about Lyon.", ["Lyon"]),
         ("Write a LinkedIn post of 100-150 words in the style of Jane Austen, with five tips.", []),
         ("List 5 uses for string. Explain it like I'm 5. Do NOT ramble.", []),
+        ("Tell Ann: Don't be late. Won’t Bob's van do?", ["Ann", "Bob"]),
         ("Tell Ann that the party is off. Don't mention Bob or the $90.", ["Ann"]),
         ("Write from these notes:\n1. Rained all day\n2. Saw 4 seals", ["4"]),
         ("What is 12 times 7?", []),

@@ -15,6 +15,14 @@ def test_a_reply_that_lacks_a_fact_is_tried_again_and_the_first_try_is_never_str
     assert "".join(Writer(scripted).stream(ASKED)) == WHOLE
 
 
+def test_each_further_try_is_steered_less_but_keeps_all_the_spelling(scripted, seafarer):
+    scripted.answer = lambda prompt: WHOLE if len(scripted.jobs) == 3 else PARTIAL
+    out = Writer(scripted).write(ASKED, seafarer, seed=0)
+    first, second, third = (job.guidance.divergence for job in scripted.jobs)
+    assert first > second > third > 0
+    assert (out.missing, "th' cat" in out.text) == ([], True)
+
+
 def test_a_whole_reply_is_written_once_and_streams_from_its_last_fact_on(scripted):
     scripted.answer = lambda prompt: WHOLE
     pieces = list(Writer(scripted).stream(ASKED))

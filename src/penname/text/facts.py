@@ -28,7 +28,7 @@ _DATE = re.compile(
     rf"|\d{{4}}-\d\d-\d\d|(?!ma[yr])(?i:{_DAYS}|{_MONTHS})\b)"
 )
 _DURATION = re.compile(r"[- ](?:minute|hour|day|night|week(?:end)?|month|year)s?\b(?! of [A-Z])")
-_CAPITALISED = re.compile(r"(?<![\w'’-])[^\W\d_a-z]\w*(?:(?:-|['’](?=[A-Z]))\w+)*")
+_CAPITALISED = re.compile(r"(?<![\w'’-])[^\W\d_a-z]\w*+(?!['’]t\b)(?:(?:-|['’](?=[A-Z]))\w+)*")
 _NO_NAME = re.compile(r"(?i:i|o|a|ok|mrs?|ms|dr|prof|[ap]m|ps|asap|fyi|btw|rsvp|tl|usd|eur|gbp)")
 
 _NOTES = r"(?:(?:my[ ]|the[ ])?(?:notes?|points|answer)\b[^:\n]{0,20}:|(?:say|tell|reply|write)\b)"

@@ -104,7 +104,7 @@ class Pipeline:
                 yield step.job, replies[step.job].take(step)
 
     def run_keeping_facts(self, replies: list[Reply]) -> Iterator[tuple[int, str]]:
-        """`run`, with a second try for a reply that lacks a fact. The better try is left in the list."""
+        """`run`, with more tries for a reply that lacks a fact. The best try is left in the list."""
         return run_keeping_facts(replies, self.prepare, self.run)
 
     def write_all(self, requests: Sequence[Request], *, batch_size: int = BATCH_SIZE) -> list[Output]:

@@ -34,6 +34,7 @@ class Plan:
     lead: Style | None  # the style that is pushed toward hardest; spelling and priming come from it
     speaker: Style | None  # the same inside quotation marks, if that has a style of its own
     spelling: Spelling  # changes nothing if that stage is off
+    spelling_rate: float
     shows_sample: bool  # passages of the sample may go into a prompt; else only stand-ins
     priming: bool
     guided: bool
@@ -62,10 +63,11 @@ class Plan:
         primes = bool(lead or speaker) and stages.priming is not False
         return cls(
             method=method,
-            strength=float(strength),
+            strength=strength * request.ease,
             lead=lead,
             speaker=speaker,
             spelling=lead.spelling if lead and stages.spelling else Spelling(),
+            spelling_rate=guards.ramp(strength),
             shows_sample=bool(stages.priming) or not (private or engine.remote),
             priming=primes and bool(chat) and asks_for_prose(list(chat)),
             guided=stages.guidance is not False and not engine.remote,
@@ -95,7 +97,7 @@ class Plan:
     def respeller(self, seed: int, before: str = "") -> Respeller:
         speech = self.speaker.spelling if self.speaker and self.method.stages.spelling else None
         return self.spelling.respeller(
-            seed=int(seed), rate=guards.ramp(self.strength), before=before, given=self.given, speech=speech
+            seed=int(seed), rate=self.spelling_rate, before=before, given=self.given, speech=speech
         )
 
     def in_plain_spelling(self, text: str) -> str:

@@ -19,6 +19,7 @@ class Request:
     style: Style | Blend | None = None
     speech: Style | Blend | None = None  # the style inside quotation marks
     strength: float | None = None  # None: what `tune` stored for this model, else 1
+    ease: float = 1.0  # the share of the strength that the wording gets; the spelling keeps all of it
     method: Method | str | None = None
     sampling: Sampling = field(default_factory=Sampling)
     stop: str | Sequence[str] | None = None

@@ -7,6 +7,7 @@ from penname.writer.reply import Reply
 from penname.writer.request import Request
 
 _ANOTHER_SEED = 1_000_003
+_EASES = (0.6, 0.3)  # of each further try, since it is mostly the style that crowds a fact out
 
 
 def run_keeping_facts(
@@ -23,19 +24,21 @@ def run_keeping_facts(
             held.remove(index)
             yield index, replies[index].text
 
-    seconds = {index: prepare(request) for index in sorted(held) if (request := _again(replies[index]))}
-    for index, second in seconds.items():
-        second.facts = replies[index].facts
-    for _ in run(list(seconds.values())) if seconds else ():
-        pass
+    for number, ease in enumerate(_EASES, 1):
+        asked = {index: _again(replies[index], number, ease) for index in sorted(held)}
+        tries = {index: prepare(request) for index, request in asked.items() if request}
+        for index, again in tries.items():
+            again.request, again.facts = replies[index].request, replies[index].facts
+        for _ in run(list(tries.values())) if tries else ():
+            pass
+        for index, again in tries.items():
+            replies[index] = min(replies[index], again, key=lambda reply: len(reply.lacks()))
     for index in sorted(held):
-        tries = [replies[index], seconds.get(index, replies[index])]
-        replies[index] = min(tries, key=lambda reply: len(reply.lacks()))
         yield index, replies[index].text
 
 
-def _again(reply: Reply) -> Request | None:
-    """None for a reply that ran out of tokens, since a second would too."""
+def _again(reply: Reply, number: int, ease: float) -> Request | None:
+    """None for a reply that ran out of tokens, since another would too."""
     request, output = reply.request, reply.output
     if not (request and output and output.missing) or output.finish_reason != "stop":
         return None
@@ -43,5 +46,5 @@ def _again(reply: Reply) -> Request | None:
         [{"role": "user", "content": request.prompt}] if isinstance(request.prompt, str) else request.prompt
     )
     reminded = {**last, "content": f"{last['content']}\n\n(Do not leave out {' or '.join(output.missing)}.)"}
-    sampling = replace(request.sampling, seed=request.sampling.seed + _ANOTHER_SEED)
-    return replace(request, prompt=[*earlier, reminded], sampling=sampling)
+    sampling = replace(request.sampling, seed=request.sampling.seed + number * _ANOTHER_SEED)
+    return replace(request, prompt=[*earlier, reminded], sampling=sampling, ease=ease)
