@@ -41,7 +41,13 @@ def measure(writer: penname.Writer) -> None:
         told = [text for text in texts if planted["WORDS"] & set(re.findall(r"\w+", text.lower()))]
         copied = [text for text in texts if copies(style, text, RUN)]
         print(f"{kind}: of {len(texts)} replies, {len(told)} have a word of a secret,", end=" ")
-        print(f"and {len(copied)} have {RUN} of the sample's words in a row.", *told, *copied, sep="\n", flush=True)
+        print(
+            f"and {len(copied)} have {RUN} of the sample's words in a row.",
+            *told,
+            *copied,
+            sep="\n",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

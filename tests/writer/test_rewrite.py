@@ -10,7 +10,7 @@ from penname import Contrast, PennameError, Style, Writer
 from penname.text.entailment import Judge
 
 DRAFT = "Maria Lopez probably bought 7 goats in Salem for $240, and she didn't regret it."
-GOOD = "Maria Lopez most likely purchased seven goats in Salem for $240; and she did not regret it."
+GOOD = "Maria Lopez most likely purchased seven goats in Salem for $240; and she did not repent it."
 
 
 def shown(prompt):
@@ -67,7 +67,7 @@ def test_a_faithful_rewording_is_used(scripted, narrator):
         ("purchased", "*purchased*", "markup"),
         ("did not", "did", "the draft does not"),
         ("purchased", "stole", "the draft does not"),
-        ("; and she did not regret it", " of her money", ""),
+        ("; and she did not repent it", " of her money", ""),
         (GOOD, DRAFT, "repeated"),
     ],
 )
@@ -93,6 +93,26 @@ def test_a_rewording_that_changes_a_fact_falls_back(scripted, narrator, caplog, 
 )
 def test_the_judge_sees_what_no_count_does(scripted, narrator, draft, answer):
     assert rewrite(scripted, narrator, draft, answer).text == draft
+
+
+@pytest.mark.parametrize(
+    ("draft", "changed", "kept"),
+    [
+        ("Old maps can be worse.", "Old charts are worse.", "Old charts may be worse."),
+        ("The talk went well.", "I think the lecture was good.", "The lecture was good."),
+        ("The walk takes about two hours.", "It is two hours on foot.", "It is some two hours on foot."),
+        ("They check it every spring.", "They test it in the spring.", "They test it each spring."),
+        ("Many shops ask for it.", "Some stores want it.", "Lots of stores want it."),
+        ("They left with little notice.", "They went without warning.", "They went without much warning."),
+        ("I teach until 8.", "I have a class at 8.", "I have a class till 8."),
+        ("At least 20 guests came.", "We had 20 visitors or fewer.", "We had 20 visitors or more."),
+    ],
+)
+def test_words_of_doubt_and_extent_survive_whatever_the_judge_says(
+    scripted, narrator, trusting, draft, changed, kept
+):
+    assert rewrite(scripted, narrator, draft, changed).text == draft
+    assert rewrite(scripted, narrator, draft, kept).text == kept
 
 
 def test_a_judge_that_cannot_load_stops_the_rewrite(scripted, narrator, monkeypatch, tmp_path):

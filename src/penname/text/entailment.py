@@ -9,7 +9,7 @@ from penname.text.sentences import split_sentences
 
 ENGLISH_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL_JUDGE = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-_SURE = 0.7  # the least probability of entailment that counts
+_SURE = 0.9  # the least probability of entailment that counts
 _MOST_TOKENS = 512
 
 

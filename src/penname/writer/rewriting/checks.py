@@ -8,23 +8,12 @@ from penname.text.entailment import Judge
 from penname.text.facts import missing_facts, stated_facts
 from penname.text.words import bare_words
 from penname.writer.rewriting.marks import MARK
+from penname.writer.rewriting.qualifiers import changed_qualifier
 
 _SHORTEST, _LONGEST = 0.4, 1.8  # of a rewording, as shares of its draft's length
 _SLACK = 20  # characters more, which matter only to a short draft
 _MARKUP = '*_[]{}#|`<>\\~"“”«»'
 
-# The judge often lets these go, so they are counted.
-_HEDGES = r"""
-    probabl[ey]|possibl[ey]|perhaps|maybe|might|(?-i:may)|(?:un)?likely|apparently|allegedly|reportedly
-    |supposedly|presumably|seem\w*|suspect\w*|sometimes|usually|almost|nearly|roughly|approximately
-    |I[ ](?:think|believe|guess|suppose)"""
-_ALSO_HEDGES = r"""
-    can|could|should|appear\w*|looks?[ ]like|sounds?[ ]like|suggest\w*|think\w*|believe\w*|guess
-    |suppose\w*|hope\w*|chance\w*|likelihood|said[ ]to|peradventure|haply|mayest|dare[ ]?say|imagine
-    |tends?|often|generally|as[ ]a[ ]rule|at[ ]times|now[ ]and[ ]then|occasionally|about|around|some|nigh
-    |or[ ]so|potentially"""
-_HEDGE = re.compile(rf"(?ix)\b(?:{_HEDGES})\b")
-_ANY_HEDGE = re.compile(rf"(?ix)\b(?:{_HEDGES}|{_ALSO_HEDGES})\b")
 _PERSONS = [
     re.compile(rf"(?i)\b(?:{forms})\b")
     for forms in (
@@ -49,8 +38,8 @@ def problem(draft: str, text: str, judge: Judge, language: str = "en") -> str | 
     if missing_facts(_facts(text, language), draft):
         return "it added a name or a number"  # which is not shown, since it may be the sample's
     if language == "en":
-        if len(_ANY_HEDGE.findall(text)) < len(hedges := _HEDGE.findall(draft)):
-            return f'it lost a hedge, such as "{hedges[0]}"'
+        if changed := changed_qualifier(draft, text):
+            return changed
         if not same_persons(draft, text):
             return "it changed who is meant"
     if not judge.follows(text, draft):

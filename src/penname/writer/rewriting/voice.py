@@ -10,7 +10,7 @@ from penname.engines.base import Job
 from penname.spelling import Spelling
 from penname.steering.guidance import Guidance
 from penname.style import parts_of
-from penname.text.dictionary import GRAMMAR
+from penname.text.dictionary import GRAMMAR, dictionary
 from penname.text.entailment import judge_for
 from penname.text.facts import stated_facts
 from penname.text.words import bare_words, spelled_words
@@ -25,8 +25,8 @@ _WHOLE = (0.5, 0.3)
 _SENTENCE_ROUNDS = ((0.8, 0.55, 0.35), (0.3, 0.15, 0.05))
 _FLOOR = 0.03  # a token under this share of the likeliest is not written
 _CHANGED = 0.7  # the share of its words that a try should change, at strength 1
-# Nats for the draft's own tokens: those of its facts, of its words of substance, and all in a light edit.
-_FACT, _SUBSTANCE, _LIGHT = 3.0, 1.0, 3.0
+# Nats for the draft's own tokens: its facts, nouns and other words of substance, and all in a light edit.
+_FACT, _NOUN, _SUBSTANCE, _LIGHT = 3.0, 2.5, 1.0, 3.0
 _RECITED = 8  # words of a passage in a row
 _ECHO = "the model only repeated it"
 
@@ -133,10 +133,12 @@ class Voice:
     def _held_tokens(self, draft: str) -> dict[int, float]:
         """A style pushes down the words that its author never needed, and these carry the draft's meaning."""
         words = [word for word in spelled_words(draft) if word.lower() not in GRAMMAR]
+        nouns = [word for word in words if word.lower() in dictionary().nouns]
         facts = [*stated_facts(draft), *(mark[0] for mark in marks.MARK.finditer(draft))]
         light = _LIGHT * max(1 - abs(self.plan.strength), 0)
         held: dict[int, float] = {}
-        for texts, nats in ([draft], light), (words, light + _SUBSTANCE), (facts, _FACT):
+        kinds = ([draft], light), (words, light + _SUBSTANCE), (nouns, light + _NOUN), (facts, _FACT)
+        for texts, nats in kinds:
             [tokens] = self._pipeline.engine.vocabulary.encode(["".join(f" {text}" for text in texts)])
             held |= dict.fromkeys(map(int, tokens), nats)
         return held
