@@ -69,7 +69,7 @@ def test_a_stream_has_the_same_respelled_words_and_spans(server):
 
 
 def test_live_spans_come_with_their_text(server):
-    ask = {"model": "seafarer", "prompt": "It lay at the bottom", "temperature": 0, "max_tokens": 6}
+    ask = {"model": "seafarer", "prompt": "It lay at the bottom", "temperature": 0, "max_tokens": 16}
     ask["stop"] = "he moon"  # so that part of a word is held back
 
     def by_character(spans):

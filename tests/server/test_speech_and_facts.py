@@ -42,7 +42,7 @@ def test_a_reply_that_lacks_a_fact_is_tried_again(chat, scripted):
     assert chat(NOTE) == (WHOLE, [])
 
 
-@pytest.mark.parametrize(("stream", "tries"), [(False, 2), (True, 1)])
+@pytest.mark.parametrize(("stream", "tries"), [(False, 3), (True, 1)])
 def test_what_is_still_lacking_is_named(chat, scripted, stream, tries):
     scripted.answer = lambda prompt: PARTIAL
     assert chat(NOTE, stream=stream) == (PARTIAL, ["12 June"])
