@@ -102,7 +102,7 @@ def speed(client: httpx.Client, bodies: list[dict], clients: int) -> tuple[float
 
 def throughput(client: httpx.Client, styles: list[str], tokens: int) -> None:
     prompts = {
-        "Completions": {"prompt": PROMPT},
+        "Completions": {"prompt": "The train left the station at dawn, and"},
         "Chat, primed": {"messages": [{"role": "user", "content": PROMPT}]},
     }
     for title, prompt in prompts.items():
