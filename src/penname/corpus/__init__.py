@@ -11,12 +11,14 @@ from penname.corpus.collect import (
     read_texts,
     read_uploads,
 )
+from penname.corpus.exchanges import Exchange
 from penname.corpus.manuscript import read_manuscript
 
 __all__ = [
     "EVERYONE",
     "Corpus",
     "Dropped",
+    "Exchange",
     "FileReport",
     "Where",
     "read_manuscript",

@@ -20,6 +20,7 @@ from penname.corpus.document import (
     log,
     normalise,
 )
+from penname.corpus.exchanges import Exchange
 from penname.corpus.export_folders import writing_files
 from penname.corpus.formats.table import find_format
 from penname.corpus.sources import decompressed, find, find_file, members, upload
@@ -54,6 +55,7 @@ class Corpus:
     passages: tuple[str, ...]
     reports: tuple[FileReport, ...]
     dropped: tuple[Dropped, ...] = ()
+    exchanges: tuple[Exchange, ...] = ()  # of mail and chat only
 
 
 def read_sources(
