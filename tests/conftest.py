@@ -10,7 +10,6 @@ from penname.writer import priming
 from penname.writer.priming import excerpts_of
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
@@ -19,7 +18,7 @@ def _own_home(tmp_path_factory):
     """No test sees the user's saved styles or model."""
     os.environ["PENNAME_HOME"] = str(tmp_path_factory.mktemp("home"))
     os.environ["PENNAME_MODEL"] = MODEL
-    os.environ["PENNAME_JUDGE"] = JUDGE
+    os.environ.pop("PENNAME_JUDGE", None)
 
 
 @pytest.fixture(scope="session", autouse=True)

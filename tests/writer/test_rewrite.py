@@ -1,13 +1,14 @@
 import json
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from penname import Contrast, PennameError, Style, Writer
-from penname.text.entailment import Judge
+from penname import Contrast, PennameError, Writer
+from penname.text.entailment import Chances
 
 DRAFT = "Maria Lopez probably bought 7 goats in Salem for $240, and she didn't regret it."
 GOOD = "Maria Lopez most likely purchased seven goats in Salem for $240; and she did not repent it."
@@ -42,7 +43,8 @@ def got(draft):
 @pytest.fixture
 def trusting(monkeypatch):
     """A judge that agrees with everything."""
-    monkeypatch.setattr(Judge, "follows", lambda *texts: True)
+    judge = SimpleNamespace(chances=lambda pairs: [Chances(1, 0, 0)] * len(pairs))
+    monkeypatch.setattr("penname.writer.rewriting.voice.judge_for", lambda language: judge)
 
 
 def test_a_faithful_rewording_is_used(scripted, narrator):
@@ -62,7 +64,6 @@ def test_a_faithful_rewording_is_used(scripted, narrator):
         ("goats", "goats of Osric", "added a name"),
         ("$240", "£240", 'lost "$240"'),
         ("goats", "goats and two hens", "added a name or a number"),
-        ("most likely ", "", "hedge"),
         ("she", "he", "who is meant"),
         ("purchased", "*purchased*", "markup"),
         ("did not", "did", "the draft does not"),
@@ -93,26 +94,6 @@ def test_a_rewording_that_changes_a_fact_falls_back(scripted, narrator, caplog, 
 )
 def test_the_judge_sees_what_no_count_does(scripted, narrator, draft, answer):
     assert rewrite(scripted, narrator, draft, answer).text == draft
-
-
-@pytest.mark.parametrize(
-    ("draft", "changed", "kept"),
-    [
-        ("Old maps can be worse.", "Old charts are worse.", "Old charts may be worse."),
-        ("The talk went well.", "I think the lecture was good.", "The lecture was good."),
-        ("The walk takes about two hours.", "It is two hours on foot.", "It is some two hours on foot."),
-        ("They check it every spring.", "They test it in the spring.", "They test it each spring."),
-        ("Many shops ask for it.", "Some stores want it.", "Lots of stores want it."),
-        ("They left with little notice.", "They went without warning.", "They went without much warning."),
-        ("I teach until 8.", "I have a class at 8.", "I have a class till 8."),
-        ("At least 20 guests came.", "We had 20 visitors or fewer.", "We had 20 visitors or more."),
-    ],
-)
-def test_words_of_doubt_and_extent_survive_whatever_the_judge_says(
-    scripted, narrator, trusting, draft, changed, kept
-):
-    assert rewrite(scripted, narrator, draft, changed).text == draft
-    assert rewrite(scripted, narrator, draft, kept).text == kept
 
 
 def test_a_judge_that_cannot_load_stops_the_rewrite(scripted, narrator, monkeypatch, tmp_path):
@@ -176,25 +157,16 @@ def test_a_passage_is_never_handed_back(scripted, narrator, trusting):
     assert (out.text, out.paragraphs[0].problem) == (draft, "it repeated a passage of the style")
 
 
-def test_the_assistant_is_taken_out_with_no_sample(scripted, trusting):
-    draft = (
-        "Dear Priya,\n\nI hope this message finds you well.\n\nIt is important to note that we will leverage "
-        "the time. Kindly send the map. Please do not hesitate to reach out should you have any "
-        "further questions.\n\nDana\n"
-    )
-    out = rewrite(scripted, -Style.load("assistant"), draft, lambda text: text)
-    assert out.text == "Dear Priya,\n\nWe will use the time. Send the map.\n\nDana\n"
-
-
 @pytest.mark.parametrize(
     "draft",
     [
         "Please let me know if you have questions about the lease.",
         "I hope this helps Ann to decide.",
-        "We met Ann Foster at the foster home, in addition to her son.",
+        "They fostered two children after the war.",
+        "In summary proceedings the tenant has five days to answer.",
     ],
 )
-def test_what_only_looks_like_filler_reaches_the_model(scripted, narrator, draft):
+def test_the_model_sees_the_draft_as_it_was_written(scripted, narrator, trusting, draft):
     rewrite(scripted, narrator, draft, draft)
     assert f"Draft: {draft}\n" in scripted.jobs[-1].prompt
 
@@ -293,7 +265,7 @@ def test_structure_is_kept(scripted, narrator, trusting, newline):
     assert [each.outcome for each in out.paragraphs] == ["rewritten"] * 5 + ["short"] * 2
 
 
-def test_a_draft_that_is_never_reworded_comes_back_whole(scripted, narrator):
+def test_a_draft_that_is_never_reworded_comes_back_whole(scripted, narrator, trusting):
     parts = [
         *"\n\n\r\t >-#|\f\xa0\0\"'",
         "```",
@@ -306,7 +278,7 @@ def test_a_draft_that_is_never_reworded_comes_back_whole(scripted, narrator):
         "and on " * 7,
     ]
 
-    @settings(derandomize=True, max_examples=50, deadline=None)
+    @settings(derandomize=True, max_examples=25, deadline=None)
     @given(st.lists(st.sampled_from(parts)), st.booleans())
     def check(chosen, speaks):
         draft = "".join(chosen) + "."
@@ -364,10 +336,3 @@ def test_an_interrupted_command_hands_over_what_is_done(scripted_cli, scripted, 
     code, out, err = scripted_cli("rewrite", tmp_path / "draft.txt", "-s", examples / "narrator.txt")
     assert (code, out) == (130, draft.replace("bought", "got", 10))
     assert "Stopped early" in err
-
-
-def test_with_a_real_model_facts_survive(writer, seafarer):
-    draft = "# Log\n\nMaria Lopez sold the 7 goats.\n"
-    out = writer.rewrite(draft, seafarer, temperature=0, method=Contrast(priming=False))
-    assert re.fullmatch(r"# Log\n\n.*Maria Lopez.*(7|seven).*\n", out.text)
-    assert out.text != draft

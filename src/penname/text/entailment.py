@@ -2,15 +2,24 @@
 
 import os
 import threading
+from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from penname.errors import ModelError, first_line
-from penname.text.sentences import split_sentences
 
 ENGLISH_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL_JUDGE = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-_SURE = 0.9  # the least probability of entailment that counts
 _MOST_TOKENS = 512
+_BATCH = 16
+
+
+class Chances(NamedTuple):
+    """That a claim follows from its source, that the source leaves it open, and that it denies it."""
+
+    entailment: float
+    neutral: float
+    contradiction: float
 
 
 class Judge:
@@ -25,25 +34,29 @@ class Judge:
             ).eval()
             labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
             self._entailment = labels["entailment"]
+            self._contradiction = [index for label, index in labels.items() if label == "contradiction"]
         except Exception as error:  # the Hub client and the weight readers share no base class
             raise ModelError(
-                f"Cannot load {name}, which checks that a rewrite keeps its meaning: {first_line(error)}. "
+                f"Cannot load {name}, which checks that a text keeps its meaning: {first_line(error)}. "
                 "It needs the network the first time. Or set PENNAME_JUDGE to the folder of an NLI model."
             ) from error
         self._lock = threading.Lock()  # a server rewrites in several threads
 
-    def follows(self, text: str, source: str) -> bool:
-        """Whether each sentence of `text` follows from `source`. Judged together, a false one slips by."""
-        return all(self._chance(each.strip(), source) >= _SURE for each in split_sentences(text))
-
-    def _chance(self, claim: str, source: str) -> float:
+    def chances(self, pairs: Sequence[tuple[str, str]]) -> list[Chances]:
+        """For each (source, claim). A pair that is too long to read is left open."""
         import torch
 
+        found = dict.fromkeys(pairs, Chances(0.0, 1.0, 0.0))
         with self._lock, torch.inference_mode():
-            tokens = self._tokenizer(source, claim, return_tensors="pt")
-            if tokens["input_ids"].shape[1] > _MOST_TOKENS:
-                return 0.0
-            return float(self._model(**tokens).logits[0].softmax(-1)[self._entailment])
+            tokens = {pair: self._tokenizer(*pair) for pair in found}
+            sizes = {pair: len(each["input_ids"]) for pair, each in tokens.items()}
+            due = sorted((pair for pair in found if sizes[pair] <= _MOST_TOKENS), key=sizes.__getitem__)
+            for batch in (due[start : start + _BATCH] for start in range(0, len(due), _BATCH)):
+                inputs = self._tokenizer.pad([tokens[pair] for pair in batch], return_tensors="pt")
+                for pair, row in zip(batch, self._model(**inputs).logits.softmax(-1), strict=True):
+                    yes, no = float(row[self._entailment]), float(row[self._contradiction].sum())
+                    found[pair] = Chances(yes, 1 - yes - no, no)
+        return [found[pair] for pair in pairs]
 
 
 def judge_for(language: str) -> Judge:

@@ -6,11 +6,12 @@ from rapidfuzz.distance import Indel
 
 from penname.text.entailment import Judge
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.sentences import split_sentences
 from penname.text.words import bare_words
 from penname.writer.rewriting.marks import MARK
-from penname.writer.rewriting.qualifiers import changed_qualifier
 
 _SHORTEST, _LONGEST = 0.4, 1.8  # of a rewording, as shares of its draft's length
+_SURE = 0.9  # the least probability of entailment that counts
 _SLACK = 20  # characters more, which matter only to a short draft
 _MARKUP = '*_[]{}#|`<>\\~"“”«»'
 
@@ -37,14 +38,16 @@ def problem(draft: str, text: str, judge: Judge, language: str = "en") -> str | 
         return f'it lost "{lost[0]}"'
     if missing_facts(_facts(text, language), draft):
         return "it added a name or a number"  # which is not shown, since it may be the sample's
-    if language == "en":
-        if changed := changed_qualifier(draft, text):
-            return changed
-        if not same_persons(draft, text):
-            return "it changed who is meant"
-    if not judge.follows(text, draft):
+    if language == "en" and not same_persons(draft, text):
+        return "it changed who is meant"
+    if not _follows(text, draft, judge):
         return "it said something that the draft does not"
-    return None if judge.follows(draft, text) else "it left something out"
+    return None if _follows(draft, text, judge) else "it left something out"
+
+
+def _follows(text: str, source: str, judge: Judge) -> bool:
+    pairs = [(source, each.strip()) for each in split_sentences(text)]
+    return all(each.entailment >= _SURE for each in judge.chances(pairs))
 
 
 def change(draft: str, text: str) -> float:

@@ -19,7 +19,6 @@ from penname.text.words import ENOUGH_CHARACTERS, count_words, spelled_words
 from penname.writer.pipeline import Pipeline
 from penname.writer.request import Request
 from penname.writer.rewriting import editing, marks
-from penname.writer.rewriting.filler import without_filler
 from penname.writer.rewriting.result import Paragraph
 from penname.writer.rewriting.structure import Block, split_draft
 from penname.writer.rewriting.voice import Piece, Voice
@@ -76,30 +75,19 @@ class _Draft:
             log.warning(
                 "The draft has no prose to rewrite. Headings, code, tables and HTML are kept as they are."
             )
-        dropped = False
         for batch in self._batches(blocks):
             pieces = [piece for _, pieces in batch for piece in pieces]
             for voice, own in (self._narrator, pieces), (self._speaker, _speeches(pieces)):
                 voice.reword([piece for piece in own if voice.active and _is_due(piece)])
             for block, pieces in batch:
-                paragraph = self._paragraph(block, pieces)
-                if dropped and not block.prose:  # the gap goes with the paragraph
-                    paragraph = replace(
-                        paragraph, spans=editing.substituted(paragraph.spans, r"\A[\r\n]+", "")
-                    )
-                dropped = not paragraph.text and bool(block.prose)
-                yield paragraph
+                yield self._paragraph(block, pieces)
 
     def _batches(self, blocks: list[Block]) -> Iterator[list[tuple[Block, list[Piece]]]]:
-        # A draft that is nothing but a courtesy means it.
-        drops = self._narrator.active and without_filler(" ".join(self._text.split()))
         batch, size = list[tuple[Block, list[Piece]]](), 0
         for block in blocks:
             pieces = (
                 self._pieces(block.start, block.start + len(block.text), self._held) if block.prose else []
             )
-            if drops and block.alone and pieces and not any(each.prose for each in pieces):
-                pieces[0].spans = []  # it is all filler
             batch.append((block, pieces))
             if (size := size + len(pieces)) >= _BATCH_PIECES:
                 yield batch
@@ -123,7 +111,7 @@ class _Draft:
     def _piece(self, start: int, end: int, held: list[Place]) -> Piece:
         places = clipped(held, start, end)
         draft, aside = marks.set_aside(self._text[start:end], places)
-        prose = without_filler(" ".join(_LINE_BREAK.sub(" ", draft).split()))
+        prose = " ".join(_LINE_BREAK.sub(" ", draft).split())
         piece = Piece(draft, aside, prose, next(self._seeds))
         if len(prose) > _LONGEST_PIECE:
             piece.problem = "a sentence is too long to reword"
@@ -183,7 +171,7 @@ class _Draft:
 
 def _is_due(piece: Piece) -> bool:
     words = count_words(marks.MARK.sub("", piece.draft))
-    return words >= _FEWEST_WORDS and bool(piece.prose) and not piece.problem
+    return words >= _FEWEST_WORDS and not piece.problem
 
 
 def _speeches(pieces: list[Piece]) -> list[Piece]:

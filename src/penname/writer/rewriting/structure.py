@@ -25,7 +25,6 @@ class Block:
     text: str
     start: int
     prose: bool = False
-    alone: bool = False  # it has its lines to itself, with no list marker or comment
     width: int = 0  # of its lines, if they were wrapped
     newline: str = ""  # what stood between them, margin included
     column: int = 0  # where it starts in its first line
@@ -43,8 +42,7 @@ def split_draft(draft: str, exact: list[Span]) -> list[Block]:
     for run in _prose_runs(draft, lines, texts):
         first, column = lines[run[0]], _margin(lines[run[0]])
         start, end = starts[run[0]] + column, starts[run[-1]] + _margin(lines[run[-1]]) + len(texts[run[-1]])
-        alone = not column and not draft[end : starts[run[-1] + 1]].strip()
-        block = Block(draft[start:end], start, prose=True, alone=alone)
+        block = Block(draft[start:end], start, prose=True)
         if len(run) > 1:
             newline = first[len(first.rstrip("\r\n")) :] + lines[run[1]][: _margin(lines[run[1]])]
             width = max(len(lines[number].rstrip()) for number in run)

@@ -17,7 +17,7 @@ from penname.text.words import bare_words, spelled_words
 from penname.writer.pipeline import BATCH_SIZE, Pipeline
 from penname.writer.reply import Reply
 from penname.writer.request import Request
-from penname.writer.rewriting import checks, editing, filler, marks, pairs
+from penname.writer.rewriting import checks, editing, marks, pairs
 from penname.writer.spans import Span
 
 # The share of the strength that each try gets. At all of it, as in `write`, a model strays from the draft.
@@ -37,7 +37,7 @@ class Piece:
 
     draft: str  # with marks in place of what is set aside
     held: dict[str, str]
-    prose: str  # `draft` on one line, less its filler
+    prose: str  # `draft` on one line
     seed: int
     spans: list[Span] | None = None  # of the rewording that passed
     problem: str | None = None  # with the last try
@@ -68,8 +68,7 @@ class Voice:
         for piece, parts in failed.items():
             piece.attempts = max(each.attempts for each in parts)
             piece.problem = next((each.problem for each in parts if each.problem not in (None, _ECHO)), None)
-            trimmed = not piece.problem and bare_words(piece.prose) != bare_words(piece.draft)
-            if trimmed or any(each.spans for each in parts):
+            if any(each.spans for each in parts):
                 space = Span(" " if " " in piece.prose else "")
                 piece.spans = [s for each in parts for s in (space, *(each.spans or [Span(each.prose)]))][1:]
             else:
@@ -103,7 +102,7 @@ class Voice:
 
     def _replies(self, piece: Piece, shares: Sequence[float]) -> list[Reply]:
         engine, sampling = self._pipeline.engine, self._request.sampling
-        draft = filler.plainer(piece.prose) if self._language == "en" else piece.prose
+        draft = piece.prose
         most = min(sampling.max_tokens, len(engine.vocabulary.encode([draft])[0]) * 7 // 4 + 12)
         for skipped in range(len(self._pairs) + 1):
             ask = partial(
@@ -144,12 +143,10 @@ class Voice:
         return held
 
     def _best_first(self, piece: Piece, replies: list[Reply]) -> list[tuple[str, list[Span]]]:
-        """The best changes as much as the strength asks, and has no stock phrase."""
+        """The best changes as much as the strength asks."""
         outputs = [each.output for each in replies if each.output and each.output.finish_reason == "stop"]
         tries = {editing.written(spans): spans for spans in (_tidied(o.spans, piece.prose) for o in outputs)}
-        faults = {
-            t: abs(checks.change(piece.prose, t) - self._due_change) + filler.stock_phrases(t) for t in tries
-        }
+        faults = {t: abs(checks.change(piece.prose, t) - self._due_change) for t in tries}
         return sorted(tries.items(), key=lambda each: faults[each[0]])
 
     def _misfit(self, piece: Piece, text: str, least_change: float) -> str | None:
