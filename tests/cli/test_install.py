@@ -11,14 +11,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="module")
-def written():
-    """What each installed copy wrote, by its files. Loading a model is slow, so equal copies write once."""
-    return {}
-
-
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_writes(tmp_path, route, written):
+def test_an_installed_copy_has_its_command_its_data_and_the_example_voices(tmp_path, route):
     pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
     alone = ["--no-deps", "--no-build-isolation"]
     if route == "wheel":
@@ -31,9 +25,6 @@ def test_an_installed_copy_writes(tmp_path, route, written):
     site = tmp_path / "site"
     subprocess.run([*pip, "install", *alone, "--no-compile", "--target", site, source], check=True)
 
-    files = [path for folder in ("penname", "bin") for path in sorted((site / folder).rglob("*"))]
-    copy = tuple((path.relative_to(site), path.read_bytes()) for path in files if path.is_file())
-
     def run(*command):
         env = {**os.environ, "PYTHONPATH": str(site)}
         return subprocess.run(
@@ -41,8 +32,6 @@ def test_an_installed_copy_writes(tmp_path, route, written):
         ).stdout
 
     assert run(sys.executable, "-c", "import penname; print(penname.__file__)").startswith(str(site))
-    style = ROOT / "examples" / "seafarer.txt"
-    if copy not in written:
-        options = ["--style", style, "--max-tokens", "5", "--json"]
-        written[copy] = run(site / "bin" / "penname", "write", "Describe rain.", *options)
-    assert json.loads(written[copy])["text"].strip()
+    shown = run(site / "bin" / "penname", "show", "seafarer", "--json", "--report", "page.html")
+    assert json.loads(shown)["spellings"]["the"] == ["th'"]
+    assert "<svg" in (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -1,14 +1,13 @@
 """No output option costs anyone a file, and a full disk gets one line."""
 
+import io
 import os
 import subprocess
 import sys
 
 import pytest
-import safetensors.numpy
 
-from penname.support import outputs
-from penname.text.plain_voice import write_voice
+from penname import Style
 
 COMMANDS = {
     "learn": ["learn", "sample.txt", "-o"],
@@ -27,10 +26,9 @@ def files(tmp_path, home, monkeypatch, narrator):
     (tmp_path / "sample.txt").write_text("\n\n".join(narrator.passages[:4]), encoding="utf-8")
     (tmp_path / "draft.md").write_text("A draft.\n")
     (tmp_path / "link.txt").symlink_to("sample.txt")
-    (tmp_path / "site.html").write_text("<!doctype html>\n<p>My own page.</p>\n")
-    (tmp_path / "novel.docx").write_bytes(b"PK\x03\x04\0\0")
-    (tmp_path / "notes.penname").write_text("Only its name is a style's.\n")
-    (tmp_path / "model.safetensors").write_bytes(safetensors.numpy.save({}, {"format": "pt"}))
+    os.link(tmp_path / "sample.txt", tmp_path / "twin.txt")
+    (tmp_path / ".env").write_text("KEY=1\n")
+    narrator.save(tmp_path / "other.penname")
     (tmp_path / "alias.penname").symlink_to(narrator.save(name="saved"))
     return tmp_path
 
@@ -40,34 +38,37 @@ def contents(folder):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_no_output_replaces_an_input_a_saved_style_or_another_kind_of_file(cli, files, command):
+def test_no_output_replaces_a_file_unasked_nor_an_input_or_a_saved_style_ever(cli, files, command):
     before = contents(files)
-    targets = ["sample.txt", "link.txt", "draft.md", "site.html", "novel.docx", "notes.penname", "home"]
-    for target in [*targets, "model.safetensors", "alias.penname", "home/styles/saved.penname", "draft.md/x"]:
-        code, _, err = cli(*COMMANDS[command], target)
+    unforced = [[target] for target in (".env", "other.penname", "draft.md")]
+    never = ["home", "alias.penname", "home/styles/saved.penname", "draft.md/x"]
+    never += [] if command == "calibrate" else ["sample.txt", "link.txt", "twin.txt"]
+    for target, *force in [*unforced, *([each, "--force"] for each in never)]:
+        code, _, err = cli(*COMMANDS[command], target, *force)
         assert code != 0 and target in err and len(err.splitlines()) == 1, target
     assert contents(files) == before
 
 
-def test_a_file_that_a_sample_folder_links_to_is_an_input(cli, files):
-    (files / "folder").mkdir()
-    (files / "folder" / "a.txt").symlink_to(files / "sample.txt")
-    (files / "folder" / "loop").symlink_to(files / "folder")
-    assert "is an input" in cli("rewrite", "draft.md", "--style", "folder", "-o", "sample.txt")[2]
+def test_a_file_in_a_sample_folder_is_an_input_unless_it_is_a_style(cli, files):
+    (files / "book").mkdir()
+    (files / "sample.txt").rename(files / "book" / "one.txt")
+    assert "is an input" in cli("show", "book", "--report", "book/one.txt", "--force")[2]
+    assert [cli("learn", "book", "-o", "book/me.penname", "--force")[0] for _ in range(2)] == [0, 0]
 
 
 def test_a_draft_on_stdin_is_an_input(files):
-    command = [sys.executable, "-m", "penname", "rewrite", "-", "--style", "sample.txt", "-o", "draft.md"]
+    command = [sys.executable, "-m", "penname", "rewrite", "-", "-s", "saved", "-o", "draft.md", "--force"]
     with open("draft.md") as draft:
         assert "is an input" in subprocess.run(command, stdin=draft, capture_output=True, text=True).stderr
 
 
-def test_each_command_may_replace_its_own_output(cli, files):
-    for command in (COMMANDS["learn"], COMMANDS["show"]):
-        assert cli(*command, command[0])[0] == cli(*command, command[0])[0] == 0
-    write_voice(files / "voice", ["A reply."], model="any")
-    outputs.check_output("voice", outputs.VOICE)
-    outputs.check_output("draft.md", outputs.text_like("other.md"), ["other.md", "sample.txt"])
+@pytest.mark.parametrize(("answer", "replaced"), [("y\n", True), ("\n", False), ("no\n", False), ("", False)])
+def test_a_terminal_is_asked(cli, files, monkeypatch, narrator, answer, replaced):
+    monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+    for stream in (sys.stdin, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    assert "Replace other.penname?" in cli(*COMMANDS["learn"], "other.penname")[2]
+    assert (Style.load("other.penname").passages != narrator.passages) == replaced
 
 
 def test_a_study_replaces_no_file_of_the_users(cli, files):

@@ -128,7 +128,7 @@ def test_a_dry_run_gives_the_sample_back(cli, files, narrator):
         (["two.txt", "--add-to", "one.txt"], "one.txt"),
         (["two.txt", "--add-to", ""], "neither"),
         (["me", "two.txt"], "--add-to me"),
-        (["me", "--where", "a=b"], "Cannot choose"),
+        (["me", "--where", "a=b"], "already learned"),
         (["me", "--corrections", "two.txt"], "line 1"),
     ],
 )

@@ -2,8 +2,7 @@
 
 import pytest
 
-from penname import PennameError
-from penname.engines.vllm.precompiler import problem_with
+from penname import PennameError, Style
 from penname.style import file as style_file
 from penname.style.library import Library, blend_weights
 
@@ -34,8 +33,21 @@ def test_a_style_that_cannot_be_opened_says_why_and_not_where(tmp_path, narrator
     with monkeypatch.context() as patch:
         patch.setattr(style_file, "VERSION", style_file.VERSION + 1)
         narrator.save(tmp_path / "newer.penname")
-    assert problem_with(Library(tmp_path).version("sound")) is None
+    assert Library(tmp_path).find("sound").passages == narrator.passages
     for name, said in {"broken": "damaged", "unreadable": "Cannot read", "newer": "upgrade penname"}.items():
-        problem = problem_with(Library(tmp_path).version(name))
-        assert said in problem
-        assert str(tmp_path) not in problem
+        with pytest.raises(PennameError, match=said) as refusal:
+            Library(tmp_path).find(name)
+        assert str(tmp_path) not in str(refusal.value)
+
+
+def test_an_example_voice_is_found_everywhere_until_a_saved_style_hides_it(
+    cli, home, tmp_path, monkeypatch, narrator, seafarer
+):
+    monkeypatch.chdir(tmp_path)
+    assert Style.load("narrator").passages == Library(tmp_path).find("narrator").passages == narrator.passages
+    assert cli("learn", "narrator", "--dry-run")[1].strip() == "\n\n".join(narrator.passages)
+    assert "upon" in cli("show", "narrator")[1]
+    assert "--name" in cli("learn", "narrator", "--fresh")[2]
+    seafarer.save(name="narrator")
+    assert Style.load("narrator").passages == Library().find("narrator").passages == seafarer.passages
+    assert Library(tmp_path).find("narrator").passages == narrator.passages

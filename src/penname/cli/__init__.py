@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import importlib
 import logging
 import os
 import sys
@@ -10,23 +11,12 @@ from typing import Annotated
 import typer
 
 from penname import __version__
-from penname.cli import (
-    calibrate,
-    chat,
-    evaluate,
-    learn,
-    rehearse,
-    rewrite,
-    serve,
-    show,
-    study,
-    styles,
-    tune,
-    write,
-)
+from penname.cli import study
 from penname.errors import PennameError
 from penname.support.terminal import notice, say
 
+# Each is a function in the module of its name. `study` is a group of commands.
+_COMMANDS = "learn write chat rewrite show styles evaluate tune calibrate rehearse serve"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
@@ -35,18 +25,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # plain help: rich takes longer to import than all the rest
 )
-app.command()(learn.learn)
-app.command()(write.write)
-app.command()(chat.chat)
-app.command()(rewrite.rewrite)
-app.command()(show.show)
-app.command()(styles.styles)
-app.command("eval")(evaluate.evaluate)
-app.command()(tune.tune)
-app.command()(calibrate.calibrate)
-app.command()(rehearse.rehearse)
+for _name in _COMMANDS.split():
+    app.command({"evaluate": "eval"}.get(_name))(
+        getattr(importlib.import_module(f"{__name__}.{_name}"), _name)
+    )
 app.add_typer(study.app, name="study")
-app.command()(serve.serve)
 
 
 def _version(wanted: bool) -> None:
@@ -90,7 +73,8 @@ def main() -> None:
     except OSError as error:
         if error.errno not in (*_NO_ROOM, errno.EPIPE):
             raise
-        _drop_unwritten()
+        with contextlib.suppress(OSError):  # or Python would try again at exit, and print its own error
+            sys.stdout.close()
         if error.errno == errno.EPIPE:  # the reader has all that it wants, as `head` does
             sys.exit(1)
         _fail(f"Cannot write {error.filename or 'the output'}: {error.strerror}. Free some space.", 1)
@@ -100,15 +84,6 @@ def main() -> None:
             raise
         command = getattr(getattr(error, "ctx", None), "command_path", "penname")
         _fail(f"{error.format_message()} See `{command} --help`.", 2)
-
-
-def _drop_unwritten() -> None:
-    """Python would try again at exit, and print its own error."""
-    try:
-        print(end="", flush=True)
-    except OSError:
-        with contextlib.suppress(OSError):
-            sys.stdout.close()
 
 
 def _fail(message: str, code: int) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from penname.cli import options
-from penname.support.outputs import VOICE, check_output
+from penname.support.outputs import check_output
 from penname.support.terminal import notice, progress
 
 
@@ -18,6 +18,7 @@ def calibrate(
     ] = None,
     reset: Annotated[bool, typer.Option("--reset", help="Go back to the shipped voice.")] = False,
     seed: Annotated[int, typer.Option(help="The same seed gives the same text.")] = 0,
+    force: options.Force = False,
     *,
     model: options.Model,
 ) -> None:
@@ -33,7 +34,7 @@ def calibrate(
         calibrated_path().unlink(missing_ok=True)
         notice("The shipped plain voice is in use.")
         return
-    check_output(output, VOICE)
+    check_output(output, force=force)
     writer = model.open()
     with progress("Sampling the plain voice", words) as advance:
         replies = sample_voice(writer.engine, words=words, seed=seed, advance=advance)

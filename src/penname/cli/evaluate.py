@@ -10,7 +10,7 @@ import typer
 from penname.cli import options
 from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.support.outputs import REPORT, check_output
+from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
 Prompts = Annotated[str | None, typer.Option(metavar="FILE", help="Your own prompts, one a line.")]
@@ -42,6 +42,7 @@ def evaluate(
         int, typer.Option(min=0, help="The most tokens that LoRA trains on; 0 leaves it out.")
     ] = 30_000,
     report: Report = None,
+    force: options.Force = False,
     as_json: options.Json = False,
     raw: Raw = False,
     *,
@@ -66,7 +67,7 @@ def evaluate(
         raise SettingError("With --texts nothing is written, so leave out --prompts, --count and --compare.")
     if description is not None and not compare:
         raise SettingError("--description is for the instruction that --compare adds. Pass --compare too.")
-    check_output(report, REPORT, [*styles, texts, prompts])
+    check_output(report, [*styles, texts, prompts], force=force)
     asked = read_prompts(prompts, count)
     given = None if texts is None else _read_paragraphs(texts)
     style = selection.open_blend(styles)

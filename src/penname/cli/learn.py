@@ -4,7 +4,7 @@ import json
 import os
 import shlex
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +14,7 @@ from penname.cli import options
 from penname.cli.authors import read_asking
 from penname.cli.dropped import describe_dropped
 from penname.errors import SettingError, StyleError
-from penname.support.outputs import STYLE, check_output
+from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ def learn(
         typer.Option("--fresh", help="Keep no corrections, comparison or strength from an earlier style."),
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the cleaned text; save nothing.")] = False,
+    force: options.Force = False,
     as_json: options.Json = False,
     *,
     selection: options.Selection,
@@ -57,20 +58,18 @@ def learn(
     penname learn mine --corrections fixes.txt
     """
     from penname.corpus import EVERYONE, read_sources
-    from penname.style import Style, name_sources, relearn, revise, saved, store
+    from penname.style import Style, adjusted, name_sources, relearn, revising, saved, saved_style, store
 
     if output and name:
         raise SettingError("Cannot save to both --output and --name. Pass one of them.")
     if corrections and not spelling:
         raise SettingError("Cannot use --corrections with --no-spelling. Pass one of them.")
-    base = add_to  # the style that is changed, unless a new one is made
-    if add_to is None and len(sources) == 1 and _is_style(sources[0]):
-        base = sources[0]
+    # The style that is changed, unless a new one is made.
+    base = sources[0] if add_to is None and saved.is_style(sources[0]) else add_to
     if not dry_run:
-        check_output(output, STYLE, [*sources, *(against or ()), corrections, add_to])
-        target = _target(output, name, base, sources[0])
+        check_output(output, [*sources, *(against or ()), corrections, add_to], force=force)
 
-    corpus = _read(sources, selection, field_is_used=bool(against))
+    corpus = _read(sources, selection)
     if not as_json:
         # The report is the result, unless the text is.
         (notice if dry_run else say)(_report(corpus.reports))
@@ -81,88 +80,52 @@ def learn(
         return
 
     others = read_sources(against, field=selection.field, sender=EVERYONE).passages if against else None
-    more = corpus.passages if add_to else ()
+    target = output or (saved.saved_path(name) if name else None)
     with store.locked():
         if base is None:
-            earlier, passages = None if output else _saved_at(target), corpus.passages
-        else:
-            earlier = Style.load(base)
-            passages = _joined(earlier.passages, more)
-        if not (output or name or base):
-            _check_name_is_free(target, earlier, passages)
-        if base and earlier and spelling and not fresh:
-            style = revise(earlier, more=more, against=others, corrections=corrections)
-        else:
+            place = target or saved.saved_path(_default_name(sources[0]))
+            earlier = None if output else saved_style(place.stem)
+            if target is None:
+                _check_name_is_free(place, earlier, corpus.passages)
+            if earlier and corrections:  # new ones take the place of the earlier ones
+                earlier = replace(earlier, corrections="")
             style = relearn(
-                None if fresh else earlier,
-                passages,
-                source=name_sources(sources),
-                against=others,
-                spelling=corrections or spelling,
+                None if fresh else earlier, corpus.passages, source=name_sources(sources), spelling=spelling
             )
-        style.save(target)
+        else:
+            style = earlier = Style.load(base)
+            if not (place := target or earlier.path):  # type: ignore[assignment]
+                raise StyleError(f"Cannot change {base}: it is not yours. Pass --name to save it as yours.")
+            if fresh or not spelling:
+                style = relearn(None if fresh else earlier, earlier.passages, source=base, spelling=spelling)
+            style = revising.add_to(style, corpus.passages)
+        place = adjusted(style, others, corrections).save(place)
 
     if add_to and earlier and style.passages == earlier.passages:
         notice(f"{add_to} has all of that text already.")
     if as_json:
-        say(_json(corpus.reports, {"path": str(target)}))
-    named = target.stem if saved.is_saved(target.stem) and saved.saved_path(target.stem) == target else target
-    notice(f"Saved {target}. It holds the sample's text, so share it only as you would the sample.")
+        say(_json(corpus.reports, {"path": str(place)}))
+    named = place.stem if saved.is_saved(place.stem) and saved.saved_path(place.stem) == place else place
+    notice(f"Saved {place}. It holds the sample's text, so share it only as you would the sample.")
     notice(f'Try: penname write "Describe a train journey." --style {shlex.quote(str(named))}')
 
 
-def _is_style(source: str) -> bool:
-    """A sample that has the name of a saved style is still a sample: that is how the style got its name."""
-    from penname.style import file, saved
-
-    path = os.path.expanduser(source)
-    if os.path.exists(path):
-        return os.path.isfile(path) and file.is_style_file(path)
-    return source.startswith("hf://") or saved.is_saved(source)
-
-
-def _read(sources: list[str], selection: options.Selection, *, field_is_used: bool) -> "Corpus":
-    """The sample in `sources`, which are either samples or styles."""
+def _read(sources: list[str], selection: options.Selection) -> "Corpus":
+    """The sample in `sources`, which are samples or one style. A path wins over a saved name."""
     from penname.corpus import Corpus, FileReport
-    from penname.style import Style
+    from penname.style import Style, saved
     from penname.text.words import count_words
 
-    styles = list(filter(_is_style, sources))
-    if not styles:
+    if (source := next(filter(saved.is_style, sources), None)) is None:
         return read_asking(sources, selection)
-    if len(styles) < len(sources):
+    passages = Style.load(source).passages
+    if len(sources) > 1:
         raise SettingError(
-            f"Cannot learn from the style {styles[0]} and from samples at once. "
-            f"Pass the samples with --add-to {shlex.quote(styles[0])}."
+            f"Cannot learn from the style {source} and from other sources at once. "
+            f"Pass those with --add-to {shlex.quote(source)}."
         )
-    if selection != options.Selection(field=selection.field if field_is_used else None):
-        raise SettingError(
-            f"Cannot choose among the passages of {styles[0]}: a style does not know where they came from. "
-            "Learn it again from its sources."
-        )
-    samples = {source: Style.load(source).passages for source in styles}
-    reports = tuple(FileReport(source, count_words(*passages), 0) for source, passages in samples.items())
-    return Corpus(_joined(*samples.values()), reports)
-
-
-def _joined(first: tuple[str, ...], *others: tuple[str, ...]) -> tuple[str, ...]:
-    held = set(first)
-    return (*first, *dict.fromkeys(each for other in others for each in other if each not in held))
-
-
-def _target(output: Path | None, name: str | None, base: str | None, source: str) -> Path:
-    from penname.style import saved
-
-    if output:
-        return Path(os.path.expanduser(output))
-    if name or base is None:
-        return saved.saved_path(name or _default_name(source))
-    if path := saved.find_file(base):
-        return path
-    raise StyleError(
-        f"Cannot change {base}: it is neither a saved style nor a style file of yours. "
-        "`penname styles` lists the saved ones, and --name saves a new one."
-    )
+    selection.check_applies(sources)
+    return Corpus(passages, (FileReport(source, count_words(*passages), 0),))
 
 
 def _default_name(source: str) -> str:
@@ -173,12 +136,6 @@ def _default_name(source: str) -> str:
         return "stdin"
     path = source.partition("?")[0] if "://" in source else os.path.abspath(source)
     return saved.as_name(Path(path).stem.rpartition("@")[2])
-
-
-def _saved_at(target: Path) -> "Style | None":
-    from penname.style.library import Library
-
-    return Library().replaced_by(target.stem)
 
 
 def _check_name_is_free(target: Path, earlier: "Style | None", passages: tuple[str, ...]) -> None:

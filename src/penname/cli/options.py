@@ -5,14 +5,14 @@ import inspect
 import os
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, is_dataclass
+from dataclasses import MISSING, Field, asdict, dataclass, is_dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from penname.engines.options import Loading, Sampling
 from penname.errors import SettingError
-from penname.support.options import option, options_of
+from penname.support.options import Option, option, options_of
 
 if TYPE_CHECKING:
     from penname.steering.methods import Method
@@ -26,6 +26,7 @@ Styles = Annotated[
     typer.Option("--style", "-s", metavar="S[=WEIGHT]", help=f"{STYLE_HELP} Repeat it to blend."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace an output file that exists, without asking.")]
 
 
 def grouped(**defaults: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -45,7 +46,7 @@ def grouped(**defaults: Any) -> Callable[[Callable[..., None]], Callable[..., No
             command(**given)
 
         own = [each for each in parameters if each.name not in groups]
-        shared = [_parameter(group, name, defaults) for group in groups.values() for name in _names(group)]
+        shared = [_parameter(*each, defaults) for group in groups.values() for each in options_of(group)]
         run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
         return run
@@ -53,18 +54,15 @@ def grouped(**defaults: Any) -> Callable[[Callable[..., None]], Callable[..., No
     return expand
 
 
-def _names(group: Any) -> list[str]:
-    return [each.name for each, _ in options_of(group)]
-
-
-def _parameter(group: Any, name: str, defaults: dict[str, Any]) -> inspect.Parameter:
-    kind, declared = next((each.type, declared) for each, declared in options_of(group) if each.name == name)
-    default = defaults.get(name, getattr(group, name, None))
+def _parameter(field: Field, declared: Option, defaults: dict[str, Any]) -> inspect.Parameter:
+    default = defaults.get(field.name, None if field.default is MISSING else field.default)
     described = typer.Option(
         *declared.flags, help=declared.help, metavar=declared.metavar, show_default=default is not None
     )
-    annotation = Annotated[kind | None, described]  # type: ignore[valid-type]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+    annotation = Annotated[field.type | None, described]  # type: ignore[name-defined]
+    return inspect.Parameter(
+        field.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +126,7 @@ class Selection:
 
     def open_style(self, source: str) -> "Style":
         """A saved name or a style file is opened; anything else is a sample to learn from."""
-        self._check_applies([source])
+        self.check_applies([source])
         return self._open(source)
 
     def open_blend(self, sources: list[str] | None) -> "Style | Blend | None":
@@ -138,7 +136,7 @@ class Selection:
     def open_blends(self, *options: list[str] | None) -> "list[Style | Blend | None]":
         """The same for several options. The selection applies to the samples among them all."""
         weighted = [list(map(_split_weight, sources or ())) for sources in options]
-        self._check_applies([source for parts in weighted for source, _ in parts])
+        self.check_applies([source for parts in weighted for source, _ in parts])
         return list(map(self._blend, weighted))
 
     def _blend(self, weighted: list[tuple[str, float | None]]) -> "Style | Blend | None":
@@ -155,7 +153,7 @@ class Selection:
 
         return Style.load(source) if _is_style(source) else Style.from_files(source, **asdict(self))
 
-    def _check_applies(self, sources: list[str]) -> None:
+    def check_applies(self, sources: list[str]) -> None:
         flags = {"--where": self.where, "--from": self.sender, "--dialogue": self.dialogue}
         given = " and ".join(flag for flag, value in flags.items() if value)
         if given and all(map(_is_style, sources)):
@@ -167,24 +165,16 @@ class Selection:
 
 
 def _is_style(source: str) -> bool:
-    from penname.style import file, saved
+    """A saved name wins over a sample that has the same one."""
+    from penname.style import saved
 
-    named = saved.is_saved(source) or (
-        saved.is_name(source) and not (os.path.exists(source) or "." in source)
-    )
-    return named or source.startswith("hf://") or file.is_style_file(source)
+    return saved.is_saved(source) or saved.is_style(source)
 
 
 def _split_weight(source: str) -> tuple[str, float | None]:
-    name, equals, weight = source.rpartition("=")
-    # In a URL's query, the first "=" of a parameter is its own.
-    if not equals or os.path.exists(source) or re.search(r"://.*[?&][^=]*$", name):
-        return source, None
-    try:
-        return name, float(weight)
-    except ValueError:
-        if "://" in source:
-            return source, None
-        raise SettingError(
-            f"Cannot use {weight!r} as the weight of {name}. Write it like {name}=0.7."
-        ) from None
+    """An "=" is a path's own, and so is the first of each parameter in a URL's query."""
+    from penname.style.library import split_weight
+
+    weighted_url = re.search(r"(?:^[^?]*|[?&][^&=]*=[^&]*)=[-+]?[\d.]+$", source)
+    is_whole = os.path.exists(source) or ("://" in source and not weighted_url)
+    return (source, None) if is_whole else split_weight(source)

@@ -10,7 +10,7 @@ from penname.cli import options
 from penname.engines.options import Sampling
 from penname.errors import PennameError, SettingError
 from penname.support.files import write_atomic
-from penname.support.outputs import check_output, text_like
+from penname.support.outputs import check_output
 from penname.support.terminal import notice, progress, say
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def rewrite(
         Path | None, typer.Option("--output", "-o", help="Write this file, not stdout.")
     ] = None,
     diff: Annotated[bool, typer.Option("--diff", help="Print [-what went-] and {+what came+}.")] = False,
+    force: options.Force = False,
     as_json: options.Json = False,
     *,
     steer: options.Steer,
@@ -49,7 +50,7 @@ def rewrite(
     if diff and as_json:
         raise SettingError("Cannot print both --diff and --json. Leave one out.")
     text = read_text_file(draft)
-    check_output(output, text_like(draft), [draft, *(style or ()), *(speech or ())])
+    check_output(output, [draft, *(style or ()), *(speech or ())], force=force)
     request = steer.request(text, selection.open_blend(style), sampling, speech=selection.open_blend(speech))
     writer = model.open()
     parts: list[rewriting.Paragraph] = []

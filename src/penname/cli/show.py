@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from penname.cli import options
-from penname.support.outputs import REPORT, check_output
+from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
 
@@ -20,6 +20,7 @@ def show(
         Path | None,
         typer.Option("--report", "--html", metavar="FILE", help="Also write an HTML page with plots."),
     ] = None,
+    force: options.Force = False,
     *,
     selection: options.Selection,
 ) -> None:
@@ -29,20 +30,14 @@ def show(
     penname show examples/seafarer.txt
     penname show austen --against mine --report austen.html
     """
-    from dataclasses import replace
-
     from penname.style.profile import profile
     from penname.style.profile.report import as_html, as_text
     from penname.support.files import write_atomic
 
-    check_output(report, REPORT, [style, against])
+    check_output(report, [style, against], force=force)
     own = selection.open_style(style)
-    if against is None:
-        found = profile(own)
-    else:
-        found = replace(
-            profile(own, options.Selection(field=selection.field).open_style(against)), compared_with=against
-        )
+    other = None if against is None else options.Selection(field=selection.field).open_style(against)
+    found = profile(own, other, other_name=against)
     if as_json:
         print(json.dumps(found.to_dict()))
     else:

@@ -10,7 +10,7 @@ import typer
 
 from penname.cli import options
 from penname.errors import SettingError, require
-from penname.support.outputs import ANY, check_output
+from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
 if TYPE_CHECKING:
@@ -293,7 +293,7 @@ def _folder(out: Path | None, study: str, quick: bool, inputs: list[str | Path |
     folder = out or Path("results", f"{study}-quick" if quick else study)
     unnamed = [each.partition("=")[2] for each in inputs if isinstance(each, str)]
     for result in results_in(folder):
-        check_output(result, ANY, [*inputs, *unnamed])
+        check_output(result, [*inputs, *unnamed], force=True)
     return folder
 
 

@@ -10,7 +10,7 @@ from penname.cli import options
 from penname.cli.evaluate import Prompts, Raw, Report, read_prompts
 from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.support.outputs import REPORT, STYLE, check_output
+from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
 
@@ -30,6 +30,7 @@ def tune(
         int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 16, or all of yours]")
     ] = None,
     report: Report = None,
+    force: options.Force = False,
     as_json: options.Json = False,
     raw: Raw = False,
     *,
@@ -49,8 +50,8 @@ def tune(
 
     # Everything that can be refused is, before the model takes seconds to load.
     tried = check_sweep(_numbers(strengths), least_topic)
-    check_output(output, STYLE, [source, prompts])
-    check_output(report, REPORT, [source, prompts, output])
+    check_output(output, [source, prompts], force=force)
+    check_output(report, [source, prompts, output], force=force)
     asked = read_prompts(prompts, count)
     style = author_of(selection.open_style(source))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from penname.engines.base import Message
 from penname.style import Style
-from penname.text.keyness import commonest_habits
+from penname.style.profile import profile
 from penname.text.sentences import sentence_starts
 
 EXAMPLES = 2
@@ -27,7 +27,7 @@ def instruction_prompt(prompt: str, style: Style, description: str | None = None
     A style has no name of its own, so without a description the author's favourite words stand for it.
     """
     if description is None:
-        words = ", ".join(commonest_habits(style.passages))
+        words = ", ".join(mark.text for mark in profile(style).words)
         description = f"an author who often uses these words: {words}"
     return _chat(f"Write in the style of {description.rstrip('.')}.", prompt)
 

@@ -43,7 +43,7 @@ def create_app(writer: Writer, settings: Settings) -> FastAPI:
     app.state.settings = settings
     app.state.model = writer.model
     app.state.writer = writer
-    app.state.library = Library(examples=True)
+    app.state.library = Library()
     app.state.metrics = metrics
     app.state.queue = Queue(writer.engine, metrics, size=settings.queue_size, batch_size=settings.batch_size)
     for module in (completions, responses, rewrite, styles, upload):

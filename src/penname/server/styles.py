@@ -11,7 +11,7 @@ from penname.errors import PennameError, StyleError
 from penname.server.errors import ApiError, about
 from penname.server.notices import caught_notices
 from penname.server.security import AdminRoute
-from penname.style import Style, saved, to_bytes
+from penname.style import Style, saved, store, to_bytes
 from penname.style import file as style_file
 from penname.style.library import Library, Version
 from penname.style.profile import profile
@@ -74,7 +74,7 @@ def delete_style(name: str, library: Styles) -> Json:
         )
     try:
         with caught_notices() as notices:
-            library.delete(name)
+            store.delete(name)
     except PennameError as error:
         raise ApiError(507, str(error)) from error
     return {"name": name, "object": "style", "deleted": True, "notices": notices}

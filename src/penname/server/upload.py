@@ -14,9 +14,8 @@ from penname.server.hang_up import on_hang_up
 from penname.server.notices import caught_notices
 from penname.server.security import AdminRoute
 from penname.server.styles import Json, Styles, entry
-from penname.style import Style, from_bytes, relearn, saved, store
+from penname.style import Style, from_bytes, relearn, saved, saved_style, store
 from penname.style import file as style_file
-from penname.style.library import Library
 
 router = APIRouter(route_class=AdminRoute)
 
@@ -78,11 +77,11 @@ def add_style(
             corpus = _read(
                 uploads, field=field, where=where, sender=",".join(sender or ()), dialogue=dialogue
             )
-            style = relearn(library.replaced_by(name), corpus.passages, source="the upload")
+            style = relearn(saved_style(name), corpus.passages, source="the upload")
             reports = list(corpus.reports)
         if left.is_set():
             raise given_up()
-        _save(library, style, name)
+        _save(style, name)
     return {**entry(request, name), "files": reports, "notices": list(map(_in_form_terms, notices))}
 
 
@@ -101,8 +100,8 @@ def _in_form_terms(message: str) -> str:
     return re.sub(r"--(field|where|sender|dialogue)\b", r'"\1"', message.replace("--from", "--sender"))
 
 
-def _save(library: Library, style: Style, name: str) -> None:
+def _save(style: Style, name: str) -> None:
     try:
-        library.save(name, style)
+        style.save(name=name)
     except PennameError as error:
         raise ApiError(507, str(error)) from error

@@ -13,8 +13,7 @@ from typing import Any
 
 from penname.corpus import EVERYONE, read_sources, read_text_file
 from penname.errors import SettingError, first_line
-from penname.style import Style, learn, saved
-from penname.style import file as style_file
+from penname.style import Style, relearn, saved
 from penname.text.words import count_words
 
 log = logging.getLogger("penname")
@@ -70,7 +69,7 @@ def read_corpora(
             log.warning(f"The --about file has no table [{name}], so prompts call that corpus by its name.")
         field = _meant_for(name, fields, named)
         passages = _passages(paths, field[-1] if field else None, _meant_for(name, wheres, named))
-        style = learn(subsample(passages, max_passages, seed), source=name, spelling=False)
+        style = relearn(None, subsample(passages, max_passages, seed), source=name, spelling=False)
         whole = WholeStyle(style.passages, language=style.language, against=style.against)
         corpora.append(Corpus(name, whole, (about or {}).get(name, {})))
     return corpora
@@ -124,8 +123,6 @@ def _meant_for(name: str, values: Sequence[str], names: Mapping[str, object]) ->
 
 
 def _passages(sources: list[str], field: str | None, where: list[str]) -> Sequence[str]:
-    first = sources[0]
-    named = saved.is_saved(first) and not os.path.exists(first)
-    if len(sources) == 1 and (named or style_file.is_style_file(first)):
-        return Style.load(first).passages
+    if len(sources) == 1 and saved.is_style(sources[0]):
+        return Style.load(sources[0]).passages
     return read_sources(sources, field=field, where=where, sender=EVERYONE).passages

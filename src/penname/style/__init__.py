@@ -2,21 +2,20 @@
 
 from penname.style.arguments import name_sources
 from penname.style.learning import MIN_WORDS, studied_part
-from penname.style.revising import relearn, revise, with_passages
-from penname.style.style import MAX_WEIGHT, Blend, Style, from_bytes, leading, learn, parts_of, to_bytes
+from penname.style.revising import relearn, with_passages
+from penname.style.style import Blend, Style, adjusted, from_bytes, leading, parts_of, saved_style, to_bytes
 
 __all__ = [
-    "MAX_WEIGHT",
     "MIN_WORDS",
     "Blend",
     "Style",
+    "adjusted",
     "from_bytes",
     "leading",
-    "learn",
     "name_sources",
     "parts_of",
     "relearn",
-    "revise",
+    "saved_style",
     "studied_part",
     "to_bytes",
     "with_passages",

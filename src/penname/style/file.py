@@ -1,18 +1,15 @@
-"""The style file.
-
-A style file is safetensors with one uint8 tensor, `content`: a UTF-8 JSON object. Its metadata gives
-`format` ("penname-style"), `version` and the content's `sha256`. docs/styles.md lists the object's keys.
-"""
+"""The style file: safetensors with one tensor, which holds JSON. docs/styles.md gives the format."""
 
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
+from safetensors import SafetensorError
 
 from penname.errors import StyleError
 from penname.spelling import Spelling, is_mislearned, learn_spelling
@@ -25,22 +22,30 @@ SUFFIX = ".penname"
 
 _MAX_BYTES = 1 << 30  # more than a sample and a comparison at their limits
 
-
 Fields = dict[str, Any]  # the stored fields of a Style, by name
-_STORED = (
-    "passages",
-    "spelling",
-    "language",
-    "against",
-    "tuned",
-    "corrections",
-    "learns_spelling",
-    "stand_ins",
-)
+
+
+def _texts(listed: Any) -> tuple[str, ...]:
+    if not isinstance(listed, list) or not all(isinstance(text, str) for text in listed):
+        raise TypeError("not a list of texts")
+    return tuple(listed)
+
+
+# How each stored field is read. One that a file lacks has the default that `Style` gives it.
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "passages": _texts,
+    "spelling": Spelling.from_dict,
+    "language": str,
+    "against": lambda listed: None if listed is None else _texts(listed),
+    "tuned": lambda strengths: {model: float(strength) for model, strength in strengths.items()},
+    "corrections": str,
+    "learns_spelling": bool,
+    "stand_ins": _texts,
+}
 
 
 def pack(fields: Mapping[str, Any]) -> bytes:
-    content = {key: fields[key] for key in _STORED} | {"spelling": fields["spelling"].to_dict()}
+    content = {key: fields[key] for key in _READERS} | {"spelling": fields["spelling"].to_dict()}
     body = json.dumps(content, ensure_ascii=False, sort_keys=True).encode()
     if len(body) > _MAX_BYTES - 1024:
         raise StyleError(f"Cannot save a style of over {_MAX_BYTES >> 20} MB. Learn it from less text.")
@@ -50,42 +55,6 @@ def pack(fields: Mapping[str, Any]) -> bytes:
 
 def unpack(data: bytes, source: str) -> Fields:
     """The fields in a style file. `source` names it in errors."""
-    content = _content(data, source)
-    try:
-        if not content["passages"]:
-            raise damaged(source)
-        spelling = _spelling(content, source)
-        return {
-            "passages": _texts(content["passages"]),
-            "spelling": spelling,
-            "language": str(content["language"]),
-            "against": None if content["against"] is None else _texts(content["against"]),
-            "tuned": {model: float(strength) for model, strength in content["tuned"].items()},
-            "corrections": str(content["corrections"]),
-            # Release 0.1 wrote neither of these.
-            "learns_spelling": bool(content.get("learns_spelling", spelling != Spelling())),
-            "stand_ins": _texts(content.get("stand_ins", [])),
-        }
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise damaged(source) from error
-
-
-def _spelling(content: Any, source: str) -> Spelling:
-    """Release 0.1, which stored no "speech", learned some samples wrongly. Those are learned again."""
-    stored, passages = Spelling.from_dict(content["spelling"]), _texts(content["passages"])
-    if "speech" in content["spelling"] or not is_mislearned(stored, passages):
-        return stored
-    learned = learn_spelling(passages, language=content["language"], plain=shipped_voice().passages)
-    return learned.corrected(content["corrections"], source=source)
-
-
-def _texts(listed: Any) -> tuple[str, ...]:
-    if not isinstance(listed, list) or not all(isinstance(text, str) for text in listed):
-        raise TypeError("not a list of texts")
-    return tuple(listed)
-
-
-def _content(data: bytes, source: str) -> Any:
     try:
         metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]
         version = int(metadata["version"]) if metadata["format"] == FORMAT else 0
@@ -95,11 +64,22 @@ def _content(data: bytes, source: str) -> Any:
                 "so upgrade penname."
             )
         body = safetensors.numpy.load(data)["content"].tobytes()
-        if version < 1 or hashlib.sha256(body).hexdigest() != metadata["sha256"]:
+        content = json.loads(body)
+        fields = {key: read(content[key]) for key, read in _READERS.items() if key in content}
+        if version < 1 or hashlib.sha256(body).hexdigest() != metadata["sha256"] or not fields["passages"]:
             raise damaged(source)
-        return json.loads(body)
-    except (ValueError, LookupError, TypeError, RecursionError, safetensors.SafetensorError) as error:
+        return fields if "speech" in content["spelling"] else _from_first_release(fields, source)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SafetensorError) as error:
         raise damaged(source) from error
+
+
+def _from_first_release(fields: Fields, source: str) -> Fields:
+    """Release 0.1, which stored no "speech", learned some samples wrongly. Those are learned again."""
+    spelling, passages = fields["spelling"], fields["passages"]
+    if is_mislearned(spelling, passages):
+        spelling = learn_spelling(passages, language=fields["language"], plain=shipped_voice().passages)
+        spelling = spelling.corrected(fields["corrections"], source=source)
+    return fields | {"spelling": spelling, "learns_spelling": spelling != Spelling(), "stand_ins": ()}
 
 
 def same_content(one: bytes, other: bytes) -> bool:
@@ -115,19 +95,13 @@ def damaged(source: str) -> StyleError:
     )
 
 
-def read(path: Path) -> bytes:
+def load(path: Path, source: str) -> Fields:
     try:
         if path.stat().st_size > _MAX_BYTES:
-            raise damaged(str(path))
-        return path.read_bytes()
+            raise damaged(source)
+        return unpack(path.read_bytes(), source)
     except OSError as error:
-        raise StyleError(
-            f"Cannot open {path}: {error.strerror}. Check the path and its permissions."
-        ) from error
-
-
-def load(path: Path) -> Fields:
-    return unpack(read(path), str(path))
+        raise StyleError(f"Cannot read {source}: {error.strerror}. Check the file's permissions.") from error
 
 
 def is_style_file(path: str | os.PathLike[str]) -> bool:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from huggingface_hub import HfApi
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 
 from penname.errors import StyleError, first_line
 
@@ -36,7 +36,12 @@ def upload(data: bytes, repo_id: str, *, filename: str, private: bool, token: st
             stacklevel=3,
         )
         api = HfApi(token=token)
-        repo_id = _repository(api, repo_id, private)
+        repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
+        if private and not api.model_info(repo_id).private:
+            raise StyleError(
+                f"Cannot upload to {repo_id}: it is public, so anyone could read the style. "
+                "Pass private=False if you mean that, or choose another repository."
+            )
         api.upload_file(
             path_or_fileobj=data,
             path_in_repo=filename,
@@ -44,23 +49,6 @@ def upload(data: bytes, repo_id: str, *, filename: str, private: bool, token: st
             commit_message="Upload a penname style",
         )
     return f"hf://{repo_id}/{filename}"
-
-
-def _repository(api: HfApi, repo_id: str, private: bool) -> str:
-    """Make or find the repository, and return its name with the owner's."""
-    try:
-        return api.create_repo(repo_id, private=private).repo_id
-    except HfHubHTTPError as error:
-        # It exists already, or the token may write to it but may not make others.
-        if error.response.status_code not in (403, 409):
-            raise
-    found = api.model_info(repo_id if "/" in repo_id else f"{api.whoami()['name']}/{repo_id}")
-    if private and not found.private:
-        raise StyleError(
-            f"Cannot upload to {repo_id}: it is public, so anyone could read the sample. "
-            "Pass private=False if you mean that, or choose another repository."
-        )
-    return found.id
 
 
 def _checked(filename: str) -> str:

@@ -3,10 +3,8 @@
 import logging
 from collections.abc import Iterator, Sequence
 
-from penname.corpus import read_text_file
 from penname.errors import SampleError
 from penname.spelling import Spelling, learn_spelling
-from penname.style.arguments import Source, as_path
 from penname.style.file import Fields
 from penname.text.language import detect_language
 from penname.text.plain_voice import shipped_voice
@@ -20,32 +18,20 @@ _LONGEST_PIECE = 20_000  # characters
 log = logging.getLogger("penname")
 
 
-def learn_fields(
-    passages: Sequence[str], source: str, against: Sequence[str] | None, spelling: bool | Source
-) -> Fields:
+def learn_fields(passages: Sequence[str], source: str, spelling: bool) -> Fields:
     studied = studied_part(passages)
-    if against is not None:
-        check_comparison(against, source)
     _check_size(studied, source)
     language = detect_language(studied)
     learned = Spelling()
-    if spelling is not False:
+    if spelling:
         plain = shipped_voice().passages if language == "en" else ()
         learned = learn_spelling(studied, language=language, plain=plain)
-    corrections = ""
-    if not isinstance(spelling, bool):
-        path = as_path(spelling, "a file of corrections")
-        corrections = read_text_file(path)
-        learned = learned.corrected(corrections, source=path)
-    if against is None and language != "en":
-        against = ()
     return {
         "passages": tuple(passages),
         "spelling": learned,
         "language": language,
-        "against": None if against is None else tuple(against),
-        "corrections": corrections,
-        "learns_spelling": spelling is not False,
+        "against": None if language == "en" else (),
+        "learns_spelling": spelling,
     }
 
 
@@ -72,13 +58,6 @@ def _pieces(passages: Sequence[str]) -> Iterator[str]:
             yield passage[start:end].rstrip()
             start = end
         yield passage[start:]
-
-
-def check_comparison(against: Sequence[str], source: str) -> None:
-    if count_words(*studied_part(against)) < MIN_WORDS:
-        raise SampleError(
-            f"Cannot compare {source} with under {MIN_WORDS} words. Add more text to compare with."
-        )
 
 
 def _check_size(passages: Sequence[str], source: str) -> None:

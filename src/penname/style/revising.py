@@ -4,84 +4,48 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from penname.corpus import read_text_file
-from penname.spelling import Spelling
-from penname.spelling.corrections import merge_corrections
-from penname.style.arguments import Source, as_path
-from penname.style.learning import check_comparison
-from penname.style.style import Style, learn
-
-_OWN_CORRECTIONS = "the style's corrections"
+from penname.style.learning import learn_fields
+from penname.style.style import Style
 
 log = logging.getLogger("penname")
 
 
-def relearn(
-    earlier: Style | None,
-    passages: Sequence[str],
-    *,
-    source: str,
-    against: Sequence[str] | None = None,
-    spelling: bool | Source = True,
-) -> Style:
-    """`learn`, for a style that takes the place of `earlier`.
+def relearn(earlier: Style | None, passages: Sequence[str], *, source: str, spelling: bool = True) -> Style:
+    """Make a style of clean passages, which `source` names in errors, to take the place of `earlier` if any.
 
-    Its corrections and comparison text carry over unless others are given. What was worked out from its
-    sample, the tuned strengths and the stand-ins, carries over only if the sample is the same.
+    What the user put in carries over. What was worked out from the sample, the tuned strengths and the
+    stand-ins, carries over only if the sample is the same.
     """
-    style = learn(passages, source=source, against=against, spelling=spelling)
-    if earlier is None:
-        return style
-    kept = []
-    if earlier.corrections and spelling is True:
-        corrected = style.spelling.corrected(earlier.corrections, source=_OWN_CORRECTIONS)
-        style = replace(style, spelling=corrected, corrections=earlier.corrections)
-        kept.append("corrections")
-    if earlier.against and against is None:
-        style = replace(style, against=earlier.against)
-        kept.append("comparison text")
-    if earlier.passages == style.passages:
-        style = replace(style, tuned=dict(earlier.tuned), stand_ins=earlier.stand_ins)
-        kept += ["tuned strength"] if earlier.tuned else []
-    elif earlier.tuned:
+    earlier = earlier or Style(())
+    base = replace(earlier, learns_spelling=spelling, corrections=earlier.corrections if spelling else "")
+    style = with_passages(base, passages, source)
+    if style.passages != earlier.passages:
+        style = _of_new_sample(style)
+    kept = {"corrections": style.corrections, "comparison text": style.against, "tuned strength": style.tuned}
+    if names := [name for name, value in kept.items() if value]:
+        log.warning(f"Kept from the earlier style: its {', '.join(names)}.")
+    return style
+
+
+def add_to(style: Style, more: Sequence[str]) -> Style:
+    """`style` with those of the passages that it does not have yet."""
+    held = set(style.passages)
+    new = [passage for passage in more if passage not in held]
+    return _of_new_sample(with_passages(style, [*style.passages, *new], "the sample")) if new else style
+
+
+def with_passages(style: Style, passages: Sequence[str], source: str = "that part of the sample") -> Style:
+    """`style` with another sample, from which its spellings are learned again. All else stays."""
+    fields = learn_fields(passages, source, style.learns_spelling)
+    fields["spelling"] = fields["spelling"].corrected(style.corrections, source="the style's corrections")
+    if style.against or style.language == fields["language"]:
+        fields["against"] = style.against
+    return replace(style, **fields, tuned=dict(style.tuned), name=None, path=None)
+
+
+def _of_new_sample(style: Style) -> Style:
+    if style.tuned:
         log.warning(
             "The sample has changed, so the tuned strength no longer applies. `penname tune` finds one."
         )
-    if kept:
-        log.warning(f"Kept from the earlier style: its {', '.join(kept)}.")
-    return style
-
-
-def revise(
-    style: Style,
-    *,
-    more: Sequence[str] = (),
-    against: Sequence[str] | None = None,
-    corrections: Source | None = None,
-) -> Style:
-    """`style` with more passages, another comparison text, or a file of further corrections."""
-    held = set(style.passages)
-    if new := [passage for passage in more if passage not in held]:
-        earlier = style
-        style = relearn(
-            earlier, [*earlier.passages, *new], source="the sample", spelling=earlier.learns_spelling
-        )
-        if not earlier.learns_spelling:  # its spellings are all corrections
-            style = replace(style, spelling=earlier.spelling, corrections=earlier.corrections)
-    if against is not None:
-        check_comparison(against, "the sample")
-        style = replace(style, against=tuple(against))
-    if corrections is not None:
-        path = as_path(corrections, "a file of corrections")
-        text = read_text_file(path)
-        corrected = style.spelling.corrected(text, source=path)
-        style = replace(style, spelling=corrected, corrections=merge_corrections(style.corrections, text))
-    return style
-
-
-def with_passages(style: Style, passages: Sequence[str]) -> Style:
-    """The style of a part of the sample, as for an evaluation: spellings are learned again from that part."""
-    spells = style.learns_spelling and style.spelling.to_dict() != Spelling().to_dict()
-    part = learn(passages, source="that part of the sample", spelling=spells)
-    spelling = part.spelling.corrected(style.corrections, source=_OWN_CORRECTIONS)
-    return Style(part.passages, spelling, style.language, style.against, dict(style.tuned), style.corrections)
+    return replace(style, tuned={}, stand_ins=())

@@ -1,15 +1,15 @@
-"""What a style may be named, and where the styles that have a name are kept."""
+"""What a style may be named, where the styles that have a name are kept, and what a source names."""
 
 import os
 import unicodedata
 from pathlib import Path
 
 from penname.errors import StyleError
-from penname.style import file
-from penname.style.file import SUFFIX
+from penname.style.file import SUFFIX, is_style_file
 from penname.support.files import remove_drafts, styles_folder
 
-ASSISTANT = "assistant"  # the built-in style
+ASSISTANT = "assistant"
+BUILT_IN = (ASSISTANT, "narrator", "seafarer")  # a saved style of the same name hides one
 
 _LONGEST = 64
 _MOST_BYTES = 200  # 64 letters of some scripts are more bytes than a file's name may have
@@ -58,13 +58,25 @@ def saved_names(folder: Path | None = None) -> list[str]:
     return sorted(path.stem for path in folder.glob(f"*{SUFFIX}") if is_name(path.stem))
 
 
-def is_saved(name: str) -> bool:
-    return is_name(name) and saved_path(name).is_file()
+def is_saved(name: str, folder: Path | None = None) -> bool:
+    return is_name(name) and os.path.exists(saved_path(name, folder))
 
 
-def find_file(source: str) -> Path | None:
-    """The file of a style that is given as a path or a saved name. None for anything else."""
-    path = Path(os.path.expanduser(source))
-    if os.path.isfile(path) and file.is_style_file(path):
-        return path
-    return saved_path(source) if is_saved(source) else None
+def is_style(source: str) -> bool:
+    """Whether `source` is for `Style.load`, and not a sample. A bare name that is no path is a style's."""
+    path = os.path.expanduser(source)
+    if os.path.exists(path):
+        return os.path.isfile(path) and is_style_file(path)
+    return (
+        is_saved(path)
+        or path.startswith("hf://")
+        or path.endswith(SUFFIX)
+        or (is_name(path) and "." not in path)
+    )
+
+
+def example_path(name: str) -> Path:
+    """The sample of an example voice. A checkout has it where an install does not."""
+    package = Path(__file__).parent.parent
+    installed = package / "data" / "examples"
+    return (installed if installed.is_dir() else package.parent.parent / "examples") / f"{name}.txt"

@@ -33,69 +33,63 @@ def locked() -> Iterator[None]:
         yield
 
 
-def previous_folder(folder: Path | None = None) -> Path:
+def previous_folder() -> Path:
     """Holds, for each name, the style that was last replaced or deleted."""
-    return (folder or styles_folder()) / "previous"
+    return styles_folder() / "previous"
 
 
 def write(path: Path, fields: Mapping[str, Any]) -> None:
     """Write a style file. In the folder of saved styles, that is saving under a name."""
-    if os.path.realpath(path.parent) == os.path.realpath(styles_folder()) and path.suffix == file.SUFFIX:
-        save(path.stem, fields)
-        return
-    with locked():
-        write_atomic(path, file.pack(fields), private=True)
+    data, name = file.pack(fields), path.stem
+    is_named = (
+        os.path.realpath(path.parent) == os.path.realpath(styles_folder()) and path.suffix == file.SUFFIX
+    )
+    with _changing("save", name) if is_named else locked():
+        if not (is_named and path.is_file()):
+            write_atomic(path, data, private=True)
+        elif not file.same_content(path.read_bytes(), data):
+            _put(path, data, saved.saved_path(name, previous_folder()))
+            log.warning(f"Replaced the style {name}. {_restore_command(name)} brings back the one before.")
 
 
 def amend(path: Path, passages: Sequence[str], tuned: Mapping[str, float], stand_ins: Sequence[str]) -> bool:
     """Add what was worked out from `passages` to the style at `path`, if that is still its sample."""
     with locked():
-        if not path.is_file() or (stored := file.load(path))["passages"] != tuple(passages):
+        if not path.is_file() or (stored := file.load(path, str(path)))["passages"] != tuple(passages):
             return False
         found = {"tuned": stored["tuned"] | tuned, "stand_ins": tuple(stand_ins) or stored["stand_ins"]}
         write_atomic(path, file.pack(stored | found), private=True)
         return True
 
 
-def save(name: str, fields: Mapping[str, Any], folder: Path | None = None) -> Path:
-    data = file.pack(fields)
-    with _changing("save", name, folder) as (path, previous):
-        if not path.is_file():
-            write_atomic(path, data, private=True)
-        elif not file.same_content(old := file.read(path), data):
-            _put(path, data, old, previous)
-            log.warning(f"Replaced the style {name}. {_restore_command(name)} brings back the one before.")
-        return path
-
-
-def delete(name: str, folder: Path | None = None) -> None:
-    with _changing("delete", name, folder) as (path, previous):
-        _check_saved("delete", path)
+def delete(name: str) -> None:
+    with _changing("delete", name) as (path, previous):
+        _check_kept("delete", path)
         _move(path, previous)
         log.warning(f"Deleted the style {name}. {_restore_command(name)} brings it back.")
 
 
-def restore(name: str, folder: Path | None = None) -> bool:
+def restore(name: str) -> bool:
     """Bring back the style before. Returns whether it replaced one, which is then kept in its turn."""
-    with _changing("restore", name, folder) as (path, previous):
-        _check_previous("restore", previous)
+    with _changing("restore", name) as (path, previous):
+        _check_kept("restore", previous)
         if not path.is_file():
             _move(previous, path)
             return False
-        _put(path, file.read(previous), file.read(path), previous)
+        _put(path, previous.read_bytes(), previous)
         return True
 
 
-def purge(name: str, folder: Path | None = None) -> None:
+def purge(name: str) -> None:
     """Erase the style that is kept for `restore`."""
-    with _changing("purge", name, folder) as (_, previous):
-        _check_previous("purge", previous)
+    with _changing("purge", name) as (_, previous):
+        _check_kept("purge", previous)
         previous.unlink()
 
 
-def rename(name: str, new_name: str, folder: Path | None = None) -> None:
-    with _changing("rename", name, folder) as (path, previous):
-        _check_saved("rename", path)
+def rename(name: str, new_name: str) -> None:
+    with _changing("rename", name) as (path, previous):
+        _check_kept("rename", path)
         target, its_previous = (saved.saved_path(new_name, each.parent) for each in (path, previous))
         # Where the file system ignores case, a change of case finds the style's own file.
         if target.exists() and not (name.casefold() == new_name.casefold() and target.samefile(path)):
@@ -112,24 +106,24 @@ def _restore_command(name: str) -> str:
 
 
 @contextlib.contextmanager
-def _changing(verb: str, name: str, folder: Path | None) -> Iterator[tuple[Path, Path]]:
+def _changing(verb: str, name: str) -> Iterator[tuple[Path, Path]]:
     """Hold the lock, and give the paths of the name's style and of the one before it."""
     with locked():
-        paths = saved.saved_path(name, folder), saved.saved_path(name, previous_folder(folder))
+        paths = saved.saved_path(name), saved.saved_path(name, previous_folder())
         try:
             for path in paths:
                 remove_drafts(path.parent, older_than=0)  # nobody else is writing
-            for waiting in previous_folder(folder).glob(f"*{_WAITING}"):
+            for waiting in previous_folder().glob(f"*{_WAITING}"):
                 _settle(paths[0].with_name(waiting.stem + file.SUFFIX), waiting)
             yield paths
         except OSError as error:
             raise StyleError(f"Cannot {verb} {name}: {error.strerror}. Check the styles folder.") from error
 
 
-def _put(path: Path, data: bytes, old: bytes, previous: Path) -> None:
+def _put(path: Path, data: bytes, previous: Path) -> None:
     """The name always has a whole style, and a full disk changes neither it nor the one before."""
     waiting = previous.with_suffix(_WAITING)
-    write_atomic(waiting, old, private=True)
+    write_atomic(waiting, path.read_bytes(), private=True)
     try:
         write_atomic(path, data, private=True)
     finally:
@@ -149,16 +143,11 @@ def _move(source: Path, target: Path) -> None:
     os.replace(source, target)
 
 
-def _check_saved(verb: str, path: Path) -> None:
+def _check_kept(verb: str, path: Path) -> None:
     if not path.is_file():
-        raise StyleError(
-            f"Cannot {verb} {path.stem}: no saved style has that name. `penname styles` lists them."
+        kind = (
+            "earlier style of that name is kept"
+            if path.parent == previous_folder()
+            else "saved style has that name"
         )
-
-
-def _check_previous(verb: str, previous: Path) -> None:
-    if not previous.is_file():
-        raise StyleError(
-            f"Cannot {verb} {previous.stem}: no earlier style of that name is kept. "
-            "`penname styles` shows which names have one."
-        )
+        raise StyleError(f"Cannot {verb} {path.stem}: no {kind}. `penname styles` lists them.")

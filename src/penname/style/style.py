@@ -6,21 +6,23 @@ import math
 import numbers
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from penname.corpus import EVERYONE, Where, read_sources, read_texts
-from penname.errors import SettingError, StyleError
+from penname.corpus import EVERYONE, Where, read_sources, read_text_file, read_texts
+from penname.errors import SampleError, SettingError, StyleError
 from penname.spelling import Spelling
+from penname.spelling.corrections import merge_corrections
 from penname.style import file, saved, store
 from penname.style.arguments import Source, as_list, as_path, name_sources
 from penname.style.excerpts import choose_excerpts
-from penname.style.learning import learn_fields, studied_part
+from penname.style.learning import MIN_WORDS, learn_fields, studied_part
 from penname.text.plain_voice import shipped_voice
 from penname.text.words import count_words, word_line
 
 MAX_WEIGHT = 10
+_CORRECTIONS = "a file of corrections"
 
 
 class _Mixable:
@@ -85,7 +87,7 @@ class Style(_Mixable):
         paths = [path for source in sources for path in as_list(source)]
         corpus = read_sources(paths, field=field, where=where, sender=sender, dialogue=dialogue)
         others = None if against is None else read_sources(as_list(against), sender=EVERYONE).passages
-        return learn(corpus.passages, source=name_sources(paths), against=others, spelling=spelling)
+        return learn(corpus.passages, name_sources(paths), others, spelling)
 
     @classmethod
     def from_texts(
@@ -97,29 +99,19 @@ class Style(_Mixable):
     ) -> "Style":
         """Learn from strings, each a document or a passage. The options are those of `from_files`."""
         others = None if against is None else read_texts(as_list(against)).passages
-        return learn(
-            read_texts(as_list(texts)).passages, source="the texts", against=others, spelling=spelling
-        )
+        return learn(read_texts(as_list(texts)).passages, "the texts", others, spelling)
 
     @classmethod
     def load(cls, source: Source) -> "Style":
-        """Open a style file, a saved name, `hf://user/repo/file`, or the built-in "assistant"."""
+        """Open a style file, a saved name, `hf://user/repo/file`, or a built-in style such as "narrator"."""
         name = as_path(source, "a style")
         if name.startswith("hf://"):
             from penname.style.hub import download
 
-            return from_bytes(file.read(download(name)), name)
-        if path := saved.find_file(name):
-            by_name = path != Path(name)
-            return cls(**file.load(path), name=name if by_name else None, path=path.absolute())
-        if os.path.isfile(name):
-            raise file.damaged(name)
-        if name == saved.ASSISTANT:
-            return assistant_style()
-        raise StyleError(
-            f"Cannot find the style {name}: it is neither a file nor a saved name. "
-            "`penname styles` lists the names, and `penname learn` makes one."
-        )
+            return cls(**file.load(download(name), name))
+        if os.path.isfile(name) and (file.is_style_file(name) or not saved.is_saved(name)):
+            return cls(**file.load(Path(name), name), path=Path(name).absolute())
+        return named_style(name)
 
     def save(self, path: Source | None = None, *, name: str | None = None) -> Path:
         """Write the style, sample included, to `path` or under a saved `name`, and return where."""
@@ -236,14 +228,26 @@ def leading(style: Style | Blend | None, strength: float = 1.0) -> Style | None:
 
 
 def learn(
-    passages: Sequence[str],
-    *,
-    source: str,
-    against: Sequence[str] | None = None,
-    spelling: bool | Source = True,
+    passages: Sequence[str], source: str, against: Sequence[str] | None, spelling: bool | Source
 ) -> Style:
     """Make a style of clean passages. `source` names them in errors."""
-    return Style(**learn_fields(passages, source, against, spelling))
+    style = Style(**learn_fields(passages, source, spelling is not False))
+    return adjusted(style, against, None if isinstance(spelling, bool) else as_path(spelling, _CORRECTIONS))
+
+
+def adjusted(style: Style, against: Sequence[str] | None, corrections: Source | None) -> Style:
+    """`style` with another comparison text, or a file of further corrections."""
+    if against is not None:
+        if count_words(*studied_part(against)) < MIN_WORDS:
+            raise SampleError(
+                f"Cannot compare a sample with under {MIN_WORDS} words. Add more to compare with."
+            )
+        style = replace(style, against=tuple(against))
+    if corrections is not None:
+        text = read_text_file(path := as_path(corrections, _CORRECTIONS))
+        corrected = style.spelling.corrected(text, source=path)
+        style = replace(style, spelling=corrected, corrections=merge_corrections(style.corrections, text))
+    return style
 
 
 def to_bytes(style: Style) -> bytes:
@@ -254,6 +258,24 @@ def from_bytes(data: bytes, source: str) -> Style:
     return Style(**file.unpack(data, source))
 
 
-def assistant_style() -> Style:
-    """A new one each time, since `tune` changes a style."""
-    return Style(shipped_voice().passages, against=(), name=saved.ASSISTANT)
+def named_style(name: str, folder: Path | None = None) -> Style:
+    """The style saved under `name`, or else the built-in one. Errors name no path, for a client's sake."""
+    if saved.is_saved(name, folder):
+        path = saved.saved_path(name, folder).absolute()
+        return Style(**file.load(path, f"the style {name}"), name=name, path=path)
+    if name == saved.ASSISTANT:
+        return Style(shipped_voice().passages, against=(), name=name)
+    if name in saved.BUILT_IN:
+        return replace(Style.from_files(saved.example_path(name)), name=name)
+    raise StyleError(
+        f"Cannot find the style {name}: it is neither a file nor a saved name. "
+        "`penname styles` lists the names, and `penname learn` makes one."
+    )
+
+
+def saved_style(name: str) -> Style | None:
+    """The style that saving under `name` would replace, if there is one and it can be opened."""
+    try:
+        return named_style(name) if saved.is_saved(name) else None
+    except StyleError:
+        return None

@@ -15,8 +15,6 @@ CACHE_BYTES = 4 << 30
 DRAFT_SECONDS = 60  # a draft that has not grown for so long belongs to a process that was killed
 
 _DRAFT = re.compile(r"penname-[0-9a-f]{16}\.unfinished")
-_HIDDEN_DRAFT = re.compile(r"\.[0-9a-f]{16}\.tmp")  # as release 0.1 left them
-_OWN_SUFFIXES = (".penname", ".safetensors", ".json")
 
 
 def data_folder() -> Path:
@@ -36,15 +34,10 @@ def cache_folder() -> Path:
 
 
 def _closed(folder: Path) -> Path:
-    """One of penname's own folders. If others can read it, it and its files become the owner's alone."""
+    """One of penname's own folders. If others can enter it, it becomes the owner's alone."""
     with contextlib.suppress(OSError):
-        if os.name == "posix" and folder.stat().st_mode & 0o077:
-            folder.chmod(folder.stat().st_mode & 0o700)
-            for file in folder.iterdir():
-                if _HIDDEN_DRAFT.fullmatch(file.name):
-                    file.unlink()
-                elif file.suffix in _OWN_SUFFIXES and not file.is_symlink():
-                    file.chmod(file.stat().st_mode & 0o700)
+        if (mode := folder.stat().st_mode) & 0o077:
+            folder.chmod(mode & 0o700)
     return folder
 
 

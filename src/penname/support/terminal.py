@@ -23,6 +23,14 @@ def notice(text: str) -> None:
     print(safe(text), file=sys.stderr, flush=True)
 
 
+def agrees(question: str) -> bool:
+    """Ask, if someone is there to answer. Anything but a yes is a no."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    notice(f"{question} [y/N]")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 @contextmanager
 def waiting(label: str) -> Iterator[None]:
     """A spinner, on a terminal."""

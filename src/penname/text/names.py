@@ -14,9 +14,11 @@ from penname.text.spans import Span, merged
 from penname.text.words import LETTERS, WORD, spelled_words
 
 # Any run without spaces that holds a digit, an @ or a web address. A list's "1." is style, and stays.
-_MARK = re.compile(r"[\d@]|://|www\.|\.(?:com|org|net|edu|gov|io|co|uk|de)\b")
-_RUN_END = re.compile(r"[^\s\0]*[^\s\0.,;:!?\"')]")
-_LIST_NUMBER = re.compile(r"(?<=\n)\d\d?[.)] ")
+_ADDRESS = re.compile(
+    r"(?<![^\s\0])(?!(?<=\n)\d\d?[.)] )"
+    r"(?=[^\s\0]*?(?:[\d@]|://|www\.|\.(?:com|org|net|edu|gov|io|co|uk|de)\b))"
+    r"[^\s\0]*[^\s\0.,;:!?\"')]"
+)
 _CAPITALISED = re.compile(r"\b(?:(?:Mrs?|Ms|Dr|St|Prof)\.|[^\W\d_a-z][^\W\d_]*(?:['’]s\b)?)")
 _LINE = re.compile(r"[^\n\0]+")
 _CONTENT = rf"(?!(?:{'|'.join(sorted(GRAMMAR))})\b)[a-z'’]+"
@@ -51,23 +53,7 @@ def _spans(text: str, *, rare: bool) -> list[Span]:
     hidden = unusual.unknown | unusual.rare if rare else unusual.unknown
     words = [word.span() for word in re.finditer(WORD, text) if word[0].lower().replace("’", "'") in hidden]
     told = [found.span(found.lastindex or 0) for found in _TELLING.finditer(text)]
-    return merged([*words, *told, *_address_spans(text), *name_spans(text)])
-
-
-def _address_spans(text: str) -> list[Span]:
-    spans: list[Span] = []
-    end = 0
-    while mark := _MARK.search(text, end):
-        start = mark.start()
-        if item := _LIST_NUMBER.match(text, start):
-            end = item.end()
-            continue
-        while start > end and not text[start - 1].isspace() and text[start - 1] != "\0":
-            start -= 1
-        run = _RUN_END.match(text, mark.start())
-        end = max(mark.end(), run.end() if run else 0)
-        spans.append((start, end))
-    return spans
+    return merged([*words, *told, *map(re.Match.span, _ADDRESS.finditer(text)), *name_spans(text)])
 
 
 def name_spans(text: str) -> list[Span]:

@@ -43,7 +43,7 @@ class Profile:
         return asdict(self)
 
 
-def profile(style: Style, against: Style | None = None) -> Profile:
+def profile(style: Style, against: Style | None = None, *, other_name: str | None = None) -> Profile:
     """Describe `style` beside `against`, or else beside what `Contrast` compares it with."""
     for each in (style, style if against is None else against):
         if not isinstance(each, Style):
@@ -55,7 +55,7 @@ def profile(style: Style, against: Style | None = None) -> Profile:
         word_count=count_words(*style.passages),
         passage_count=len(style.passages),
         language=style.language,
-        compared_with=compared_with,
+        compared_with=other_name or compared_with,
         distance=distance(own, plain, style.language),
         distance_between=None if usual is plain else distance(own, usual, style.language),
         words=favoured(own.words, usual.words),

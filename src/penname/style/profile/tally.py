@@ -11,6 +11,7 @@ from penname.text.dictionary import dictionary
 from penname.text.language import detect_language
 from penname.text.names import private_spans
 from penname.text.sentences import split_sentences
+from penname.text.spans import split_at
 from penname.text.words import UNSPACED, WORD, spread
 
 _READ = 800_000  # characters, taken evenly from a longer sample; more would change little but the wait
@@ -109,16 +110,15 @@ def tally_language(language: str) -> Tally:
 
 
 def _without_private(text: str, *, english: bool) -> str:
-    characters = list(text)
-    for start, end in private_spans(text):
-        characters[start:end] = _HIDDEN * (end - start)
+    parts = split_at(text, private_spans(text))
+    text = "".join(_HIDDEN * len(part) if private else part for part, private in parts)
     nouns = dictionary().nouns
 
     def hide_subject(word: re.Match[str]) -> str:
         parts = word[0].lower().removesuffix("'s").split("-")
         return word[0] if nouns.isdisjoint(parts) else _HIDDEN * len(word[0])
 
-    return _WORD.sub(hide_subject, "".join(characters)) if english else "".join(characters)
+    return _WORD.sub(hide_subject, text) if english else text
 
 
 def _phrases(public: str) -> Counter[str]:
