@@ -75,7 +75,7 @@ def test_a_study_replaces_no_file_of_the_users(cli, files):
     (files / "targets.csv").write_text("text\n" + (files / "sample.txt").read_text().replace('"', ""))
     before = (files / "targets.csv").read_bytes()
     study = ["study", "scaling", "--quick", "--out", "."]
-    assert "already uses it" in cli(*study, "--corpus", "sample.txt", "--prompts", "targets.csv")[2]
+    assert "is an input" in cli(*study, "--corpus", "sample.txt", "--prompts", "targets.csv")[2]
     assert "no study's" in cli(*study, "--corpus", "sample.txt")[2]
     assert (files / "targets.csv").read_bytes() == before
 

@@ -54,7 +54,7 @@ def test_another_sample_replaces_a_style_only_when_named(cli, folder):
 def test_the_output_never_replaces_a_text(cli, folder):
     before = (folder / "a.txt").read_bytes()
     code, _, err = cli("learn", folder, "-o", folder / "a.txt")
-    assert code != 0 and "not a style file" in err
+    assert code != 0 and "is an input" in err
     assert (folder / "a.txt").read_bytes() == before
 
 
