@@ -16,7 +16,6 @@ from benchmarks.reading.requests import REQUESTS
 from benchmarks.speed.measure import EXAMPLES, Figure, duration, empty_home, ratio
 from penname.engines import local
 from penname.engines.options import Sampling
-from penname.engines.transformers.biases import BatchedBiases
 from penname.steering.guidance import Guide
 from penname.writer import Request
 from penname.writer.regions import Regions
@@ -73,7 +72,7 @@ def figures(model: str, style_file: str) -> Iterator[Figure]:
     def writing(times: list[float]) -> float:
         return times[-1] - times[0]
 
-    bias_and_spelling = (local.Biases, "add"), (BatchedBiases, "add"), (Reply, "take"), (Regions, "__call__")
+    bias_and_spelling = (local.Biases, "add"), (Reply, "take"), (Regions, "__call__")
     for rows in (8, 1):
         with spent_in(*bias_and_spelling) as ours, spent_in((Guide, "steer")) as guiding:
             styled = writing(steps(writer, style, rows, TOKENS))

@@ -1,10 +1,13 @@
 """What every engine must do. Its test file subclasses these, and supplies the fixtures that they name."""
 
 import importlib
+import math
 import os
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -77,7 +80,22 @@ class BiasContract:
             result = steered(style, history, logits.copy(), **settings)
             np.testing.assert_allclose(result, logits + definition.bias(history), rtol=1e-6, atol=1e-4)
 
-    @pytest.mark.parametrize("method", ["contrast", "injection", "scaling"])
+    def test_scaling_adds_its_papers_formula(self, steered, tokenizer, narrator):
+        """Counted here, so that no code of penname's is on both sides."""
+        passages = [tokenizer.encode(each, add_special_tokens=False) for each in narrator.studied]
+        pairs = Counter(gram for each in passages for gram in pairwise(each))
+        triples = Counter((*a, b[1]) for each in passages for a, b in pairwise(pairwise(each)))
+        for history in (max(triples, key=triples.get)[:2], (len(tokenizer) - 300, *tokenizer.encode(" the"))):
+            after = {gram[2]: count for gram, count in triples.items() if gram[:2] == history}
+            after = after or {gram[1]: count for gram, count in pairs.items() if gram[0] == history[1]}
+            expected = np.zeros(len(tokenizer), np.float32)
+            for token, count in after.items():
+                expected[token] = -0.5 / math.log(min(count / sum(after.values()), 0.999))
+            result = steered(narrator, list(history), 0 * expected, strength=0.5, method="scaling")
+            assert expected.any()
+            np.testing.assert_allclose(result, expected, rtol=1e-4)
+
+    @pytest.mark.parametrize("method", ["contrast", "injection"])
     def test_the_same_history_gives_the_same_bias(self, steered, tokenizer, logits, narrator, method):
         cases = histories(tokenizer, narrator)
         self.check(steered, tokenizer, logits, narrator, cases, strength=1.0, method=method)

@@ -1,6 +1,7 @@
 """Write GGUF files for the tests, since the Hub's ready-made ones are large."""
 
 import json
+from functools import cache
 
 import gguf
 import numpy as np
@@ -8,14 +9,16 @@ import safetensors
 from huggingface_hub import hf_hub_download
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TINY_VOCABULARY = 4096  # a tiny model has only the first tokens, since loading them all is most of its cost
 
 
+@cache
 def _json(name):
     with open(hf_hub_download(MODEL, name), encoding="utf-8") as file:
         return json.load(file)
 
 
-def _write(path, architecture, settings, tensors, *, template=True, parts=0):
+def _write(path, architecture, settings, tensors, *, size=None, template=True, parts=0):
     """With the test model's tokenizer. `parts` is the most tensors in one file."""
     writer = gguf.GGUFWriter(path, architecture, split_max_tensors=parts)
     for key, value in settings.items():
@@ -24,21 +27,20 @@ def _write(path, architecture, settings, tensors, *, template=True, parts=0):
         )
     tokenizer = _json("tokenizer.json")
     special = {each["content"] for each in tokenizer["added_tokens"]}
-    tokens = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
+    tokens = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)[:size]
+    known = set(tokens)
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types([3 if token in special else 1 for token in tokens])
-    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_token_merges([each for each in tokenizer["model"]["merges"] if each.replace(" ", "") in known])
     writer.add_bos_token_id(1)
     writer.add_eos_token_id(2)
     writer.add_add_bos_token(False)
     if template:
         writer.add_chat_template(_json("tokenizer_config.json")["chat_template"])
     for name, values in tensors:
-        writer.add_tensor(
-            name, values, raw_dtype=gguf.GGMLQuantizationType.Q8_0 if values.itemsize == 1 else None
-        )
+        writer.add_tensor(name, values)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -60,7 +62,7 @@ def _llama_settings(layers, width, inner, heads, key_heads):
 
 
 def convert_test_model(path):
-    """At Q8_0."""
+    """In 16 bits."""
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, 30)
 
     def converted(name, stored):
@@ -69,7 +71,7 @@ def convert_test_model(path):
         if name.endswith(("q_proj.weight", "k_proj.weight")):  # llama.cpp turns neighbours, not halves
             values = values.reshape(-1, 2, 32, 576).swapaxes(1, 2).reshape(values.shape)
         if values.ndim == 2:
-            values = gguf.quantize(values, gguf.GGMLQuantizationType.Q8_0)
+            values = values.astype(np.float16)
         return names.get_name(name, try_suffixes=[".weight"]), values
 
     with open(hf_hub_download(MODEL, "model.safetensors"), "rb") as file:
@@ -91,9 +93,9 @@ def tiny(path, architecture="llama", *, settings=(), **options):
         square = ("attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down")
         shapes |= {"ffn_norm.weight": (32,)} | {f"{name}.weight": (32, 32) for name in square}
     shapes = {f"blk.0.{name}": shape for name, shape in shapes.items()}
-    shapes |= {"token_embd.weight": (49_152, 32), "output_norm.weight": (32,)}
+    shapes |= {"token_embd.weight": (TINY_VOCABULARY, 32), "output_norm.weight": (32,)}
     random = np.random.default_rng(0)
     tensors = {name: 0.5 * random.standard_normal(shape, np.float32) for name, shape in shapes.items()}
     if architecture == "mamba":
         tensors["blk.0.ssm_a"] = -0.01 * np.abs(tensors["blk.0.ssm_a"])
-    return _write(path, architecture, own | dict(settings), tensors.items(), **options)
+    return _write(path, architecture, own | dict(settings), tensors.items(), size=TINY_VOCABULARY, **options)

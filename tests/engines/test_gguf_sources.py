@@ -8,8 +8,6 @@ from engines import gguf_files
 
 import penname
 from penname import PennameError
-from penname.engines.chat_template import ChatTemplate
-from penname.engines.llamacpp.go_template import to_jinja
 from penname.engines.llamacpp.sources import find_gguf
 
 FILES = [
@@ -18,7 +16,7 @@ FILES = [
 ]  # fmt: skip
 CHAT = [
     {"role": role, "content": text}
-    for role, text in [("system", "S"), ("user", "A"), ("assistant", "B"), ("user", "C"), ("user", "D")]
+    for role, text in [("system", "S"), ("user", "A"), ("assistant", "B"), ("user", "C")]
 ]
 
 
@@ -87,7 +85,7 @@ def test_a_closed_repository_is_reported(mock_hub):
 def test_a_split_model_is_fetched_with_progress_and_then_needs_no_network(parts, mock_hub, caplog, capsys):
     mock_hub.repos["org/m"] = parts
     assert penname.load("org/m:Q8_0").write("Hello", max_tokens=2).completion_tokens == 2
-    assert "Downloading org/m:Q8_0 (8 MB)." in caplog.text
+    assert "Downloading org/m:Q8_0 (1 MB)." in caplog.text
     assert "Downloading" in capsys.readouterr().err
     mock_hub.asked.clear()
     assert penname.load("org/m:q8_0").model == "org/m:Q8_0"
@@ -148,41 +146,11 @@ def test_ollamas_template_serves_a_file_that_has_none(pull, untemplated, tiny_gg
     def prompt(**blobs):
         pull(**blobs)
         engine = penname.load("ollama:tiny").engine
-        return engine.chat and engine.vocabulary.text(engine.encode(CHAT[1:2]))
+        return engine.chat and engine.vocabulary.text(engine.encode(CHAT))
 
-    assert prompt(model=untemplated, template=b"Q: {{ .Prompt }} R:") == "Q: A R:"
-    assert prompt(model=tiny_gguf.read_bytes(), template=b"Q: {{ .Prompt }}").endswith("user\nA\nassistant\n")
+    vicuna = b"{{ .System }} USER: {{ .Prompt }} ASSISTANT: "
+    assert prompt(model=untemplated, template=vicuna) == "S\n\nUSER: A\nASSISTANT: B</s>\nUSER: C\nASSISTANT:"
+    assert prompt(model=tiny_gguf.read_bytes(), template=vicuna).endswith("user\nC\nassistant\n")
     assert prompt(model=untemplated, template=b"{{ .Prompt }}") is False
-
-
-@pytest.mark.parametrize(
-    ("template", "text"),
-    [
-        ("{{ with .System }}[{{ . }}]{{ end }}<{{ .Prompt }}>{{ .Response }};\n", "[S]<A>B;\n<C\n\nD>"),
-        (
-            "{{ .System }}|\n {{- range $i, $m := .Messages }}{{/* a } note */}}"
-            "{{ $last := eq (len (slice $.Messages $i)) 1 }}"
-            '{{ if eq .Role "system" }}{{ continue }}'
-            '{{ else if eq $m.Role "user" "tool" -}}\n u:{{ .Content }}'
-            "{{ else }}a:{{ .Content }}{{ end }}"
-            "{{ if and $last (not $.Tools) }}>{{ else }},{{ end }}{{ end }}",
-            "S|u:A,a:B,u:C\n\nD>",
-        ),
-        (
-            '{{ $all := "" }}{{ range .Messages }}{{ $all = printf "%s}}%v" $all .Content }}{{ end }}'
-            "{{ $all }}{{ range .Tools }}{{ toTypeScriptType .Function.Name }}{{ else }}{% é %}{{ end }}"
-            "{{ (index .Messages 1).Role | len }}{{ if and .IsThinkSet (not .Think) }}`{{ `\\n` }}{{ end }}",
-            "}}S}}A}}B}}C\n\nD{% é %}4`\\n",
-        ),
-    ],
-)
-def test_gos_templates_give_the_text_that_go_would(template, text):
-    assert ChatTemplate(to_jinja(template), {}).render(CHAT) == text
-
-
-@pytest.mark.parametrize(
-    "template", ["{{ end }}", "{{ $unknown }}", "{{ if .System }}", "{{ shout .Prompt }}"]
-)
-def test_a_go_template_that_we_cannot_follow_is_refused(template):
-    with pytest.raises(PennameError, match="chat template"):
-        ChatTemplate(to_jinja(template), {}).render(CHAT)
+    with pytest.raises(PennameError, match=r"no format that llama\.cpp knows"):
+        prompt(model=untemplated, template=b"Q: {{ .Prompt }} R:")

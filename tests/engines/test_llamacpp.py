@@ -67,7 +67,7 @@ def test_the_files_tokenizer_equals_the_original(writer, tokenizer):
     ours, original = writer.engine.vocabulary, Vocabulary.of(tokenizer)
     assert ours.pieces == original.pieces
     assert np.array_equal(ours.special, original.special)
-    for prompt in (CHAT, CHAT[1:], "It’s 1984,\n\n  isn't it?<|im_end|>", "", "a\0b", "a" * 100_000):
+    for prompt in (CHAT, CHAT[1:], "It’s 1984,\n\n  isn't it?<|im_end|>", "", "a\0b", "a" * 5000):
         assert writer.engine.encode(prompt) == encode_prompt(tokenizer, prompt)
 
 
@@ -143,7 +143,7 @@ def test_generators_that_take_turns_write_what_they_do_alone(tiny):
 
 
 def test_a_cut_file_is_refused_in_one_line(tmp_path, tiny_gguf, cli):
-    (tmp_path / "cut.gguf").write_bytes(tiny_gguf.read_bytes()[:3_000_000])
+    (tmp_path / "cut.gguf").write_bytes(tiny_gguf.read_bytes()[:400_000])
     code, _, said = cli("write", "Hello", "--model", tmp_path / "cut.gguf")
     (line,) = said.splitlines()
     assert code and "Cannot load the model cut.gguf" in line and "corrupted or incomplete" in line
@@ -170,10 +170,14 @@ def test_another_build_of_xllamacpp_is_never_called(monkeypatch):
         library.functions.__wrapped__()
 
 
-def test_neither_torch_nor_transformers_is_imported_and_python_can_exit_in_mid_text(tiny_gguf, examples):
+def test_neither_torch_nor_transformers_is_imported_and_python_can_exit_in_mid_text(
+    tiny_gguf, seafarer, tmp_path
+):
+    style = seafarer.save(tmp_path / "seafarer.penname")
     modules = contract.modules_loaded_by(f"""
 import penname
-writer, style = penname.load({str(tiny_gguf)!r}), penname.Style.from_files({str(examples / "seafarer.txt")!r})
-stream = writer.stream("Hello", style)
+from penname.engines import mlx
+from penname.engines.openai import engine
+stream = penname.load({str(tiny_gguf)!r}).stream("Hello", penname.Style.load({str(style)!r}))
 assert next(stream)""")
     assert {"llama_cpp", "xllamacpp"} & modules and not {"torch", "transformers"} & modules

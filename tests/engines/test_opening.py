@@ -1,7 +1,6 @@
 import sys
 
 import pytest
-from engines import contract
 
 import penname
 from penname import PennameError
@@ -47,10 +46,3 @@ def test_a_missing_engine_names_its_extra(tmp_path, monkeypatch):
         penname.load(tmp_path / "model.GGUF")
     with pytest.raises(PennameError, match=r"\[mlx\]"):
         penname.load("mlx-community/some-model")
-
-
-def test_these_engines_import_no_torch_even_where_it_is_installed():
-    modules = contract.modules_loaded_by(
-        "from penname.engines import llamacpp, mlx; from penname.engines.openai import engine"
-    )
-    assert "penname.engines.mlx" in modules and not {"torch", "transformers"} & modules

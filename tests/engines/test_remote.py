@@ -125,7 +125,7 @@ def test_the_sample_is_sent_only_when_priming_is_asked_for(api, connect, narrato
     assert any(primed[start : start + 60] in sample for start in range(len(primed) - 60))
 
 
-def test_a_vllm_with_the_plug_in_is_asked_for_the_full_method(api, connect, saved, tokenizer, caplog):
+def test_a_vllm_with_the_plug_in_is_asked_for_the_whole_tables(api, connect, saved, tokenizer, caplog):
     api.models, api.usual = VLLM, vllm(["narrator", "seafarer"])
     writer = connect()
     for _ in range(2):

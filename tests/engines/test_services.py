@@ -183,15 +183,9 @@ def test_a_template_that_would_reason_is_filled_in_here(api, connect, tokenizer,
     assert tokenizer.decode(api.bodies[0]["prompt"]) == "Hi<think>\n\n</think>\n\n"
 
 
-@pytest.mark.parametrize(
-    "script",
-    [
-        [refuse("It is still being compiled. Try again in a few seconds.")],
-        [vllm(["narrator"]), stream(chunk("[Refused by penname] Try again in a few seconds.", "stop"))],
-    ],
-)
-def test_the_plug_ins_refusal_is_an_error_and_no_weaker_style(api, connect, home, narrator, script):
+def test_the_plug_ins_refusal_is_an_error_and_no_weaker_style(api, connect, home, narrator):
     narrator.save(name="narrator")
-    api.models, api.script = owned_by("vllm"), [vllm([]), *script]
-    with pytest.raises(PennameError, match="Try again in a few seconds"):
+    refusal = stream(chunk("[Refused by penname] Save it again.", "stop"))
+    api.models, api.script = owned_by("vllm"), [vllm([]), vllm(["narrator"]), refusal]
+    with pytest.raises(PennameError, match="Save it again"):
         connect().write("Hi", Style.load("narrator"))

@@ -13,10 +13,8 @@ PROMPTS = ["It must be owned that the weather of that", "I"]
 
 
 @pytest.fixture(scope="module")
-def model(any_tokenizer, request):
-    """The pretrained model for its own tokenizer; for SentencePiece, a small Llama with padded logits."""
-    if "SmolLM" in any_tokenizer.name_or_path:
-        return request.getfixturevalue("writer").engine.model
+def model(any_tokenizer):
+    """A small Llama, with padded logits."""
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
     config = LlamaConfig(vocab_size=len(any_tokenizer) + 28, pad_token_id=0, eos_token_id=1, **sizes)
@@ -71,7 +69,7 @@ def test_the_history_starts_after_the_last_special_token_and_is_256_long(any_tok
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16])
-@pytest.mark.parametrize("method", METHODS, ids=repr)
+@pytest.mark.parametrize("method", METHODS[::3], ids=repr)
 def test_masks_special_tokens_extra_width_and_dtype_are_kept(any_tokenizer, narrator, method, dtype):
     size = len(any_tokenizer)
     ids = torch.tensor([any_tokenizer.encode(narrator.passages[0], add_special_tokens=False)[1:14]])

@@ -14,11 +14,9 @@ from engines import contract
 
 from penname import Style
 from penname.engines.pretrained import load_tokenizer
-from penname.engines.vllm import precompiler as style_folder
 from penname.steering import Compiler, guards
 from penname.steering.ngrams import Vocabulary
 from penname.style import parts_of
-from penname.support.files import cache_folder
 
 if importlib.util.find_spec("vllm"):
     os.environ.update(VLLM_TARGET_DEVICE="cpu", TRITON_INTERPRET="1", CUDA_VISIBLE_DEVICES="")
@@ -51,7 +49,6 @@ class Server:
         self.sampler = Sampler(
             config, SLOTS, self.size, cpu, self.states, custom_logits_processors=processors
         )
-        self.styles = processors[0]._styles
         self.tokens = {}
 
     def add(self, request, tokens, arguments, prompt_length=None, checked=True, **sampling):
@@ -106,7 +103,6 @@ def folder(tmp_path_factory, narrator, seafarer):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PENNAME_STYLES", str(folder))
         patch.setenv("PENNAME_OPEN_STYLES", "narrator, seafarer")
-        patch.setattr(style_folder, "_POLL_SECONDS", 3600)  # tests call `refresh` themselves
         yield folder
 
 
@@ -177,7 +173,6 @@ def test_a_reused_slot_keeps_nothing_of_its_last_request(server, expect, narrato
 
 def test_a_preempted_request_resumes_even_if_its_style_was_deleted(server, expect, folder, narrator):
     path = narrator.save(folder / "brief.penname")
-    server.styles.refresh()
     server.add("one", TEXT[:3], {"style": "brief"})
     server.step("one")
     path.unlink()
@@ -260,32 +255,17 @@ def test_logprobs_that_would_show_the_bias_are_refused(folder, tokenizer):
         assert (np.isfinite(server.step("one")[0]).sum() == 1) == refused
 
 
-def test_a_new_style_is_refused_until_it_is_compiled(server, folder, expect, seafarer):
-    new = part(seafarer, 1)
-    new.save(folder / "new.penname")
-    with pytest.raises(VLLMValidationError, match=r"still being compiled\. Try again"):
+def test_a_new_or_changed_style_is_compiled_at_its_first_request(server, folder, expect, seafarer):
+    for new in (part(seafarer, 1), part(seafarer, 2)):
+        new.save(folder / "new.penname")
         server.add("new", TEXT, {"style": "new"})
-    server.styles.refresh()
-    server.add("new", TEXT, {"style": "new"})
-    expect(server.step("new")[0], new, TEXT)
-
-
-def test_without_a_shared_cache_a_new_style_is_waited_for(server, folder, expect, narrator, seafarer):
-    shutil.rmtree(cache_folder())
-    new = part(seafarer, 2)
-    new.save(folder / "late.penname")
-    server.add("old", TEXT, {"style": "narrator"})
-    server.add("new", TEXT, {"style": "late"})
-    expect(server.step("old", "new")[1], new, TEXT)
-    server.styles.refresh()
-    server.add("old", TEXT, {"style": "narrator"})
+        expect(server.step("new")[0], new, TEXT)
 
 
 def test_a_file_that_goes_bad_after_the_check_is_used_as_it_was(server, folder, expect, narrator):
     path = narrator.save(folder / "spoilt.penname")
-    server.styles.refresh()
+    server.add("one", TEXT, {"style": "spoilt"})
     path.write_bytes(b"not a style")
-    server.styles.refresh()
     server.add("one", TEXT, {"style": "spoilt"}, checked=False)
     expect(server.step("one")[0], narrator, TEXT)
 
@@ -294,7 +274,7 @@ def test_one_that_never_compiled_is_refused_in_the_reply(server, expect, tokeniz
     end = tokenizer.eos_token_id
     *text, last = server.reply("lost", {"style": "broken"}, end, checked=False)
     assert last == end and tokenizer.decode(text).startswith("[Refused by penname] Cannot use the style")
-    assert tokenizer.decode(text).endswith("Try again in a few seconds.")
+    assert tokenizer.decode(text).endswith("Save it again.")
     server.add("other", TEXT, {"style": "narrator"})
     expect(server.step("lost", "other")[1], narrator, TEXT)
     server.add("lost", TEXT, None)
@@ -335,18 +315,3 @@ def test_mistrals_tokenizer_loads_beside_mistral_common(tokenizer, tmp_path):
     (tmp_path / "config.json").write_text('{"model_type": "mistral"}')
     assert not hasattr(AutoTokenizer.from_pretrained(tmp_path), "backend_tokenizer")
     assert Vocabulary.of(load_tokenizer(str(tmp_path))).encode(["the sea"]) == [tokenizer.encode("the sea")]
-
-
-def test_a_changed_file_is_compiled_ahead_in_another_process(server, folder, expect, narrator, monkeypatch):
-    narrator.save(folder / "draft.penname")
-    server.styles.refresh()
-    changed = part(narrator, 5)
-    changed.save(folder / "draft.penname")
-    with monkeypatch.context() as patch:
-        patch.setattr(style_folder, "_SMALL_BYTES", 0)
-        patch.setattr("penname.Contrast.compile", None)  # this process cannot do it
-        server.styles.refresh()
-        server.add("plain", TEXT, None)
-        server.add("one", TEXT, {"style": "draft"})
-        row = server.step("one", "plain")[0]
-    expect(row, changed, TEXT)

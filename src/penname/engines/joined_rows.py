@@ -1,7 +1,6 @@
 """Step several batches as one, for an engine that cannot hold all the rows together."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, closing
 
 import numpy as np
 
@@ -13,36 +12,32 @@ class JoinedRows:
         self, open_rows: Callable[[list[RowStart]], Rows], most: int, starts: list[RowStart]
     ) -> None:
         """most: the rows that one batch may have."""
-        with ExitStack() as opened:
-            self._parts = [
-                opened.enter_context(closing(open_rows(starts[at : at + most])))
-                for at in range(0, len(starts), most)
-            ]
-            opened.pop_all()
-        self._sizes = [len(part.logits) for part in self._parts]
+        batches = (starts[at : at + most] for at in range(0, len(starts), most))
+        self._sizes = {open_rows(batch): len(batch) for batch in batches}
         self._gather()
 
     def advance(self, tokens: list[int]) -> None:
-        for part, rows in zip(self._parts, self._ranges(), strict=True):
-            part.advance(tokens[rows.start : rows.stop])
+        for part, own in self._ranges():
+            part.advance(tokens[own.start : own.stop])
         self._gather()
 
     def keep(self, rows: list[int]) -> None:
-        kept = [[row - own.start for row in rows if row in own] for own in self._ranges()]
-        for part, own in zip(self._parts, kept, strict=True):
-            if own:
-                part.keep(own)
+        for part, own in self._ranges():
+            if kept := [row - own.start for row in rows if row in own]:
+                part.keep(kept)
+                self._sizes[part] = len(kept)
             else:
                 part.close()
-        self._parts = [part for part, own in zip(self._parts, kept, strict=True) if own]
-        self._sizes = [len(own) for own in kept if own]
+                del self._sizes[part]
 
     def close(self) -> None:
-        for part in self._parts:
+        for part in self._sizes:
             part.close()
 
-    def _ranges(self) -> list[range]:
-        return [range(end - size, end) for size, end in zip(self._sizes, np.cumsum(self._sizes), strict=True)]
+    def _ranges(self) -> list[tuple[Rows, range]]:
+        ends = zip(self._sizes.items(), np.cumsum([*self._sizes.values()]), strict=True)
+        return [(part, range(end - size, end)) for (part, size), end in ends]
 
     def _gather(self) -> None:
-        self.logits = np.concatenate([part.logits for part in self._parts])
+        logits = [part.logits for part in self._sizes]
+        self.logits = np.concatenate(logits) if logits[1:] else logits[0]

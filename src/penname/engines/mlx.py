@@ -122,7 +122,7 @@ class MlxEngine:
         return cls(model, tokenizer, config, name=name, device=where, identity=identity)
 
     def encode(self, prompt: Prompt) -> list[int]:
-        return encode_prompt(self._tokenizer._tokenizer, prompt)  # noqa: SLF001  # its wrapper is not callable
+        return encode_prompt(self._tokenizer, prompt)
 
     def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
         ends = self._tokenizer.eos_token_ids

@@ -60,4 +60,4 @@ def encode_prompt(tokenizer: Any, prompt: Prompt) -> list[int]:
     """Tokenize raw text, or a chat up to where the reply starts."""
     raw = isinstance(prompt, str)
     text = prompt if isinstance(prompt, str) else chat_template(tokenizer).render(prompt)
-    return list(tokenizer(text, add_special_tokens=raw, verbose=False)["input_ids"])
+    return tokenizer.encode(text, add_special_tokens=raw, verbose=False)

@@ -8,7 +8,6 @@ from penname.engines import local
 from penname.engines.base import Job, Prompt, Step
 from penname.engines.joined_rows import JoinedRows
 from penname.engines.llamacpp.context import MOST_SEQUENCES
-from penname.engines.llamacpp.go_template import to_jinja
 from penname.engines.llamacpp.model import Model
 from penname.engines.llamacpp.rows import ContextReader, ContextRows
 from penname.engines.llamacpp.sources import find_gguf
@@ -24,9 +23,7 @@ class LlamaCppEngine:
     def __init__(self, path: Path, *, name: str, device: str | None = None, go_template: str = "") -> None:
         """go_template: Ollama's chat template, for a file that has none of its own."""
         model = Model(path, name, device)
-        self._tokenizer = tokenizer = GgufTokenizer(model.api, model.handle)
-        if go_template and not tokenizer.chat_template:
-            tokenizer.chat_template = "{{ bos_token }}" * tokenizer.adds_bos + to_jinja(go_template)
+        self._tokenizer = tokenizer = GgufTokenizer(model.api, model.handle, go_template)
         self.name = name
         self.vocabulary = tokenizer.vocabulary
         self.chat = bool(tokenizer.chat_template)

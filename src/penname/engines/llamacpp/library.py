@@ -62,6 +62,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "model_free": (None, c_void_p),
     "model_get_vocab": (c_void_p, c_void_p),
     "model_chat_template": (c_char_p, c_void_p, c_char_p),
+    "chat_apply_template": (c_int32, c_char_p, c_void_p, c_size_t, c_bool, c_char_p, c_int32),
     "model_meta_val_str": (c_int32, c_void_p, c_char_p, c_char_p, c_size_t),
     "model_has_encoder": (c_bool, c_void_p),
     **{f"model_n_{name}": (c_int32, c_void_p) for name in ("ctx_train", "layer", "embd", "head", "head_kv")},

@@ -2,8 +2,10 @@
 
 import ctypes
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from penname.engines.base import Message
 from penname.steering.ngrams import Vocabulary
 
 _HIDDEN = 1 | 2 | 8  # a token's attributes: unknown, unused, control
@@ -12,32 +14,36 @@ _HIDDEN = 1 | 2 | 8  # a token's attributes: unknown, unused, control
 class GgufTokenizer:
     """Stands in for a transformers tokenizer in `encode_prompt`. `model` returns a live `llama_model *`."""
 
-    def __init__(self, api: Any, model: Callable[[], int]) -> None:
+    def __init__(self, api: Any, model: Callable[[], int], go_template: str = "") -> None:
         self._api, self._model = api, model
         vocab = api.llama_model_get_vocab(model())
         self.chat_template = (api.llama_model_chat_template(model(), None) or b"").decode(errors="replace")
-        self.adds_bos = bool(api.llama_vocab_get_add_bos(vocab))
 
         tokens = range(api.llama_vocab_n_tokens(vocab))
         pieces = _pieces(api, vocab, tokens)
         named = {"bos_token": api.llama_vocab_bos(vocab), "eos_token": api.llama_vocab_eos(vocab)}
-        self.special_tokens_map = {
+        self.special_tokens_map: dict[str, Any] = {
             name: pieces[token].decode(errors="replace") for name, token in named.items() if token >= 0
         }
+        if go_template and not self.chat_template:
+            self.special_tokens_map["fill"] = partial(_in_built_in_format, api, go_template)
+            self.chat_template = (
+                "{{ bos_token }}" * api.llama_vocab_get_add_bos(vocab) + "{{ fill(messages) }}"
+            )
         self.end_tokens = {token for token in tokens if api.llama_vocab_is_eog(vocab, token)}
         self.vocabulary = Vocabulary(
             pieces,
             self.end_tokens | {token for token in tokens if api.llama_vocab_get_attr(vocab, token) & _HIDDEN},
-            lambda texts: [self(text, add_special_tokens=False)["input_ids"] for text in texts],
+            lambda texts: [self.encode(text, add_special_tokens=False) for text in texts],
         )
 
-    def __call__(self, text: str, *, add_special_tokens: bool = True, verbose: bool = False) -> dict:
+    def encode(self, text: str, *, add_special_tokens: bool, verbose: bool = False) -> list[int]:
         data, vocab = text.encode(errors="replace"), self._api.llama_model_get_vocab(self._model())
         count = -len(data) - 8
         while count < 0:  # which is minus the room needed
             tokens = (ctypes.c_int32 * -count)()
             count = self._api.llama_tokenize(vocab, data, len(data), tokens, -count, add_special_tokens, True)
-        return {"input_ids": tokens[:count]}
+        return tokens[:count]
 
     def get_chat_template(self) -> str:
         return self.chat_template
@@ -49,6 +55,19 @@ class GgufTokenizer:
         vocab, count = self._api.llama_model_get_vocab(self._model()), ctypes.c_int32()
         tokens = self._api.llama_vocab_get_suppress_tokens(vocab, ctypes.byref(count))
         return [token for token in tokens[: count.value] if 0 <= token < self.vocabulary.size]
+
+
+def _in_built_in_format(api: Any, template: str, messages: list[Message]) -> str:
+    """llama.cpp knows the common chat formats by their markers, whatever language the template is in."""
+    fields = [each[key].encode(errors="replace") for each in messages for key in ("role", "content")]
+    apply, text = (
+        api.llama_chat_apply_template,
+        ctypes.create_string_buffer(sum(len(f) + 256 for f in fields)),
+    )
+    chat = ctypes.cast((ctypes.c_char_p * len(fields))(*fields), apply.argtypes[1])
+    if apply(template.encode(), chat, len(messages), True, text, len(text) - 1) < 0:
+        raise ValueError("its file has none, and Ollama's is in no format that llama.cpp knows")
+    return text.value.decode(errors="replace")
 
 
 def _pieces(api: Any, vocab: int, tokens: range) -> list[bytes]:

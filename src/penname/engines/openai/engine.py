@@ -1,4 +1,4 @@
-"""An OpenAI-compatible endpoint: the full method on a vLLM with our plug-in, else the reduced mode."""
+"""An OpenAI-compatible endpoint: the whole tables on a vLLM with our plug-in, else the reduced mode."""
 
 import contextlib
 import logging

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from penname.engines.openai.client import Endpoint, Refusal
-from penname.engines.vllm.arguments import MAX_SUBJECT, TRY_AGAIN
+from penname.engines.vllm.arguments import MAX_SUBJECT
 from penname.steering import Steering
 from penname.steering.methods import METHODS
 
@@ -50,7 +50,7 @@ class Plugin:
             try:
                 self._endpoint.fetch("completions", body)
             except Refusal as refusal:
-                if refusal.status not in (400, 422) or TRY_AGAIN in str(refusal):
+                if refusal.status not in (400, 422):
                     raise
                 return False
             self._saved.add(names)

@@ -62,7 +62,7 @@ class TransformersEngine:
         self._end_tokens = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {None}
         self._barred = [*(model.generation_config.suppress_tokens or ()), *reasoning_tokens(self.vocabulary)]
         self._open_rows: Callable[[list[local.RowStart]], local.Rows]
-        if shared_rows.suits(model) and not padded_rows.rescales(model):
+        if model.config.model_type in shared_rows.MODEL_TYPES and not padded_rows.rescales(model):
             reader = shared_rows.SharingReader(model)
             cache = PromptCache(reader, self.vocabulary.special, identity)
             self._open_rows = partial(shared_rows.SharedRows, reader, cache)
@@ -83,13 +83,5 @@ class TransformersEngine:
         return encode_prompt(self.tokenizer, prompt)
 
     def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
-        from penname.engines.transformers.biases import BatchedBiases
-
-        return local.write(
-            jobs,
-            self._open_rows,
-            self.vocabulary,
-            end_tokens=self._end_tokens,
-            barred=self._barred,
-            biases=BatchedBiases,
-        )
+        ends = self._end_tokens
+        return local.write(jobs, self._open_rows, self.vocabulary, end_tokens=ends, barred=self._barred)

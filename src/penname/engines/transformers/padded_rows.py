@@ -13,6 +13,7 @@ from penname.engines.local import Rows, RowStart
 from penname.errors import ModelError
 
 _CACHE_NAMES = ("cache", "past_key_values", "cache_params")  # by version and by architecture
+_OWN_CACHE = ("minimax", "xlstm")  # these take the argument, but not a DynamicCache in it
 
 
 def rescales(model: Any) -> bool:
@@ -30,7 +31,7 @@ def _cache_argument(model: Any) -> str:
     """The name under which the model takes its cache."""
     accepted = inspect.signature(model.forward).parameters
     names = [name for name in _CACHE_NAMES if name in accepted]
-    if not names or "attention_mask" not in accepted or not model._supports_default_dynamic_cache():  # noqa: SLF001
+    if not names or "attention_mask" not in accepted or model.config.model_type in _OWN_CACHE:
         raise ModelError(
             f"Cannot run the architecture {model.config.model_type}: it keeps its state in a way of its own. "
             "Choose another model, or pass penname's logits_processor to its generate()."

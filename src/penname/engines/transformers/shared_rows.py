@@ -27,12 +27,6 @@ State = tuple[Block, ...]
 Attend = Callable[[int, torch.Tensor, torch.Tensor, int | None], torch.Tensor]
 
 
-def suits(model: Any) -> bool:
-    config = model.config
-    plain = config._attn_implementation in ("sdpa", "penname")  # noqa: SLF001
-    return config.model_type in MODEL_TYPES and plain
-
-
 def _attention(module: Any, query: Any, key: Any, value: Any, mask: Any, **options: Any) -> tuple[Any, None]:
     if (attend := options.pop("attend", None)) is None:  # someone else's call, such as `generate()`
         return AttentionInterface()["sdpa"](module, query, key, value, mask, **options)

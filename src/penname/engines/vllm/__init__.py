@@ -4,7 +4,7 @@ from typing import Any
 
 
 def __getattr__(name: str) -> Any:
-    """Only the processor needs vLLM, and the process that compiles for it must not wait for that import."""
+    """Only the processor needs vLLM, and a client that reads `arguments` does without."""
     if name != "StyleProcessor":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from penname.engines.vllm.processor import StyleProcessor

@@ -11,7 +11,6 @@ from penname.steering.methods import METHODS, Method, as_method
 from penname.style.library import Library, blend_weights
 
 MAX_SUBJECT = 64  # every row of a batch is padded to its longest subject, so one client's would cost everyone
-TRY_AGAIN = "Try again in a few seconds."
 REFUSED = "[Refused by penname]"  # opens the reply to a request that vLLM had already accepted
 
 
@@ -67,12 +66,8 @@ class Arguments:
 
 
 def served_library() -> Library:
-    return Library(styles_setting())
-
-
-def styles_setting() -> Path | None:
     folder = os.environ.get("PENNAME_STYLES")
-    return Path(folder).expanduser() if folder else None
+    return Library(Path(folder).expanduser() if folder else None)
 
 
 def methods_for(name: str) -> list[Method]:

@@ -9,12 +9,11 @@ from vllm.v1.worker.gpu.sample.logits_processor import LogitsProcessor
 
 from penname.engines.pretrained import load_tokenizer
 from penname.engines.reasoning import reasoning_marks
-from penname.engines.vllm.arguments import REFUSED, TRY_AGAIN, Arguments, served_library
+from penname.engines.vllm.arguments import REFUSED, Arguments, served_library
 from penname.engines.vllm.history import is_reasoning, last_tokens
-from penname.engines.vllm.precompiler import Precompiler, problem_with
-from penname.engines.vllm.readiness import is_compiling
+from penname.engines.vllm.styles import ServedStyles, problem_with
 from penname.errors import PennameError, SettingError
-from penname.steering import HISTORY, Steering
+from penname.steering import HISTORY, Compiler, Steering
 from penname.steering.batched.batch import Batch
 from penname.steering.bias import subject_ids
 
@@ -32,8 +31,8 @@ class StyleProcessor(LogitsProcessor):
     def __init__(self, vllm_config: Any, req_states: Any) -> None:
         model = vllm_config.model_config
         tokenizer = load_tokenizer(model.tokenizer, model.tokenizer_revision)
-        self._styles = Precompiler(served_library(), tokenizer)
-        self._vocabulary = self._styles.compiler.vocabulary
+        compiler = Compiler.of(tokenizer)
+        self._styles, self._vocabulary = ServedStyles(served_library(), compiler), compiler.vocabulary
         self._end_token = tokenizer.eos_token_id
         self._reasoning_marks = reasoning_marks(self._vocabulary)
         self._logprobs_show_bias = model.logprobs_mode.startswith("processed")
@@ -53,8 +52,6 @@ class StyleProcessor(LogitsProcessor):
             for version in map(served_library().version, asked.weights):
                 if problem := problem_with(version):
                     raise SettingError(problem)
-                if is_compiling(version, asked.method):
-                    raise SettingError(f"The style {version.name!r} is still being compiled. {TRY_AGAIN}")
         except PennameError as error:
             raise SettingError(str(error)) from error  # vLLM takes only a ValueError as a refusal
 
