@@ -1,7 +1,7 @@
 """The default model's own tokenizer and chat template, with no weights."""
 
 import pytest
-from engines import test_transformers_contract
+from engines import contract, test_transformers_contract
 from transformers import AutoTokenizer
 
 from penname.engines.default_model import DEFAULT_MODEL
@@ -10,12 +10,15 @@ from penname.engines.reasoning import reasoning_tokens
 from penname.steering import Compiler
 
 steered = test_transformers_contract.steered
-test_scaling = test_transformers_contract.contract.BiasContract.test_scaling_adds_its_papers_formula
 
 
 @pytest.fixture(scope="module")
 def tokenizer():
     return AutoTokenizer.from_pretrained(DEFAULT_MODEL)
+
+
+class TestBias:
+    test_scaling = contract.BiasContract.test_scaling_adds_its_papers_formula
 
 
 def test_the_reply_starts_past_the_reasoning_and_cannot_open_more(tokenizer):
