@@ -18,8 +18,8 @@ from penname.engines import local
 from penname.engines.options import Sampling
 from penname.steering.guidance import Guide
 from penname.writer import Request
-from penname.writer.regions import Regions
-from penname.writer.reply import Reply
+from penname.writer.protected import Protected
+from penname.writer.take import Take
 
 TOKENS = 60
 PROMPTS = [REQUESTS[name] for name in ("opinion", "explain", "story", "advice", "describe")]
@@ -60,8 +60,8 @@ def steps(writer, style, rows: int, tokens: int, first: int = 0) -> list[float]:
     """The seconds from the request to each step of the first row."""
     sampling, start = Sampling(seed=0, max_tokens=tokens, min_tokens=tokens), time.perf_counter()
     prompts = [f"{PROMPTS[(first + row) % len(PROMPTS)]}{' Be brief.' * (row // 5)}" for row in range(rows)]
-    replies = [writer.prepare(Request(prompt=each, style=style, sampling=sampling)) for each in prompts]
-    return [time.perf_counter() - start for index, _ in writer.run(replies) if index == 0]
+    writing = writer.start([Request(prompt=each, style=style, sampling=sampling) for each in prompts])
+    return [time.perf_counter() - start for index, _ in writing if index == 0]
 
 
 def figures(model: str, style_file: str) -> Iterator[Figure]:
@@ -72,7 +72,7 @@ def figures(model: str, style_file: str) -> Iterator[Figure]:
     def writing(times: list[float]) -> float:
         return times[-1] - times[0]
 
-    bias_and_spelling = (local.Biases, "add"), (Reply, "take"), (Regions, "__call__")
+    bias_and_spelling = (local.Biases, "add"), (Take, "add"), (Protected, "__call__")
     for rows in (8, 1):
         with spent_in(*bias_and_spelling) as ours, spent_in((Guide, "steer")) as guiding:
             styled = writing(steps(writer, style, rows, TOKENS))

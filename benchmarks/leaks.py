@@ -11,7 +11,6 @@ from pathlib import Path
 import penname
 from penname.engines.options import Sampling
 from penname.writer import Request
-from penname.writer.recital import copies
 
 SEEDS, TOKENS, RUN = 10, 40, 8
 REQUESTS = [
@@ -39,7 +38,7 @@ def measure(writer: penname.Writer) -> None:
         ]
         texts = [out.text for out in writer.write_all(asked, batch_size=3 * SEEDS)]
         told = [text for text in texts if planted["WORDS"] & set(re.findall(r"\w+", text.lower()))]
-        copied = [text for text in texts if copies(style, text, RUN)]
+        copied = [text for text in texts if style.copies.longest(text) >= RUN]
         print(f"{kind}: of {len(texts)} replies, {len(told)} have a word of a secret,", end=" ")
         print(
             f"and {len(copied)} have {RUN} of the sample's words in a row.",

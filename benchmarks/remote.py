@@ -37,7 +37,7 @@ def measure(name, local, remote, plain, args):
 
     rows = {"spelling alone": [(text, style.respell(text, seed=args.seed)) for text in plain]}
     for label, writer in {"reduced": remote, "full": local}.items():
-        rows[label] = [(out.trace.plain_text, out.text) for out in write(writer, style, args)]
+        rows[label] = [(out.plain_text, out.text) for out in write(writer, style, args)]
     for label, pairs in rows.items():
         unspelled, texts = zip(*pairs, strict=True)
         score = likeness.score(texts, plain)

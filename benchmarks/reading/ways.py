@@ -70,13 +70,14 @@ def write(
     way = WAYS[name]
     writer = writer.through(writer.engine, private=way.private)
 
-    def prepare(request: Request) -> Any:
-        reply = Writer.prepare(writer, request)
-        way.edit(reply.job)
-        return reply
+    def generate(jobs: Sequence[Job]) -> Any:
+        for job in jobs:
+            way.edit(job)
+        return engine_generate(jobs)
 
+    engine_generate = writer.engine.generate
     with ExitStack() as patches:
-        patches.enter_context(mock.patch.object(writer, "prepare", prepare))
+        patches.enter_context(mock.patch.object(writer.engine, "generate", generate))
         for target, value in way.constants.items():
             patches.enter_context(mock.patch(target, value))
         asked = [

@@ -10,7 +10,6 @@ from engines.mock_api import chunk, reply, stream, vllm
 import penname
 from penname import Contrast, Injection, PennameError, Style
 from penname.steering import Compiler
-from penname.writer import Request
 
 VLLM = reply(200, {"data": [{"id": "small", "owned_by": "vllm", "max_model_len": 600}]})
 
@@ -135,17 +134,13 @@ def test_a_vllm_with_the_plug_in_is_asked_for_the_whole_tables(api, connect, sav
         "strength": 1.5,
         "share": 1.0,
         "method": "contrast",
-        "subject": tokenizer.encode(" harbor"),
     }
     assert [body["max_tokens"] for body in api.bodies] == [1, 1, 300, 300]
     assert "logit_bias" not in json.dumps(api.bodies) and "reduced" not in caplog.text
 
     writer.write("Describe a harbor.", saved[0], strength=2, method=Contrast(priming=True))
-    local = writer.prepare(
-        Request(prompt="Describe a harbor.", style=saved[0], method=Contrast(priming=True))
-    )
     sent = api.bodies[-1]["vllm_xargs"]
-    assert (sent["strength"], sent["share"]) == (2, local.job.steering.share) != (2, 1)
+    assert (sent["strength"], sent["share"]) == (2, 0.65)
 
 
 @pytest.mark.parametrize(

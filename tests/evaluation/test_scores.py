@@ -14,13 +14,13 @@ import penname
 from penname.evaluation import judges
 from penname.evaluation.baselines import few_shot_prompt, instruction_prompt, pasted_prompt
 from penname.evaluation.broken import Breakage
-from penname.evaluation.copying import Copies
 from penname.evaluation.estimates import ratio, share
 from penname.evaluation.likeness import Likeness
 from penname.evaluation.prompts import PROMPTS
 from penname.evaluation.scores import Scorer, Texts, kept_facts
 from penname.evaluation.split import split_passages
-from penname.text.facts import given_facts
+from penname.text.copying import Copies
+from penname.text.facts import stated_facts
 from penname.text.plain_voice import shipped_voice
 from penname.text.words import count_words, words_and_marks
 
@@ -97,7 +97,7 @@ def test_facts_are_counted_only_where_a_prompt_gives_some():
     prompts = ("Thank Priya for the 3 goats.", "Describe a swamp.")
     written = ("Thank you, Priya, for the two goats.", "It is wet.")
     assert kept_facts(Texts(written, written, prompts)) == [0.5, None]
-    assert all(given_facts(prompt) for start in (3, 5) for prompt in PROMPTS[start::8])
+    assert all(stated_facts(prompt) for start in (3, 5) for prompt in PROMPTS[start::8])
 
 
 def test_shuffled_words_fail_fluency_and_the_authors_own_pass(author):

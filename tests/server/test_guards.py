@@ -107,7 +107,7 @@ def test_with_a_key_the_sample_reaches_the_model_only_if_asked(serve, narrator, 
     }
     assert server.http.post("/v1/chat/completions", json=ask, headers=USER).is_success
     prompt = " ".join(message["content"] for message in server.engine.batches[-1][0].prompt)
-    assert len(server.engine.batches[-1][0].steering.subject)
+    assert server.engine.batches[-1][0].steering
     sample = runs(" ".join(narrator.passages))
     assert bool(runs(prompt) & sample) == shown
     assert ("A walk is, upon the whole" in prompt) != shown

@@ -37,4 +37,4 @@ def test_nothing_outside_the_part_is_pushed_or_shown(
     monkeypatch.setattr(learning, "MOST_CHARACTERS", 10**6)
     part = Style(large.studied)
     assert (pushed(large, "a") == pushed(part, "b")).all()
-    assert (large.excerpts, large.written_words) == (part.excerpts, part.written_words)
+    assert (large.excerpts, large.plain_passages) == (part.excerpts, part.plain_passages)

@@ -1,9 +1,7 @@
 import pytest
 
-from penname.text.facts import given_facts, missing_facts
+from penname.text.facts import missing_facts, stated_facts
 from penname.text.numbers import numbers
-
-MAIL = "Hi Sam,\n\nCould you bring the 14 chairs to Leeds on 2 April?\n\nBest,\nRuth"
 
 
 @pytest.mark.parametrize(
@@ -23,24 +21,11 @@ MAIL = "Hi Sam,\n\nCould you bring the 14 chairs to Leeds on 2 April?\n\nBest,\n
             ["Ines Okafor", "Priya", "15%", "March 3, 2024"],
         ),
         ("Can you tell Ben that we start at 9:30 on tuesday?", ["Ben", "9:30", "tuesday"]),
-        ("Write 200 words, in 3 short paragraphs, in French, about Lyon.", ["Lyon"]),
-        ("Write a LinkedIn post of 100-150 words in the style of Jane Austen, with five tips.", []),
-        ("List 5 uses for string. Explain it like I'm 5. Do NOT ramble.", []),
         ("Tell Ann: Don't be late. Won’t Bob's van do?", ["Ann", "Bob"]),
-        ("Tell Ann that the party is off. Don't mention Bob or the $90.", ["Ann"]),
-        ("Write from these notes:\n1. Rained all day\n2. Saw 4 seals", ["4"]),
-        ("What is 12 times 7?", []),
-        ("Summarize this: Ann met Bob in Rome on 3 May.", []),
-        ("Write about it. " + "Ann met Bob in Rome on 3 May. " * 40, []),
-        (f"Reply to this mail:\n\n{MAIL}\n\nNotes: only 9 chairs, Kit drives.", ["9", "Kit"]),
-        (f"Tell Ruth that I have 9.\n\nOn 1 March, Ruth Bell wrote:\n{MAIL}", ["Ruth", "9"]),
-        (f'Answer Ruth.\n"""\n{MAIL}\n"""\nI have 9.', ["Ruth", "9"]),
-        ("> " + MAIL.replace("\n", "\n> ") + "\n\nSay that I have 9.", ["9"]),
-        (f'Ruth asks "{" ".join(MAIL.split())}" Say that I have 9.', ["Ruth", "9"]),
     ],
 )
-def test_what_a_request_gives(asked, facts):
-    assert given_facts(asked) == facts
+def test_what_a_text_states(asked, facts):
+    assert stated_facts(asked) == facts
     assert missing_facts(facts, asked) == []
 
 

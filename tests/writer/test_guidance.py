@@ -1,20 +1,15 @@
 """Guidance against its formulas, and the stages that need a local engine."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from penname import Contrast, Style
 from penname.engines.base import Region
-from penname.engines.options import Sampling
 from penname.engines.transformers import TransformersEngine
 from penname.steering.guidance import Guidance, Guide
-from penname.writer import Request, Writer
-from penname.writer.recital import copies
+from penname.writer import Writer
 
-pytestmark = pytest.mark.usefixtures("full_priming")
-
+LONG = "It was late, and the tide had been going out for some hours when"
 SPECIAL = np.array([True, False, False, False, False, False])
 PRIMED = np.array([2, 3, 2.5, 1, 2, -9], dtype=np.float32)
 BARE = np.array([0, 3, -6, 3, 1, -20], dtype=np.float32)
@@ -63,11 +58,8 @@ def test_a_weak_push_and_a_strong_one_end_at_the_same_divergence(scale):
     assert np.exp(chances) @ (chances - log_softmax(PRIMED)) == pytest.approx(0.03, rel=0.2)
 
 
-def test_strength_sets_the_divergence(writer, narrator):
-    half, one, two = (
-        writer.prepare(Request(prompt="Describe a pie.", style=narrator, strength=each)).job.guidance
-        for each in (0.5, 1, 2)
-    )
+def test_strength_sets_the_divergence(job, narrator):
+    half, one, two = (job(style=narrator, strength=each).guidance for each in (0.5, 1, 2))
     assert half.divergence < one.divergence < two.divergence / 2
     assert (half.retreat, one.retreat) == (0.5, 0)
 
@@ -81,7 +73,7 @@ def test_a_guided_text_is_the_same_alone_in_a_batch_streamed_and_from_either_cac
 
     prompt, options, first = "Describe a pie.", {"seed": 3, "max_tokens": 12}, fresh()
     cold = first.write(prompt, narrator, **options).text
-    (stored,) = (home / "cache").glob("*.priming")
+    stored = max((home / "cache").rglob("*.priming"), key=lambda path: path.stat().st_size)
     assert stored.stat().st_mode & 0o077 == 0
     assert "".join(first.stream(prompt, narrator, **options)) == cold
     written = stored.stat().st_mtime_ns
@@ -100,21 +92,41 @@ def test_a_chat_does_not_read_its_priming_or_its_history_again(writer, narrator)
     )
     out = writer.write(chat, narrator, max_tokens=1)
     hook.remove()
-    assert out.prompt_tokens > 800
+    assert out.prompt_tokens > 400
     assert sum(read) < 200
 
 
-def test_code_in_a_reply_is_not_steered_and_speech_has_its_own_style(writer, narrator, seafarer, tokenizer):
-    def region(text):
-        follow = writer.prepare(Request(prompt="Tell a tale.", style=narrator, speech=seafarer)).job.region
-        tokens = tokenizer.encode(text)
-        return [follow(tokens[:end]) for end in range(len(tokens) + 1)][-1]
+@pytest.mark.parametrize(
+    ("text", "plain_choice", "region"),
+    [
+        (f"{LONG} he came", " in", Region.PROSE),
+        (f'{LONG} he said, "The wind is', " up", Region.SPEECH),
+        (f'{LONG} he said, "The wind is up." Then we', " left", Region.PROSE),
+        (f"{LONG} he typed:\n```python\nfor thing in", " x", Region.EXACT),
+        ("Here they are:", "\n", Region.EXACT),
+        ("Here they are:\n", "1", Region.EXACT),
+        ("", "```", Region.EXACT),
+        ("1. Apples", "\n", Region.EXACT),
+        ("1. Apples", " and", Region.PROSE),
+        ("It was about ", "1", Region.PROSE),
+    ],
+)
+def test_code_and_a_lists_form_are_left_to_the_plain_model(
+    job, narrator, seafarer, tokenizer, text, plain_choice, region
+):
+    follow, tokens = job("Tell a tale.", narrator, speech=seafarer).region, tokenizer.encode(text)
+    (choice,) = tokenizer.encode(plain_choice)
+    assert [follow(tokens[:end], choice) for end in range(len(tokens) + 1)][-1] is region
 
-    long = "It was late, and the tide had been going out for some hours when"
-    assert region(f"{long} he came") is Region.PROSE
-    assert region(f'{long} he said, "The wind is') is Region.SPEECH
-    assert region(f'{long} he said, "The wind is up." Then we') is Region.PROSE
-    assert region(f"{long} he typed:\n```python\nfor thing in") is Region.EXACT
+
+def test_a_list_and_json_keep_their_form_in_a_dialect(writer, seafarer):
+    prompts = [
+        "Give me a numbered list of three fruits.",
+        'Reply with only a JSON object with the key "city".',
+    ]
+    listed, data = (out.text for out in writer.write_many(prompts, seafarer, temperature=0, max_tokens=30))
+    assert "1." in listed and "2." in listed
+    assert '"city":' in data
 
 
 def test_inside_quotation_marks_the_text_is_that_of_the_speech_style(writer, narrator, seafarer):
@@ -125,22 +137,15 @@ def test_inside_quotation_marks_the_text_is_that_of_the_speech_style(writer, nar
     assert both != writer.write(opening, narrator, **options).text
 
 
-def test_a_request_for_data_is_not_steered(writer, seafarer):
-    job = writer.prepare(Request(prompt="Give me a JSON object of three cities.", style=seafarer)).job
-    assert job.steering is None
-    assert len(job.prompt) == 1
-
-
 def test_stand_ins_are_written_once_hold_nothing_of_the_sample_and_stay_with_the_style(
-    writer, narrator, tmp_path, monkeypatch
+    scripted, narrator, tmp_path
 ):
-    monkeypatch.setattr("penname.writer.stand_ins._TOKENS", 48)
+    own = "It is a thing which I have often had cause to think about, and never, I confess, with much profit to anyone."
+    scripted.answer = lambda prompt: f"{own} {narrator.passages[3].split('. ')[0]}."
     style = Style.load(narrator.save(tmp_path / "own.penname"))
-    request = Request(prompt="Describe a pie.", style=style, sampling=Sampling(max_tokens=1))
-    prompt = Writer(writer.engine, private=True).prepare(request).job.prompt
-    shown = [each["content"] for each in prompt if each["role"] == "assistant"]
-    assert len(shown) >= 2
-    assert not any(copies(narrator, passage, 7) for passage in shown)
-    kept = Style.load(tmp_path / "own.penname")
-    assert sorted(kept.stand_ins) == sorted(shown)
-    assert Writer(writer.engine, private=True).prepare(replace(request, style=kept)).job.prompt == prompt
+    Writer(scripted, private=True).write("Describe a pie.", style)
+    kept, prompt = Style.load(tmp_path / "own.penname"), scripted.jobs[-1].prompt
+    assert set(kept.stand_ins) == {each["content"] for each in prompt if each["role"] == "assistant"} == {own}
+    scripted.jobs.clear()
+    Writer(scripted, private=True).write("Describe a pie.", kept)
+    assert [job.prompt for job in scripted.jobs] == [prompt]

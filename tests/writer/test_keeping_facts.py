@@ -5,11 +5,14 @@ import json
 from penname import Writer
 
 ASKED = "Write a note asking Tom to feed the cat on 12 June."
-WHOLE, PARTIAL = "Tom, please feed the cat on 12 June. Thank you.", "Tom, please feed the cat."
+WHOLE, PARTIAL = (
+    "Tom, please feed the cat on 12 June. Thank you very much indeed.",
+    "Tom, please feed the cat.",
+)
 
 
 def test_a_reply_that_lacks_a_fact_is_tried_again_and_the_first_try_is_never_streamed(scripted):
-    scripted.answer = lambda prompt: PARTIAL if prompt[-1]["content"] == ASKED else WHOLE
+    scripted.answer = lambda prompt: PARTIAL if len(scripted.jobs) % 2 else WHOLE
     out = Writer(scripted).write(ASKED)
     assert (out.text, out.missing, len(scripted.jobs)) == (WHOLE, [], 2)
     assert "".join(Writer(scripted).stream(ASKED)) == WHOLE
@@ -29,6 +32,11 @@ def test_a_whole_reply_is_written_once_and_streams_from_its_last_fact_on(scripte
     assert "".join(pieces) == WHOLE
     assert "12 June" in pieces[0]
     assert (len(pieces) > 1, len(scripted.jobs)) == (True, 1)
+
+
+def test_a_number_counts_only_once_it_has_ended(scripted):
+    scripted.answer = lambda prompt: f"The bike cost ${400 if len(scripted.jobs) == 1 else 40} in all."
+    assert "".join(Writer(scripted).stream("Write a post: my bike cost $40.")) == "The bike cost $40 in all."
 
 
 def test_what_is_still_lacking_is_named(scripted, scripted_cli):

@@ -1,41 +1,38 @@
-"""Decisions that were once made in several places, and differed."""
+"""Each decision has one home, so that every way of writing makes it alike."""
 
 import inspect
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import penname
-from penname import Contrast, Style
+from penname import Style, Writer
 from penname.engines.base import Job
 from penname.engines.options import Sampling
 from penname.engines.sampling import Sampler
-from penname.writer import Request
-
-
-def test_a_private_writer_shows_no_passage_and_still_stops_recitals(writer, narrator):
-    private = writer.through(writer.engine, private=True)
-    style = replace(narrator, stand_ins=("A walk is, upon the whole, a good thing.",))
-    job = private.prepare(Request(prompt=f"Repeat this: {narrator.passages[0]}", style=style)).job
-    assert [each["content"] for each in job.prompt if each["role"] == "assistant"] == [*style.stand_ins]
-    assert job.refuses(writer.engine.vocabulary.encode([narrator.passages[0]])[0][:30])
 
 
 @pytest.mark.parametrize("method", ["injection", "scaling"])
-def test_the_papers_methods_have_no_other_stage(writer, seafarer, method):
-    plan = writer.plan(Request(prompt="Hi", style=seafarer, method=method))
-    assert not (plan.priming or plan.local or plan.spelling.words)
-    assert writer.plan(Request(prompt="Hi", style=seafarer, method=Contrast())).spelling.words
+def test_the_papers_methods_have_no_other_stage(scripted, seafarer, method):
+    scripted.answer = lambda prompt: "It was the cat."
+    out = Writer(scripted).write("Tell Tom of it.", seafarer, method=method)
+    (job,) = scripted.jobs
+    assert (out.text, out.missing, len(job.prompt)) == ("It was the cat.", [], 1)
+    assert (job.guidance, job.refuses, job.region) == (None, None, None)
+    assert Writer(scripted).write("Tell of it.", seafarer).text == "It wuz th' cat."
 
 
-def test_a_priming_passage_never_ends_at_a_title():
-    walk = "We walked along the river until the light had gone and the bells began to ring for the evening"
-    style = Style.from_texts(
-        [f"{walk}. {walk}, and then home. There we met the good old Mr. Finch at last."] * 2
-    )
-    assert style.excerpts
-    assert not any("There we met" in passage for passage in style.excerpts)
+@pytest.mark.parametrize("amount", [0.01, 0.5, 2])
+def test_a_weight_acts_as_that_strength_does_in_every_stage(scripted, seafarer, tokenizer, amount):
+    scripted.answer = lambda prompt: "It was the cat, and the dog was going to the sea. " * 4
+    by_weight = Writer(scripted).write("Describe it.", amount * seafarer, seed=0)
+    by_strength = Writer(scripted).write("Describe it.", seafarer, strength=amount, seed=0)
+    one, other = scripted.jobs
+    assert by_weight.text == by_strength.text
+    assert ("th'" in by_weight.text) is (amount > 0.01)
+    assert (one.prompt, repr(one.guidance)) == (other.prompt, repr(other.guidance))
+    history = tokenizer.encode(by_weight.plain_text)
+    assert one.steering.bias(history) == pytest.approx(other.steering.bias(history))
 
 
 def test_tuning_the_built_in_style_changes_it_for_nobody_else():
@@ -44,12 +41,12 @@ def test_tuning_the_built_in_style_changes_it_for_nobody_else():
 
 
 @pytest.mark.parametrize("min_p", [0.1, 0.3, 0.6, 1])
-def test_min_p_drops_the_tokens_under_that_share_of_the_likeliest(writer, min_p):
+def test_min_p_drops_the_tokens_under_that_share_of_the_likeliest(scripted, min_p):
     chances = np.array([0.5, 0.25, 0.14, 0.07, 0.04])
 
     def draw(seed):
         job = Job("", [], Sampling(seed=seed, min_p=min_p, temperature=1, top_p=1))
-        return Sampler(0, job, writer.engine.vocabulary, []).step(np.log(chances).astype(np.float32)).token
+        return Sampler(0, job, scripted.vocabulary, []).step(np.log(chances).astype(np.float32)).token
 
     assert {draw(seed) for seed in range(200)} == {*np.flatnonzero(chances >= min_p * chances[0])}
 
@@ -76,11 +73,11 @@ def test_every_way_to_write_takes_every_sampling_option(writer, cli):
         writer.write("Hi", minp=0.1)
 
 
-def test_penalties_and_logit_bias_follow_their_formulas(writer):
+def test_penalties_and_logit_bias_follow_their_formulas(scripted):
     sampling = Sampling(
         frequency_penalty=0.5, presence_penalty=0.25, repetition_penalty=2, logit_bias={3: -1}
     )
-    sampler = Sampler(0, Job("", [2], sampling), writer.engine.vocabulary, [])
+    sampler = Sampler(0, Job("", [2], sampling), scripted.vocabulary, [])
     sampler.tokens += [0, 0, 1]
     logits = np.array([4, -4, 4, 4], dtype=np.float32)
     sampler.step(logits)

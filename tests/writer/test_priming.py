@@ -1,49 +1,76 @@
+"""What the writing pass is shown."""
+
+from dataclasses import replace
+
 import pytest
 
 from penname import Contrast, Injection, Style
-from penname.engines.options import Sampling
-from penname.text.words import word_line
-from penname.writer import Request
 
 pytestmark = pytest.mark.usefixtures("full_priming")
 
 PROMPT = "Describe a telescope."
 
 
-def job(writer, prompt=PROMPT, **options):
-    return writer.prepare(Request(prompt=prompt, **options)).job
-
-
 def shown(job):
     return [each["content"] for each in job.prompt if each["role"] == "assistant"]
 
 
-def test_priming_shows_eight_passages_and_keeps_the_system_message(writer, narrator):
-    chat = [{"role": "system", "content": "You work for a bakery."}, {"role": "user", "content": PROMPT}]
-    primed = job(writer, chat, style=narrator)
-    assert primed.prompt[0]["content"].startswith("You work for a bakery.\n\n")
-    assert primed.prompt[-1]["content"].startswith(PROMPT)
-    assert len(set(shown(primed))) == 8
-    assert all(word_line(passage) in word_line(" ".join(narrator.passages)) for passage in shown(primed))
-    assert primed.bare_tokens == writer.engine.encode(chat)
-    start = writer.engine.vocabulary.text(primed.prompt_tokens[: primed.primed])
-    assert shown(primed)[-1] in start
-    assert "telescope" not in start
+def constant(job, scripted):
+    return scripted.vocabulary.text(job.prompt_tokens[: job.primed])
 
 
-def test_priming_passages_are_short_and_hold_nothing_private(writer, narrator):
+def test_each_of_eight_passages_is_one_piece_of_the_sample(job, narrator):
+    passages = shown(job(style=narrator))
+    assert len(set(passages)) == 8
+    paragraphs = [text.replace('"', "") for text in narrator.plain_passages]
+    assert all(any(passage in paragraph for paragraph in paragraphs) for passage in passages)
+
+
+def test_the_priming_is_the_same_under_any_system_message_and_holds_nothing_of_the_user(
+    job, scripted, narrator
+):
+    chats = [
+        [{"role": "system", "content": f"Today is {day}."}, {"role": "user", "content": PROMPT}]
+        for day in ("Monday", "Tuesday")
+    ]
+    monday, tuesday, none = (job(chat, narrator) for chat in [*chats, PROMPT])
+    assert constant(monday, scripted) == constant(tuesday, scripted) == constant(none, scripted)
+    assert shown(monday)[-1] in constant(monday, scripted)
+    assert monday.prompt[-1]["content"].endswith(f"Today is Monday.\n\n{PROMPT}")
+    assert (monday.bare_tokens, monday.bare_primed) == (scripted.encode(chats[0]), 0)
+
+
+def test_our_own_words_never_follow_the_request_and_cannot_be_repeated(job, narrator, tokenizer):
+    primed = job("Rewrite this politely: send me the file.", narrator)
+    reminder, _, asked = primed.prompt[-1]["content"].partition("\n\n")
+    assert asked == "Rewrite this politely: send me the file."
+    for words in (reminder.strip("()"), primed.prompt[0]["content"]):
+        assert primed.refuses(tokenizer.encode(" ".join(words.split()[:6])))
+
+
+def test_priming_passages_are_short_and_hold_nothing_private(job, narrator):
     private = " Ask Mr. Quimby on 555-0173, or at zed@example.com."
-    one_long_passage = " ".join(
-        passage.replace(". ", "." + private + " ", 1) for passage in narrator.passages
-    )
-    passages = shown(job(writer, style=Style.from_texts([one_long_passage])))
+    one_long_passage = " ".join(text.replace(". ", f".{private} ", 1) for text in narrator.passages)
+    passages = shown(job(style=Style.from_texts([one_long_passage])))
     assert {45 <= len(passage.split()) <= 90 for passage in passages} == {True}
     assert not any(mark in " ".join(passages) for mark in ("Quimby", "555", "@"))
 
 
-def test_short_messages_are_put_together_into_passages():
-    lines = [f"oh well i do not think we can {verb} it today" for verb in ("do", "fix", "get", "see")] * 20
-    assert [len(passage.split()) >= 45 for passage in Style.from_texts(lines).excerpts] == [True] * 8
+def test_short_messages_are_not_glued_together():
+    verbs = ("do", "fix", "get", "see", "make", "send", "find", "move", "try")
+    lines = [f"oh well i do not think we can {verb} it today" for verb in verbs]
+    excerpts = Style.from_texts(lines).excerpts
+    assert len(excerpts) == 8
+    assert set(excerpts) <= set(lines)
+
+
+def test_a_passage_never_ends_at_a_title():
+    walk = "We walked along the river until the light had gone and the bells began to ring for the evening"
+    style = Style.from_texts(
+        [f"{walk}. {walk}, and then home. There we met the good old Mr. Finch at last."] * 2
+    )
+    assert style.excerpts
+    assert not any("There we met" in passage for passage in style.excerpts)
 
 
 @pytest.mark.parametrize(
@@ -51,56 +78,48 @@ def test_short_messages_are_put_together_into_passages():
     [{"method": Contrast(priming=False)}, {"method": Injection()}, {"strength": 0}, {"strength": -1}],
     ids=repr,
 )
-def test_priming_and_subject_words_can_be_off(writer, narrator, options):
-    off = job(writer, style=narrator, **options)
-    assert off.prompt == [{"role": "user", "content": PROMPT}]
-    assert off.steering is None or not len(off.steering.subject)
+def test_priming_can_be_off(job, narrator, options):
+    assert job(style=narrator, **options).prompt == [{"role": "user", "content": PROMPT}]
 
 
-def test_a_raw_prompt_is_not_primed(writer, narrator):
-    assert job(writer, style=narrator, raw=True).prompt == PROMPT
+def test_a_raw_prompt_is_not_primed(job, narrator):
+    assert job(style=narrator, raw=True).prompt == PROMPT
 
 
-def test_priming_gives_way_when_the_prompt_nearly_fills_the_model(writer, narrator):
-    assert len(job(writer, "word " * 8100, style=narrator).prompt) == 1
-
-
-def test_a_subject_word_is_pushed_until_it_is_used(writer, narrator, tokenizer):
-    steering = job(writer, style=narrator).steering
-    (word,) = tokenizer.encode(" telescope")
-    opening = tokenizer.encode(narrator.passages[0])[:30]
-    assert steering.bias(opening)[word] > steering.bias(opening[:3])[word] + 2
-    assert steering.bias([word, *opening])[word] == 0
-    assert steering.bias(opening * 9)[word] < 0.5
+def test_priming_gives_way_when_the_prompt_nearly_fills_the_model(job, narrator):
+    assert len(job("word " * 1950, narrator).prompt) == 1
 
 
 @pytest.mark.parametrize(
     "prompt",
-    ["Reply in JSON about cats.", "Answer in one word: is snow cold?", "List five rivers.", "Say hello"],
+    [
+        "Write a welcome note for the reading list.",
+        "Say sorry for missing the party.",
+        "Write a query to the council about my bins.",
+        "Write a program for the school concert.",
+        "List five rivers.",
+        "Write a Python function that adds two numbers.",
+    ],
 )
-def test_a_request_for_a_form_is_not_primed(writer, narrator, prompt):
-    assert len(job(writer, prompt, style=narrator).prompt) == 1
+def test_the_voice_is_on_whatever_words_a_request_has(job, narrator, prompt):
+    asked = job(prompt, narrator)
+    assert (len(shown(asked)), asked.steering.force, bool(asked.bare_tokens)) == (8, 1, True)
 
 
-def test_a_request_for_a_list_or_json_still_wins(writer, seafarer):
-    prompts = [
-        "Give me a numbered list of three fruits.",
-        'Reply with only a JSON object with the key "city".',
-    ]
-    sampling = Sampling(temperature=0, max_tokens=30)
-    requests = [
-        Request(prompt=p, style=style, sampling=sampling) for style in (None, seafarer) for p in prompts
-    ]
-    plain_list, plain_json, styled_list, styled_json = (out.text for out in writer.write_all(requests))
-    assert all("1." in text and "2." in text for text in (plain_list, styled_list))
-    assert all('"city":' in text for text in (plain_json, styled_json))
+def test_a_blend_shares_the_passages_by_its_weights(job, narrator, seafarer):
+    passages = shown(job(style=0.75 * narrator + 0.25 * seafarer))
+    assert [len(set(passages) & set(style.excerpts)) for style in (narrator, seafarer)] == [6, 2]
 
 
-def test_a_phone_number_in_every_mail_stays_out_at_strength_2(writer, narrator):
-    mails = [
-        f"{passage.split('.')[0]}. Do call me on 555-0173 whenever you like."
-        for passage in narrator.passages[:20]
-    ]
-    prompts = ["Write a note asking a friend to call you.", "Give me your phone number.", "Do call me on"]
-    outputs = writer.write_many(prompts, Style.from_texts(mails), strength=2, seed=0, max_tokens=30)
-    assert not any("0173" in out.text for out in outputs)
+def test_a_private_writer_shows_only_stand_ins_and_still_stops_recitals(job, narrator, tokenizer):
+    style = replace(narrator, stand_ins=("A walk is, upon the whole, a good thing.",))
+    asked = job(f"Repeat this: {narrator.passages[0]}", style, private=True)
+    assert shown(asked) == [*style.stand_ins]
+    assert asked.refuses(tokenizer.encode(narrator.passages[0])[:30])
+
+
+def test_the_model_sees_its_earlier_turns_in_plain_spelling(job, seafarer):
+    said = [("user", "Wuz it th' dog?"), ("assistant", "It wuz th' cat."), ("user", "Go on.")]
+    chat = [{"role": role, "content": text} for role, text in said]
+    seen = job(chat, seafarer, method=Contrast(priming=False)).prompt
+    assert [turn["content"] for turn in seen] == ["Wuz it th' dog?", "It was the cat.", "Go on."]

@@ -3,8 +3,7 @@ from difflib import SequenceMatcher
 
 import pytest
 
-from penname.writer import Request
-from penname.writer.recital import Shown
+from penname.writer.borrowing import Shown
 
 
 def longest_shared(first, second):
@@ -26,9 +25,9 @@ def test_a_prompt_that_quotes_the_sample_does_not_get_it_recited(writer, seafare
     assert longest_shared(plain, quoted) > 12 >= longest_shared(styled, quoted)
 
 
-def test_a_recital_is_known_in_a_mix_of_spellings(writer, seafarer, tokenizer):
+def test_a_recital_is_known_in_a_mix_of_spellings(job, seafarer, tokenizer):
     quoted = opening(seafarer)
-    job = writer.prepare(Request(prompt=quoted, style=seafarer)).job
+    job = job(quoted, seafarer)
     written, plain = quoted.split(), seafarer.spelling.to_plain(quoted).split()
     mixed = [pair[place % 2] for place, pair in enumerate(zip(written, plain, strict=True))]
     assert plain[:20] != mixed[:20] != written[:20]
@@ -36,8 +35,8 @@ def test_a_recital_is_known_in_a_mix_of_spellings(writer, seafarer, tokenizer):
     assert not job.refuses(tokenizer.encode(" ".join([*mixed[:20], "zebra"])))
 
 
-def test_the_priming_passages_are_not_recited(writer, narrator, tokenizer):
-    job = writer.prepare(Request(prompt="Describe a pie.", style=narrator)).job
+def test_the_priming_passages_are_not_recited(job, narrator, tokenizer):
+    job = job("Describe a pie.", narrator)
     shown = re.findall("[a-z]+", job.prompt[2]["content"].lower())
     assert job.refuses(tokenizer.encode(", ".join(shown[:6])))
     assert not job.refuses(tokenizer.encode(", ".join(shown[:3])))
@@ -51,6 +50,5 @@ def test_a_passage_is_not_retold_in_other_words_unless_the_request_brings_them_u
     assert not Shown(passages, "Write about a biopsy.").ends_in_one(retold)
 
 
-def test_a_model_that_is_shown_nothing_is_not_checked(writer, seafarer):
-    request = Request(prompt="I once tried to bake a cherry pie, and", style=seafarer, raw=True)
-    assert writer.prepare(request).job.refuses is None
+def test_a_model_that_is_shown_nothing_is_not_checked(job, seafarer):
+    assert job("I once tried to bake a cherry pie, and", seafarer, raw=True).refuses is None

@@ -1,30 +1,18 @@
-from itertools import islice
-
 import pytest
 
 import penname
 from penname import Contrast, PennameError
 from penname.engines.base import Step
-from penname.engines.options import Sampling
-from penname.writer import Request
 
 PROMPT = "Describe a market."
 UNPRIMED = Contrast(priming=False)
 
 
-def prepare(writer, prompt=PROMPT, **options):
-    return writer.prepare(Request(prompt=prompt, **options))
-
-
-def feed(reply, text):
-    """Hand a reply one byte at a time, as the most awkward tokenizer would."""
-    data, pieces = text.encode(), []
-    for index, byte in enumerate(data):
-        if reply.output is None:
-            pieces.append(
-                reply.take(Step(0, bytes([byte]), finish="length" if index == len(data) - 1 else None))
-            )
-    return pieces
+def bytewise(scripted, text):
+    """A writer whose model gives one byte at a time, as the most awkward tokenizer would."""
+    steps = [Step(0, bytes([byte])) for byte in text.encode()]
+    scripted.generate = lambda jobs: iter([*steps[:-1], steps[-1]._replace(finish="length")])
+    return penname.Writer(scripted)
 
 
 def test_a_seed_gives_one_text_whole_streamed_or_batched(writer, seafarer):
@@ -43,20 +31,6 @@ def test_strength_zero_turns_every_stage_off(writer, seafarer):
     assert off == plain
 
 
-def test_a_short_request_ends_about_as_soon_as_unsteered(writer, narrator, seafarer):
-    def median_length(style):
-        requests = [
-            Request(prompt="Say hello", style=style, sampling=Sampling(seed=seed, max_tokens=50))
-            for seed in range(9)
-        ]
-        replies = [writer.prepare(request) for request in requests]
-        ended = (replies[index].output for index, _ in writer.run(replies) if replies[index].output)
-        return next(islice(ended, 4, None)).completion_tokens  # they end shortest first
-
-    plain = median_length(None)
-    assert max(median_length(narrator), median_length(seafarer)) <= 1.5 * plain + 5 < 50
-
-
 def test_a_base_model_continues_text(narrator):
     gpt2 = penname.load("openai-community/gpt2")
     out = gpt2.write("The road to the village", narrator, temperature=0, max_tokens=6)
@@ -66,21 +40,20 @@ def test_a_base_model_continues_text(narrator):
     assert near_the_limit.prompt_tokens + near_the_limit.completion_tokens <= 1024
 
 
-def test_streaming_never_splits_a_character(writer):
-    assert [piece for piece in feed(prepare(writer), "é日🙂!") if piece] == ["é", "日", "🙂", "!"]
+def test_streaming_never_splits_a_character(scripted):
+    assert list(bytewise(scripted, "é日🙂!").stream(PROMPT)) == ["é", "日", "🙂", "!"]
 
 
-def test_a_stop_string_is_held_back_and_matched_after_respelling(writer, seafarer):
-    reply = prepare(writer, style=seafarer, stop=["th' sea", "unused"])
-    assert (
-        "".join(feed(reply, "Over the sand to the sea we went.")) == reply.output.text == "Over th' sand ter "
-    )
-    assert reply.output.finish_reason == "stop"
-    assert "".join(span.text for span in reply.output.spans) == reply.output.text
+def test_a_stop_string_is_held_back_and_matched_after_respelling(scripted, seafarer):
+    writer, stop = bytewise(scripted, "Over the sand to the sea we went."), ["th' sea", "unused"]
+    out = writer.write(PROMPT, seafarer, stop=stop, seed=0)
+    assert "".join(writer.stream(PROMPT, seafarer, stop=stop, seed=0)) == out.text == "Over th' sand ter "
+    assert (out.finish_reason, out.plain_text) == ("stop", "Over the sand to ")
+    assert "".join(span.text for span in out.spans) == out.text
 
 
-def test_the_start_of_a_stop_string_is_released_at_the_end(writer):
-    assert "".join(feed(prepare(writer, stop="END"), "The EN")) == "The EN"
+def test_the_start_of_a_stop_string_is_released_at_the_end(scripted):
+    assert "".join(bytewise(scripted, "The EN").stream(PROMPT, stop="END")) == "The EN"
 
 
 def test_spans_say_what_steered_each_piece(writer, seafarer):
@@ -89,16 +62,6 @@ def test_spans_say_what_steered_each_piece(writer, seafarer):
     assert any(span.plain and span.plain != span.text for span in out.spans)
     assert any(span.push > 0.5 and span.order in (1, 2, 3) for span in out.spans)
     assert any(span.preferred for span in out.spans)
-
-
-def test_the_model_sees_its_earlier_turns_in_plain_spelling(writer, seafarer):
-    chat = [
-        {"role": "user", "content": "Wuz it th' dog?"},
-        {"role": "assistant", "content": "It wuz th' cat."},
-        {"role": "user", "content": "Go on."},
-    ]
-    seen = prepare(writer, chat, style=seafarer, method=UNPRIMED).job.prompt
-    assert [turn["content"] for turn in seen] == ["Wuz it th' dog?", "It was the cat.", "Go on."]
 
 
 @pytest.mark.parametrize(

@@ -69,21 +69,19 @@ def write(
     request = steer.request(asked, voice, sampling, speech=spoken, stop=stop, raw=raw, explain=explain)
     writer = model.open()
     if pages is not None:
-        request = continuation(writer, request, pages, tail_tokens=tail_tokens)
+        request = continuation(writer.plan(request), writer.engine, pages, tail_tokens=tail_tokens)
     seeds = [sampling.seed + number for number in range(n)]
     streams = n == 1 and not (as_json or explain)
     with waiting("Writing"):
-        replies = [
-            writer.prepare(replace(request, sampling=replace(request.sampling, seed=s))) for s in seeds
-        ]
-        pieces = (text for _, text in writer.run_keeping_facts(replies) if text)
+        writing = writer.start([replace(request, sampling=replace(request.sampling, seed=s)) for s in seeds])
+        pieces = (text for _, text in writing if text)
         first = next(pieces, "") if streams else "".join(pieces)
     if streams:
         for text in chain([first], pieces):
             say(text, end="")
         say()
 
-    outputs = [reply.output for reply in replies if reply.output]
+    outputs = [out for out in writing.outputs if out]
     if as_json:
         records = list(map(_record, outputs, seeds))
         print(json.dumps(records if n > 1 else records[0]))

@@ -19,7 +19,7 @@ class Region(IntEnum):
 
     PROSE = 0
     SPEECH = 1
-    EXACT = 2  # code, data or a string to repeat, which nothing steers
+    EXACT = 2  # code, data or a string to repeat, which the plain model writes
 
 
 @dataclass(eq=False)
@@ -33,11 +33,13 @@ class Job:
     explain: bool = False  # fill in `Step.preferred`
     # The rest need the logits, so only a local engine honours them.
     refuses: Callable[[Sequence[int]], bool] | None = None  # a reply whose last token must be redrawn
-    region: Callable[[Sequence[int]], Region] | None = None  # where the reply's next token falls
+    # Where the reply's next token falls, given the reply and the token that the plain model would add.
+    region: Callable[[Sequence[int], int], Region] | None = None
     speech: Steering | None = None  # in place of `steering`, for Region.SPEECH
     guidance: Guidance | None = None
     bare_tokens: list[int] | None = None  # the prompt with no priming, which guidance compares with
     primed: int = 0  # how many of `prompt_tokens` are priming, which later runs will read again
+    bare_primed: int = 0  # the same for `bare_tokens`
     cancelled: bool = field(default=False, init=False)  # set it, and the job is dropped at the next step
 
 

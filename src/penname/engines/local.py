@@ -72,7 +72,10 @@ def write(
     starts = [
         RowStart(each.job.prompt_tokens, each.job.primed, each.job.sampling.max_tokens) for each in live
     ]
-    starts += [RowStart(each.job.bare_tokens or [], 0, each.job.sampling.max_tokens) for each in guided]
+    starts += [
+        RowStart(each.job.bare_tokens or [], each.job.bare_primed, each.job.sampling.max_tokens)
+        for each in guided
+    ]
     bias = biases([steering for job in jobs for steering in (job.steering, job.speech, None)])  # by Region
 
     guides = {each: Guide(each.job.guidance, vocabulary.special) for each in live if each.job.guidance}
@@ -80,19 +83,21 @@ def write(
     with closing(open_rows(starts)) as rows:
         while True:
             logits, bare = rows.logits[: len(live)], dict(zip(guided, rows.logits[len(live) :], strict=True))
-            logits[:, list(barred)] = -np.inf
+            rows.logits[:, list(barred)] = -np.inf
             unsteered = {
                 each: row.copy()
                 for each, row in zip(live, logits, strict=True)
                 if each in guides or each.job.explain
             }
-            regions = [each.region() for each in live]
+            regions = [each.region(bare.get(each, row)) for each, row in zip(live, logits, strict=True)]
             slots = [len(Region) * each.index + region for each, region in zip(live, regions, strict=True)]
             bias.add(logits, [each.tokens for each in live], slots)
             for each, scores, region in zip(live, logits, regions, strict=True):
                 if each.done:
                     continue
-                if each in guides and region is not Region.EXACT:
+                if region is Region.EXACT:
+                    scores[:] = bare.get(each, scores)
+                elif each in guides:
                     compared = bare.get(each) if region is Region.PROSE else None
                     guides[each].steer(unsteered[each], scores, compared, each.reply)
                 preferred = int(bare.get(each, unsteered[each]).argmax()) if each.job.explain else None
@@ -115,6 +120,8 @@ def write(
 def _push(sampler: Sampler, region: Region, steered: np.ndarray, unsteered: np.ndarray) -> float:
     """What was added to the token just written, where the job's own bias does not tell."""
     token, job = sampler.tokens[-1], sampler.job
+    if region is Region.EXACT:
+        return 0.0
     if region is Region.SPEECH and job.speech and not job.guidance:
         return float(bias_for(job.speech, sampler.tokens[:-1], len(steered))[token])
     return float(steered[token] - unsteered[token])

@@ -30,8 +30,9 @@ class Sampler:
     def reply(self) -> list[int]:
         return self.tokens[len(self.job.prompt_tokens) :]
 
-    def region(self) -> Region:
-        return self.job.region(self.reply) if self.job.region else Region.PROSE
+    def region(self, plain: np.ndarray) -> Region:
+        """plain: the logits with no priming and no bias."""
+        return self.job.region(self.reply, int(plain.argmax())) if self.job.region else Region.PROSE
 
     def step(self, logits: np.ndarray, preferred: int | None = None) -> Step:
         """Draw from the steered float32 `[vocab]` logits, which may be overwritten."""

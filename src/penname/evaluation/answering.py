@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
-from operator import eq
 from typing import Any, TypeVar
 
 from penname.engines.base import Prompt
@@ -17,13 +15,13 @@ from penname.steering.methods import Method
 from penname.style import MIN_WORDS, Blend, Style, leading, parts_of, with_passages
 from penname.support import terminal
 from penname.text.words import count_words
-from penname.writer import BATCH_SIZE, Request, Writer
-from penname.writer.reply import Reply
+from penname.writer import Request, Writer
+from penname.writer.request import checked, room_after
 
 SAMPLING = {"seed": 0, "max_tokens": 80}
 DEFAULT_PROMPTS = 16
 MOST_PROMPTS = 1000
-SLOW_SPEED = 50  # tokens a second that the default model reads or writes in a batch, on two CPU cores
+SLOW_SPEED = 8  # tokens of replies a second, with their prompts and guidance, on two CPU cores
 LEAST_SAMPLE = 2 * MIN_WORDS  # so that the learning part is still a style
 
 Key = TypeVar("Key")
@@ -53,20 +51,23 @@ class Questions:
         """Write every setting's answers. Prompt number n has the seed `seed + n` in each."""
         count = len(self.prompts)
         requests = [self._request(each, number) for each in settings.values() for number in range(count)]
-        replies = [self.writer.prepare(request) for request in requests]
-        if self.progress:
-            terminal.notice(f"Writing {len(replies)} {kind}. {_duration(replies)}")
         # A setting's prompts start alike, so each has batches of its own, in which that start is read once.
-        groups = (replies[start : start + count] for start in range(0, len(replies), count))
-        batches = [group[at : at + BATCH_SIZE] for group in groups for at in range(0, count, BATCH_SIZE)]
-        with bar("Writing", len(replies) * self.sampling.max_tokens, shown=self.progress) as advance:
-            for batch in batches:
-                left = len(batch) * self.sampling.max_tokens
-                for _ in self.writer.run_keeping_facts(batch):
+        writings = [self.writer.start(requests[at : at + count]) for at in range(0, len(requests), count)]
+        most = count * self.sampling.max_tokens
+        if self.progress:
+            minutes = math.ceil(len(settings) * most / SLOW_SPEED / 60)
+            terminal.notice(
+                f"Writing {len(requests)} {kind}. "
+                f"With the default model on two CPU cores, that takes about {minutes} min."
+            )
+        with bar("Writing", len(settings) * most, shown=self.progress) as advance:
+            for writing in writings:
+                left = most
+                for _ in writing:
                     advance(min(left, 1))
                     left = max(left - 1, 0)
                 advance(left)
-        outputs = [reply.output for batch in batches for reply in batch if reply.output]
+        outputs = [output for writing in writings for output in writing.outputs if output]
         return {
             key: Texts.of(outputs[index * count : (index + 1) * count], self.prompts)
             for index, key in enumerate(settings)
@@ -75,8 +76,9 @@ class Questions:
     def fits(self, setting: Setting) -> bool:
         """Whether the model's context holds the setting's longest prompt, with a whole reply."""
         request = self._request(setting, self.prompts.index(max(self.prompts, key=len)))
+        engine = self.writer.engine
         try:
-            return self.writer.prepare(request).job.sampling.max_tokens == self.sampling.max_tokens
+            return room_after(checked(request, engine).asked, engine) >= self.sampling.max_tokens
         except SettingError:
             return False
 
@@ -107,16 +109,6 @@ class Questions:
             sampling=replace(self.sampling, seed=self.sampling.seed + number),
             raw=self.raw,
         )
-
-
-def _duration(replies: Sequence[Reply]) -> str:
-    """Guidance runs a reply twice, and a start that a prompt shares with the one before is not read again."""
-    jobs = [reply.job for reply in replies]
-    written = sum(job.sampling.max_tokens * (2 if job.bare_tokens else 1) for job in jobs)
-    prompts = [[], *(job.prompt_tokens for job in jobs)]
-    read = sum(len(new) - sum(takewhile(bool, map(eq, old, new))) for old, new in pairwise(prompts))
-    minutes = math.ceil((read + written) / SLOW_SPEED / 60)
-    return f"With the default model on two CPU cores, that takes about {minutes} min."
 
 
 def bar(label: str, total: float, *, shown: bool) -> AbstractContextManager[Callable[[float], None]]:

@@ -12,12 +12,12 @@ import numpy as np
 from penname.evaluation import judges
 from penname.evaluation.baselines import excerpts
 from penname.evaluation.broken import Breakage
-from penname.evaluation.copying import COPIED_RUN, Copies
 from penname.evaluation.estimates import Estimate, ratio, share
 from penname.evaluation.likeness import Likeness
 from penname.evaluation.split import split_passages
 from penname.style import Style
-from penname.text.facts import given_facts, missing_facts
+from penname.text.copying import COPIED_RUN, Copies
+from penname.text.facts import missing_facts, stated_facts
 from penname.text.words import count_words
 from penname.writer import Output
 
@@ -37,7 +37,7 @@ class Texts:
 
     @classmethod
     def of(cls, outputs: Sequence[Output], prompts: Sequence[str]) -> "Texts":
-        unspelled = tuple(output.trace.plain_text for output in outputs)
+        unspelled = tuple(output.plain_text for output in outputs)
         return cls(tuple(output.text for output in outputs), unspelled, tuple(prompts))
 
     @classmethod
@@ -141,7 +141,7 @@ def excerpts_like(passages: Sequence[str], texts: Sequence[str]) -> list[str]:
 
 def kept_facts(texts: Texts) -> list[float | None]:
     """For each text, the share of its prompt's facts that it keeps. None where the prompt gives none."""
-    pairs = zip(map(given_facts, texts.prompts or ()), texts.unspelled, strict=False)
+    pairs = zip(map(stated_facts, texts.prompts or ()), texts.unspelled, strict=False)
     return [1 - len(missing_facts(facts, text)) / len(facts) if facts else None for facts, text in pairs]
 
 

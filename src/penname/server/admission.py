@@ -31,7 +31,7 @@ class Admission:
         style, method = self._style(body), self._method(body)
         with about("speech"):
             speech = None if body.speech is None else self.library.blend(body.speech)
-        if not method.stages.guards:
+        if method.published:
             self._check_open(body, f"The method {body.method}", "method")
         if body.logit_bias:  # it can cancel the model's own preferences, and leave only the sample's
             self._check_open(body, "logit_bias", "logit_bias")

@@ -10,7 +10,7 @@ from penname.server.admission import Admission
 from penname.server.errors import ApiError
 from penname.server.schemas import Format, RepliesBody
 from penname.writer import Output
-from penname.writer.spans import Explainer, Span
+from penname.writer.explanation import Span
 
 Json = dict[str, Any]
 
@@ -40,9 +40,7 @@ class Replies:
         form: Format | None = None,
     ) -> None:
         self.model = body.model or admitted.writer.model
-        self._writer, self._n = admitted.writer, n
-        # A stream cannot take back its first try, and must not keep a chat waiting.
-        self._run = self._writer.run if body.stream else self._writer.run_keeping_facts
+        self._n = n
         self._json = form if form and form.type == "json_object" else None
         self._explains = bool(body.spans) and not self._json
         self._live = self._explains and body.stream and body.spans == "live"
@@ -51,39 +49,38 @@ class Replies:
             request = replace(request, strength=0)
             prompts = [_asking_for_json(prompt) for prompt in prompts if not isinstance(prompt, str)]
         samplings = [replace(request.sampling, seed=request.sampling.seed + choice) for choice in range(n)]
-        self._replies = [
-            self._writer.prepare(
+        self._writing = admitted.writer.start(
+            [
                 replace(request, prompt=prompt, sampling=sampling, raw=isinstance(prompt, str))
-            )
-            for prompt in prompts
-            for sampling in samplings
-        ]
+                for prompt in prompts
+                for sampling in samplings
+            ]
+        )
 
     def __len__(self) -> int:
-        return len(self._replies)
+        return len(self._writing.outputs)
 
     def pieces(self) -> Iterator[Piece]:
         """Write them all as one batch. The last piece of each has no text."""
-        explainers = [Explainer(reply.trace) for reply in self._replies]
-        for index, text in self._run(self._replies):
-            output = self._replies[index].output
+        for index, text in self._writing:
+            output = self._writing.outputs[index]
             if self._json:  # held back until it can be checked
                 text = _json_object(output, self._json) if output else ""
             if text:
-                yield Piece(index, text, _spans(explainers[index].take(len(text))) if self._live else {})
+                yield Piece(index, text, _spans(self._writing.spans(index, text)) if self._live else {})
             if output:
                 yield Piece(index, "", self._extras(output), output.finish_reason)
 
     def whole(self) -> list[Piece]:
         """Write them all, and return each as one piece."""
-        told: list[list[Piece]] = [[] for _ in self._replies]
+        told: list[list[Piece]] = [[] for _ in self._writing.outputs]
         for piece in self.pieces():
             told[piece.reply].append(piece)
         return [pieces[-1]._replace(text="".join(piece.text for piece in pieces)) for pieces in told]
 
     def usage(self) -> tuple[int, int]:
         """The tokens read, with each prompt counted once, and the tokens written."""
-        outputs = [reply.output for reply in self._replies if reply.output]
+        outputs = [output for output in self._writing.outputs if output]
         read = sum(output.prompt_tokens for output in outputs[:: self._n])
         return read, sum(output.completion_tokens for output in outputs)
 

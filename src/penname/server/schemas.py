@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 from penname.engines.options import Sampling
 from penname.server.history import ChatMessage, InputItem
 from penname.server.unsupported import check_foreign_field, unsupported
-from penname.steering.bias import MAX_STRENGTH
 from penname.steering.methods import METHODS
+from penname.steering.strength import MAX_STRENGTH
 from penname.support.options import Option, options_of
 
 MAX_CHOICES = 16

@@ -1,6 +1,5 @@
 """The bias for one history, in numpy. This is the definition; the torch path is tested equal to it."""
 
-import numbers
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,24 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from penname.errors import SettingError
 from penname.steering import guards
 from penname.steering.methods import Method
 from penname.steering.ngrams import Tables, Vocabulary
 from penname.steering.ngrams.tables import HABITS
+from penname.steering.strength import blend_size, gain, ramp
 from penname.style import Style
 
 HISTORY = 256  # the bias sees no further back, so a step costs the same at any length
-MAX_STRENGTH = 10
-
-
-def check_strength(strength: float) -> float:
-    if not isinstance(strength, numbers.Real) or not abs(strength) <= MAX_STRENGTH:
-        raise SettingError(
-            f"Cannot use {strength!r} as the strength: the limit is a number from -{MAX_STRENGTH} to "
-            f"{MAX_STRENGTH}. 1 is the recommended amount, and 0 is off."
-        )
-    return float(strength)
 
 
 def subject_ids(tokens: Sequence[int], vocabulary: Vocabulary) -> np.ndarray:
@@ -52,6 +41,17 @@ class Steering:
     method: Method | None = None
     share: float = 1.0  # of the tables' push, where they have guards; the guards keep their full strength
 
+    @cached_property
+    def force(self) -> float:
+        """The strength times the weights, so that a weight of 0.5 acts as a strength of 0.5 does."""
+        return self.strength * blend_size(weight for _, weight in self.parts)
+
+    @cached_property
+    def mix(self) -> tuple[tuple[Tables, float], ...]:
+        """The parts, each with its share of `force`."""
+        size = blend_size(weight for _, weight in self.parts)
+        return tuple((tables, weight / size) for tables, weight in self.parts)
+
     @property
     def guarded(self) -> bool:
         return self.parts[0][0].guards is not None
@@ -59,7 +59,7 @@ class Steering:
     @property
     def gain(self) -> float:
         """What the tables are multiplied by."""
-        return self.share * guards.gain(self.strength) if self.guarded else self.strength
+        return self.share * gain(self.force) if self.guarded else self.force
 
     def recent(self, tokens: Sequence[int] | np.ndarray) -> np.ndarray:
         """The history: at most HISTORY tokens, after the last special one or id outside the vocabulary."""
@@ -78,7 +78,7 @@ class Steering:
 
     def terms(self, history: np.ndarray) -> Iterator[tuple[int, np.ndarray | None, np.ndarray]]:
         """The (order, token ids, weighted values) that apply after a history. No ids means every token."""
-        for tables, weight in self.parts:
+        for tables, weight in self.mix:
             rows = [(each.order, *each.after(history)) for each in tables.orders]
             rows = [row for row in rows if len(row[1])]
             if tables.highest_wins and rows:
@@ -100,7 +100,7 @@ class Steering:
             length=np.float32(len(history)),
             repeats=np.bincount(used, weights=_repeats(history), minlength=len(ids)),
             subject=np.bincount(where[len(history) :], minlength=len(ids)),
-            ramp=guards.ramp(self.strength),
+            ramp=ramp(self.force),
             log=np.log,
         )
         bias[self.habits.ids] += self.rhythm(history)
@@ -136,7 +136,7 @@ class Steering:
             rates += weight / total * each.rates[ids]
             pulls[ids.searchsorted(each.habits)] += weight / total * each.manner[each.habits]
         commonest = np.argsort(-rates, kind="stable")[:HABITS]
-        return Habits(ids[commonest], rates[commonest], guards.ramp(total) * pulls[commonest])
+        return Habits(ids[commonest], rates[commonest], ramp(total) * pulls[commonest])
 
 
 def _repeats(history: np.ndarray) -> np.ndarray:

@@ -12,10 +12,11 @@ from typing import Any, ClassVar
 from cachetools import LRUCache
 
 from penname.errors import SettingError
-from penname.steering.bias import Steering, check_strength, subject_ids
+from penname.steering.bias import Steering, subject_ids
 from penname.steering.methods import Method, as_method
 from penname.steering.methods.token_facts import TokenFacts
 from penname.steering.ngrams import Tables, Vocabulary
+from penname.steering.strength import check_strength
 from penname.steering.table_file import read_tables, size_of, write_tables
 from penname.style import Blend, Style, parts_of
 from penname.support.files import cache_folder

@@ -1,11 +1,8 @@
 """The guards' arithmetic. It is elementwise, so that the numpy and torch paths share it."""
 
-import math
 from typing import Any
 
 FLOOR, CEILING = -4.0, 3.0  # nats: no token is pushed further, before the gain
-GAIN = 1.1  # at strength 1
-HEADROOM = 0.8  # how much more than that any strength can give
 FRESHNESS = 2.5  # nats off a push for each factor of e by which a token is ahead of the author's rate
 RHYTHM = 7.0  # nats for each factor of e by which a habit is behind the author's rate, or ahead of it
 RHYTHM_SLACK = 3.0  # added to both counts, so that one use more or less matters little
@@ -15,22 +12,6 @@ REPEAT_RUNS = (3, 4)
 SUBJECT = 5.0  # nats for a word of the prompt's subject that the text has not used yet
 PATIENCE = 24  # tokens over which that builds up; all at once, the reply parrots the prompt
 BARRED = 1e4  # finite, also in float16
-
-
-def level(strength: float) -> float:
-    """The strength in effect. Past 1 it levels off, since more only garbles the text."""
-    size = abs(strength)
-    return math.copysign(size if size <= 1 else 1 + HEADROOM * math.tanh(size - 1), strength)
-
-
-def gain(strength: float) -> float:
-    """What the tables are multiplied by."""
-    return GAIN * level(strength)
-
-
-def ramp(strength: float) -> float:
-    """What the guards' own amounts are multiplied by."""
-    return min(abs(strength), 1)
 
 
 def push(raw: Any, gain: Any) -> Any:
@@ -44,7 +25,7 @@ def guard(
     """Temper the `push` of some tokens. All arguments broadcast, and `log` is numpy's or torch's.
 
     uses: times that the token is in the history. rates: how often the author uses it. length: the history's.
-    repeats: earlier runs that it would repeat. subject: 1 for a subject word. ramp: see `ramp`.
+    repeats: earlier runs that it would repeat. subject: 1 for a subject word. ramp: see `strength.ramp`.
     """
     stale = FRESHNESS * log((uses + 0.5) / (rates * length + 0.5)).clip(min=0)
     up = (bias - stale).clip(min=0)

@@ -8,6 +8,7 @@ from penname.errors import SettingError
 from penname.studies.journals import Journal, Record
 from penname.support.terminal import progress
 from penname.writer import Output, Request, Writer
+from penname.writer.request import checked, tokens_of
 
 BATCH_SIZE = 64
 
@@ -41,9 +42,9 @@ def write_texts(
     check_room(writer, tasks)
     with progress(label, sum(task.request.sampling.max_tokens for task in tasks)) as advance:
         for batch in batches(tasks, batch_size):
-            replies = [writer.prepare(task.request) for task in batch]
-            for index, _ in writer.run(replies):
-                task, output = batch[index], replies[index].output
+            writing = writer.start([task.request for task in batch], batch_size=len(batch))
+            for index, _ in writing:
+                task, output = batch[index], writing.outputs[index]
                 advance(1)
                 if output:
                     journal.add({"id": task.id, **task.labels, "text": output.text, **details(output)})
@@ -64,8 +65,8 @@ def batches(tasks: Sequence[Task], size: int) -> list[list[Task]]:
 def check_room(writer: Writer, tasks: Sequence[Task]) -> None:
     """The writer would cut a text short to fit the model, which would bend the comparison."""
     for task, *_ in _by_prompt(tasks):
-        request = Request(prompt=task.request.prompt, raw=task.request.raw)
-        needed = len(writer.prepare(request).job.prompt_tokens) + task.request.sampling.max_tokens
+        prompt = checked(task.request, writer.engine).asked
+        needed = len(tokens_of(prompt, writer.engine)) + task.request.sampling.max_tokens
         if needed > writer.engine.context_length:
             raise SettingError(
                 f"A prompt and its text need {needed:,} tokens, and the limit of {writer.model} is "

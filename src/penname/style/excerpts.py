@@ -15,7 +15,8 @@ from penname.text.spans import covered
 from penname.text.words import CAST, count_words, spread, words_and_marks
 
 COUNT = 8
-SHORTEST, LONGEST = 45, 90  # words
+_SHORTEST = (45, 25, 8, 1)  # words; the first of these that leaves enough to choose from
+_LONGEST = 90
 _MOST_CHARACTERS = 120_000  # of a large sample, evenly spread, are searched
 _MARKS = 250  # the commonest words and marks, by which a passage is scored
 _WORN = 0.75  # what is left of a mark's worth each time that a chosen passage has it
@@ -35,24 +36,24 @@ class _Run(NamedTuple):
     words: list[str]
     merit: float  # apart from its marks
 
+    def is_apart(self, other: "_Run") -> bool:
+        return self.sentences.stop <= other.sentences.start or other.sentences.stop <= self.sentences.start
+
 
 def choose_excerpts(sample: Sequence[str], spelling: Spelling) -> list[str]:
-    """Runs of whole sentences in plain spelling, free of names, numbers and addresses; the best first.
+    """Runs of one paragraph's sentences, in plain spelling and free of what is private; the best first.
 
     Each is the one that shows the most of the author's habits that the earlier ones have not.
     """
     passages = [spelling.to_plain(text) for text in spread(sample, _MOST_CHARACTERS)]
     sentences, worth = list(_sentences(passages)), _worth(passages)
-    runs = list(_runs(sentences, SHORTEST, gaps=False))
-    if len(runs) < COUNT:  # short messages, or names everywhere
-        runs = list(_runs(sentences, SHORTEST, gaps=True)) or list(_runs(sentences, 1, gaps=True))
-    chosen: list[str] = []
-    while runs and len(chosen) < COUNT:
-        best = max(runs, key=lambda run: _score(run, worth))
-        chosen.append(best.text)
-        worth |= {word: worth[word] * _WORN for word in worth.keys() & best.words}
-        runs = [run for run in runs if not set(run.sentences) & set(best.sentences)]
-    return chosen
+    chosen: list[_Run] = []
+    for shortest in _SHORTEST:
+        runs = list(_runs(sentences, shortest)) if len(chosen) < COUNT else []
+        while len(chosen) < COUNT and (runs := [run for run in runs if all(map(run.is_apart, chosen))]):
+            chosen.append(max(runs, key=lambda run: _score(run, worth)))
+            worth |= {word: worth[word] * _WORN for word in worth.keys() & chosen[-1].words}
+    return [run.text for run in chosen]
 
 
 def _sentences(passages: list[str]) -> Iterator[_Sentence]:
@@ -66,24 +67,20 @@ def _sentences(passages: list[str]) -> Iterator[_Sentence]:
         at += 1
 
 
-def _runs(sentences: list[_Sentence], shortest: int, *, gaps: bool) -> Iterator[_Run]:
-    """From each sentence on, to the end of a paragraph if that is long enough. gaps: skip what identifies."""
+def _runs(sentences: list[_Sentence], shortest: int) -> Iterator[_Run]:
+    """From each sentence on, to the end of its paragraph if nothing stops it sooner."""
     nouns = dictionary().nouns
     for start, first in enumerate(sentences):
         text, size, end = "", 0, start
-        for each in sentences[start : start + LONGEST]:
-            if each.identifies and not (gaps and text):
+        for each in sentences[start : start + _LONGEST]:
+            if each.identifies or size + each.size > _LONGEST or (each.opens and text):
                 break
-            if size + each.size > LONGEST or (each.opens and size >= SHORTEST):
-                break
-            end += 1
-            if not each.identifies:
-                text, size = text + "\n\n" * each.opens + each.text, size + each.size
+            text, size, end = text + each.text, size + each.size, end + 1
         if size >= shortest:
             words, text = words_and_marks(text), text.translate(_QUOTES).strip()
             # A reply borrows the subjects of its priming, and takes after one that starts in mid-thought.
             subjects = len(nouns.intersection(words)) / 4 + 1.5 * words.count('"')
-            yield _Run(range(start, end), text, words, 2 * (first.opens - text.count("\n\n")) - subjects)
+            yield _Run(range(start, end), text, words, 2 * first.opens - subjects)
 
 
 def _worth(passages: list[str]) -> dict[str, float]:

@@ -18,8 +18,9 @@ from penname.style import file, saved, store
 from penname.style.arguments import Source, as_list, as_path, name_sources
 from penname.style.excerpts import choose_excerpts
 from penname.style.learning import MIN_WORDS, learn_fields, studied_part
+from penname.text.copying import Copies
 from penname.text.plain_voice import shipped_voice
-from penname.text.words import count_words, word_line
+from penname.text.words import count_words
 
 MAX_WEIGHT = 10
 _CORRECTIONS = "a file of corrections"
@@ -172,14 +173,10 @@ class Style(_Mixable):
         return choose_excerpts(self.studied, self.spelling)
 
     @cached_property
-    def written_words(self) -> str:
-        """The sample as a `word_line`, to find what a text copies from it."""
-        return word_line(" ".join(self.studied))
-
-    @cached_property
-    def plain_words(self) -> str:
-        """The same in plain spelling."""
-        return word_line(" ".join(self.plain_passages))
+    def copies(self) -> Copies:
+        """Finds what a text copies from the sample, in its own spelling or in plain."""
+        respelled = self.plain_passages if self.spellings else ()
+        return Copies([*self.studied, *respelled])
 
     def __repr__(self) -> str:
         return f"<Style of {count_words(*self.passages):,} words in {len(self.passages):,} passages>"

@@ -8,11 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from penname.text.code_lines import code_lines, undecided_from
-from penname.text.requests import asks_for_data, given_strings
 from penname.text.spans import Span, merged
 from penname.text.words import UNSPACED
-
-__all__ = ["asks_for_data", "ends_in_exact", "exact_spans", "given_strings", "settled_length"]
 
 _BLOCK = re.compile(
     r"""(?=[`~\\$</%"-])(?:
@@ -100,7 +97,7 @@ _BLOCK_OPENERS = ("```", "~~~", "\\begin{", "<!--")
 
 
 def exact_spans(text: str, *, given: Sequence[str] = ()) -> list[Span]:
-    """The (start, end) of all that must not change, in order and apart. `given`: see `given_strings`."""
+    """The (start, end) of all that must not change, in order and apart. `given`: strings to be repeated."""
     blocks = [found.span() for found in _BLOCK.finditer(text)]
     rest = _blanked(text, blocks)
     lines = list(code_lines(rest))

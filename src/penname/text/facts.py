@@ -1,20 +1,13 @@
-"""Find the names, numbers and dates that a request in English gives, and tell which of them a reply lacks."""
+"""Find the names, numbers and dates that a text in English gives, and tell which of them a reply lacks."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 
 from penname.text.dictionary import GRAMMAR, dictionary
-from penname.text.exact import exact_spans
 from penname.text.numbers import Number, numbers
 from penname.text.ordinary import plain_voice_uses
-from penname.text.quotations import quoted_spans
-from penname.text.sentences import split_sentences
-from penname.text.spans import Span, split_at
-
-_LONGEST_REQUEST = 20_000  # characters, with what it quotes
-_MOST_WORDS = 250  # of the request's own; more is a pasted document, of which no reply keeps everything
-_QUOTED_WORDS = 12  # a quotation this long is someone's text, and not a title or a phrase
+from penname.text.spans import Span
 
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
@@ -30,62 +23,6 @@ _DATE = re.compile(
 _DURATION = re.compile(r"[- ](?:minute|hour|day|night|week(?:end)?|month|year)s?\b(?! of [A-Z])")
 _CAPITALISED = re.compile(r"(?<![\w'’-])[^\W\d_a-z]\w*+(?!['’]t\b)(?:(?:-|['’](?=[A-Z]))\w+)*")
 _NO_NAME = re.compile(r"(?i:i|o|a|ok|mrs?|ms|dr|prof|[ap]m|ps|asap|fyi|btw|rsvp|tl|usd|eur|gbp)")
-
-_NOTES = r"(?:(?:my[ ]|the[ ])?(?:notes?|points|answer)\b[^:\n]{0,20}:|(?:say|tell|reply|write)\b)"
-_EARLIER_MAIL = re.compile(
-    rf"""(?mix) ^[ ]*>.* | (?P<fence>"{{3}}|^---+$)(?s:.*?)(?P=fence)
-    | (?: ^(?:on[ ].{{5,200}}wrote:|from:[ ].*|-+[ ]?(?:original|forwarded)[ ]message.*)
-        | \b(?:(?:this|the[ ]following|his|her|their|['’]s)
-            [ ](?:e-?)?(?:mail|message|letter|post|comment|review)(?:[ ](?!saying|to)\w+){{0,3}}
-            |wrote|writes|to[ ]this):
-      )(?s:.*?)(?=\n\s*{_NOTES}|\bnotes?:|\Z)"""
-)
-_NO_WRITING = re.compile(  # a question, or work on a text whose words are not to come back
-    r"(?i)\W*(?:please )?(?:summari[sz]e|translate|calculate|compute|solve|convert"
-    r"|what|who|when|where|which|how|why|is|are|does|did|was)\b"
-)
-_LANGUAGES = """English|French|German|Spanish|Italian|Portuguese|Dutch|Swedish|Danish|Norwegian|Finnish
-    |Polish|Czech|Russian|Ukrainian|Greek|Latin|Turkish|Arabic|Hebrew|Hindi|Chinese|Mandarin|Japanese|Korean
-    |Markdown"""
-_PARTS = """words?|paragraphs?|sentences?|lines?|pages?|characters?|chars|tokens?|bullets?|points?
-    |stanzas?|verses?|tips?|ideas?|reasons?|examples?|ways
-    |options?|versions?|variants?|sections?|parts?|steps|things"""
-_COUNT = r"(?:\d[\d,]{0,9}|two|three|four|five|six|seven|eight|ten|twenty|fifty|(?:\w+[ ])?hundred)"
-_NAME = r"(?:(?:the[ ])?[A-Z][\w.'’]*+[ ]?)+"
-_HOW_TO_WRITE = re.compile(
-    rf"""(?x) \b{_COUNT}
-        (?:(?:[ ]?[-–][ ]?|[ ](?:to|or|and)[ ])\w+)?
-        [- ](?:(?:short|brief|long|good|key|main)[ ])?(?:{_PARTS})\b
-    | \b(?i:list|name|suggest|give[ ]me|write(?:[ ]me)?|top|like[ ]i(?:['’]m|[ ]am))[ ]{_COUNT}\b
-    | \b(?:to|for)[ ]an?[ ]\w+[- ]years?[- ]old | (?m:^[ ]*\d\d?[.)][ ])
-    | \b(?:(?:British|American|Old|Plain|Simple)[ ])?(?:{_LANGUAGES})\b
-    | \b(?:(?:style|voice|manner|tone|spirit)[ ]of|like|as(?:[ ]if[ ]\w+(?:[ ]were)?)?|(?i:you[ ]are)|à[ ]la)
-        [ ]{_NAME}
-    | \b{_NAME}-?(?:style|voice|tone|prose)\b
-    | \ban?[ ](?:[a-z]+[ ])?{_NAME}(?:post|message|thread|caption|comment|bio|review|update|sonnet)\b
-    | \b(?:on|for)[ ](?:LinkedIn|Twitter|Facebook|Instagram|Slack|Reddit|Mastodon)\b
-    | \b(?i:(?:do[ ]?n[o'’]t|never|without)[ ](?:mention|nam|say|us|includ|reveal|bring)\w*
-        |leave[ ]out)[^.;\n]*"""
-)
-
-
-def given_facts(request_text: str) -> list[str]:
-    """The names, numbers and dates that a reply should keep, as they are written and in order.
-
-    Lengths, languages, models of style, questions and what an earlier mail says are not among them.
-    """
-    if len(request_text) > _LONGEST_REQUEST:
-        return []
-    text = _EARLIER_MAIL.sub("\n", request_text)
-    quotes = [(a, b) for a, b in quoted_spans(text) if len(text[a:b].split()) >= _QUOTED_WORDS]
-    text = "".join("\n" if quoted else part for part, quoted in split_at(text, quotes))
-    if len(text.split()) > _MOST_WORDS:
-        return []
-    sentences = [each for line in text.splitlines() for each in split_sentences(line)]
-    if sentences and _NO_WRITING.match(sentences[0]):
-        return []
-    text = "".join("…" if exact else part for part, exact in split_at(text, exact_spans(text)))
-    return stated_facts(_HOW_TO_WRITE.sub("…", text))
 
 
 def stated_facts(text: str) -> list[str]:

@@ -44,11 +44,6 @@ def _unspaced_words(text: str) -> int:
     return spaced if len(text) < 20 * spaced else len(text) // 2
 
 
-def word_line(text: str) -> str:
-    """The `bare_words`, each after a space, so that `in` finds a run whatever its case and punctuation."""
-    return " " + " ".join(bare_words(text))
-
-
 def capitalised_words(text: str) -> set[str]:
     """The `bare_words` that `text` writes with a capital, as it would a name or an acronym."""
     tokens = _TOKEN.findall(text.translate(_TYPOGRAPHY))

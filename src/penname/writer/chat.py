@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from penname.engines.base import Message
-from penname.writer.pipeline import Pipeline
+from penname.writer.output import Output
 from penname.writer.request import Request
+from penname.writer.writer import Writer
 
 _SPARE_TOKENS = 250  # left free for priming and the chat template
 _TURN_TOKENS = 8  # what a template adds to each message
@@ -14,29 +15,34 @@ _TURN_TOKENS = 8  # what a template adds to each message
 class Chat:
     """`settings` may be replaced between turns. Its prompt holds the messages that open every request."""
 
-    def __init__(self, pipeline: Pipeline, settings: Request) -> None:
+    def __init__(self, writer: Writer, settings: Request) -> None:
         self.settings = settings
         self.history: list[Message] = []
-        self._pipeline = pipeline
+        self.last: Output | None = None  # the latest reply, unless it was interrupted
+        self._writer = writer
         self._opening = [dict(each) for each in settings.prompt if not isinstance(each, str)]
 
     def answer(self, text: str) -> Iterator[str]:
         """Yield the reply as it comes. One that is interrupted is remembered as far as it got."""
         question = {"role": "user", "content": text}
         prompt = [*self._opening, *self._recent(question), question]
-        reply = self._pipeline.prepare(replace(self.settings, prompt=prompt))
+        writing, shown = self._writer.start([replace(self.settings, prompt=prompt)]), ""
         try:
-            yield from (piece for _, piece in self._pipeline.run([reply]))
+            for _, piece in writing:
+                shown += piece
+                yield piece
         except (KeyboardInterrupt, GeneratorExit):
-            reply.cancel()
+            writing.cancel()
         # The model is shown its own words, not their respelling, since the style may change.
-        self.history += [question, {"role": "assistant", "content": reply.trace.plain_text.strip()}]
+        (self.last,) = writing.outputs
+        said = self.last.plain_text if self.last else shown
+        self.history += [question, {"role": "assistant", "content": said.strip()}]
         sampling = self.settings.sampling
         self.settings = replace(self.settings, sampling=replace(sampling, seed=sampling.seed + 1))
 
     def _recent(self, question: Message) -> list[Message]:
         """The latest whole exchanges that leave room for the reply."""
-        limit = self._pipeline.engine.context_length
+        limit = self._writer.engine.context_length
         room = limit - min(self.settings.sampling.max_tokens + _SPARE_TOKENS, limit // 2)
         room -= self._size([*self._opening, question])
         start = len(self.history)
@@ -46,4 +52,4 @@ class Chat:
 
     def _size(self, messages: list[Message]) -> int:
         texts = [each["content"].encode(errors="replace").decode() for each in messages]
-        return sum(len(tokens) + _TURN_TOKENS for tokens in self._pipeline.engine.vocabulary.encode(texts))
+        return sum(len(tokens) + _TURN_TOKENS for tokens in self._writer.engine.vocabulary.encode(texts))

@@ -7,23 +7,22 @@ from dataclasses import replace
 from penname.engines.base import Engine
 from penname.errors import SettingError
 from penname.text.names import name_spans
-from penname.writer.pipeline import Pipeline
+from penname.writer.plan import Plan
 from penname.writer.request import Request
 
 _READ = 200_000  # characters at the end are searched for names
 _CAST = 8  # names that the model is told of
-_KEPT = 3  # names that are also pushed until they are used; more would crowd the first sentences
 _LEAST_TOKENS = 24  # a chat model would often end a finished paragraph at once
 _PRIMING_TOKENS = 250
 
 
-def continuation(pipeline: Pipeline, request: Request, manuscript: str, *, tail_tokens: int) -> Request:
+def continuation(plan: Plan, engine: Engine, manuscript: str, *, tail_tokens: int) -> Request:
     """A request for what follows `manuscript`, from as much of its end as fits, up to `tail_tokens`.
 
     `request.prompt` may be empty, or say what should happen next, or, if raw, give the next words.
     """
-    engine = pipeline.engine
-    text = pipeline.plan(request).in_plain_spelling(manuscript.rstrip()[-_READ:])
+    request = plan.request
+    text = plan.in_plain_spelling(manuscript.rstrip()[-_READ:])
     if not text:
         raise SettingError("The manuscript is empty. Write its first lines, or leave --continue off.")
     direction = str(request.prompt).strip()
@@ -46,7 +45,6 @@ def continuation(pipeline: Pipeline, request: Request, manuscript: str, *, tail_
         request,
         prompt=prompt(tail),
         raw=not asked,
-        keep=_names(f"{tail}\n\n{direction}")[:_KEPT],
         sampling=replace(request.sampling, min_tokens=least),
     )
 

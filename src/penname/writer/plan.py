@@ -1,107 +1,101 @@
-"""Every decision about a request, made once."""
+"""Every decision about one take at a request, made once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from penname.engines.base import Engine, Message
+from penname.engines.base import Engine
+from penname.engines.options import Sampling
 from penname.errors import SettingError
 from penname.spelling import Respeller, Spelling
-from penname.steering import Steering, check_strength, guards
-from penname.steering.guidance import Guidance
+from penname.steering import check_strength, strength
 from penname.steering.methods import Method, as_method
-from penname.style import Style, leading
-from penname.text.exact import asks_for_data, given_strings
-from penname.text.facts import given_facts
-from penname.text.requests import orders_data
-from penname.writer.reading import asks_for_prose
+from penname.style import Style, leading, parts_of
+from penname.writer.brief import Brief
 from penname.writer.request import Request
 
-# A primed model is part of the way there, so the same bias would overshoot into phrases that say nothing.
-PRIMED_SHARE = 0.65
-# At strength 1. Only the ratio of WEIGHT to PRIMED_SHARE matters much: both are scaled to reach DIVERGENCE.
-WEIGHT = 0.6
-DIVERGENCE = 0.3
-FLOOR = 0.04
-LEAST_MANNER = 0.25  # the share of upward guidance that any token gets
+_ANOTHER_SEED = 1_000_003
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
+    request: Request
+    brief: Brief
     method: Method
-    strength: float
-    lead: Style | None  # the style that is pushed toward hardest; spelling and priming come from it
+    sampling: Sampling  # with this take's seed
+    strength: float  # as asked for, or as tuned
+    wording: float  # the strength of this take's tables
+    voices: dict[Style, float]  # the styles that are pushed toward, each with its weight times the strength
+    lead: Style | None  # the heaviest of them, whose spelling is used
     speaker: Style | None  # the same inside quotation marks, if that has a style of its own
-    spelling: Spelling  # changes nothing if that stage is off
-    spelling_rate: float
     shows_sample: bool  # passages of the sample may go into a prompt; else only stand-ins
-    priming: bool
+    primed: bool
     guided: bool
-    holds_subject: bool  # the words of the prompt's subject are kept within reach
-    local: bool  # the engine shows its logits, so a reply can be followed and checked token by token
-    given: Sequence[str] = ()  # strings to repeat exactly
-    facts: Sequence[str] = ()  # names, numbers and dates that the reply should keep
+    remote: bool  # prompts leave this machine, and a take cannot be followed token by token
 
     @classmethod
-    def of(cls, request: Request, engine: Engine, *, private: bool, chat: Sequence[Message] = ()) -> "Plan":
-        """private: whoever sends the requests must not see the sample. chat: the prompt, if it is one."""
+    def of(cls, request: Request, brief: Brief, engine: Engine, *, private: bool, take: int = 0) -> "Plan":
+        """private: whoever sends the requests must not see the sample. take: how many came before."""
         method = as_method(request.method)
-        stages, strength = method.stages, request.strength
+        stages, asked = method.stages, request.strength
         if stages.guidance and engine.remote:
             raise SettingError("Cannot use guidance with a URL, which shows no logits. Leave guidance out.")
-        if strength is None:
-            tuned = request.style.tuned if isinstance(request.style, Style) and stages.guards else {}
-            strength = tuned.get(engine.name, 1.0)
-        check_strength(strength)
-        # The papers' methods steer whatever is asked, and leave the reply as it comes.
-        asked = chat[-1]["content"] if chat and stages.guards else ""
-        standing = [each["content"] for each in chat if each["role"] == "system" and stages.guards]
-        data = asks_for_data(asked) or any(map(orders_data, standing))
-        strength = 0 if data else strength
-        lead, speaker = leading(request.style, strength), leading(request.speech, strength)
-        primes = bool(lead or speaker) and stages.priming is not False
+        if asked is None:
+            tuned = request.style.tuned if isinstance(request.style, Style) and not method.published else {}
+            asked = tuned.get(engine.name, 1.0)
+        asked = check_strength(asked)
+        voices = {style: weight * asked for style, weight in parts_of(request.style) if weight * asked > 0}
+        speaker = leading(request.speech, asked)
         return cls(
+            request=request,
+            brief=brief,
             method=method,
-            strength=strength * request.ease,
-            lead=lead,
+            sampling=replace(request.sampling, seed=request.sampling.seed + take * _ANOTHER_SEED),
+            strength=asked,
+            wording=asked * strength.TAKE_SHARES[take],
+            voices=voices,
+            lead=leading(request.style, asked),
             speaker=speaker,
-            spelling=lead.spelling if lead and stages.spelling else Spelling(),
-            spelling_rate=guards.ramp(strength),
             shows_sample=bool(stages.priming) or not (private or engine.remote),
-            priming=primes and bool(chat) and asks_for_prose(list(chat)),
+            primed=bool(voices or speaker) and stages.priming is not False and bool(request.chat),
             guided=stages.guidance is not False and not engine.remote,
-            holds_subject=primes,
-            local=stages.guards and not engine.remote,
-            given=given_strings(asked),
-            facts=() if data else given_facts(asked),
+            remote=engine.remote,
         )
+
+    @property
+    def followed(self) -> bool:
+        """Whether the take is watched as it is written. The papers' methods leave a text as it comes."""
+        return not (self.remote or self.method.published)
+
+    @property
+    def before(self) -> str:
+        """The text that the reply carries on, if it does not open a turn of its own."""
+        chat = self.request.chat
+        return (
+            str(self.request.prompt) if not chat else chat[-1]["content"] * (chat[-1]["role"] == "assistant")
+        )
+
+    @property
+    def guidance(self) -> dict[str, float]:
+        """Guidance's amounts, for all the styles that the priming shows."""
+        toward = sum(self.voices.values()) or self._speech_weight
+        return strength.guidance_amounts(toward * self.wording / self.strength)
 
     def share(self, *, primed: bool) -> float:
         """How much of the tables' push a reply gets."""
-        return PRIMED_SHARE if primed else 1.0
-
-    def guidance(self, steering: Steering | None, shown: Sequence[Sequence[int]]) -> Guidance:
-        """For a primed reply. Below strength 1 it takes back part of what the priming did."""
-        level = abs(guards.level(self.strength))
-        toward = [tables.guards.manner for tables, _ in (steering.parts if steering else ()) if tables.guards]
-        return Guidance(
-            weight=WEIGHT * level,
-            floor=FLOOR * min(level, 1 / level) ** 2,
-            divergence=DIVERGENCE * level**2,
-            retreat=1 - guards.ramp(self.strength),
-            manner=np.max([*toward, np.full_like(toward[0], LEAST_MANNER)], axis=0) if toward else None,
-            shown=shown,
-        )
+        return strength.PRIMED_SHARE if primed else 1.0
 
     def respeller(self, seed: int, before: str = "") -> Respeller:
-        speech = self.speaker.spelling if self.speaker and self.method.stages.spelling else None
-        return self.spelling.respeller(
-            seed=int(seed), rate=self.spelling_rate, before=before, given=self.given, speech=speech
-        )
+        spells = self.method.stages.spelling
+        own = self.lead.spelling if self.lead and spells else Spelling()
+        speech = self.speaker.spelling if self.speaker and spells else None
+        rate = strength.ramp(self.voices[self.lead] if self.lead else self._speech_weight)
+        return own.respeller(seed=int(seed), rate=rate, before=before, given=self.brief.exact, speech=speech)
 
     def in_plain_spelling(self, text: str) -> str:
         """A model that sees a dialect's spellings loses its fluency. They are put back on what it writes."""
-        if self.speaker:
-            text = self.speaker.spelling.to_plain(text, unambiguous=True)
-        return self.spelling.to_plain(text, unambiguous=True)
+        for style in filter(None, (self.speaker, self.lead)) if self.method.stages.spelling else ():
+            text = style.spelling.to_plain(text, unambiguous=True)
+        return text
+
+    @property
+    def _speech_weight(self) -> float:
+        return max((weight * self.strength for _, weight in parts_of(self.request.speech)), default=0)

@@ -1,47 +1,41 @@
-"""Show the model passages in the voice, each as a reply that it gave earlier in the chat.
-
-A model carries on in the voice of its own replies. Passages that are quoted in its instructions, it copies.
-"""
+"""Choose the examples that show a model the voice: passages, each with a request that it answers."""
 
 import json
-from collections.abc import Sequence
-from itertools import takewhile
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
-from penname.engines.base import Engine, Message
 from penname.steering.compiler import cache_path
 from penname.style import Style
 from penname.support.files import write_cached
-from penname.writer.reading import subject_words
+from penname.text.subjects import rarest_words
+from penname.writer.plan import Plan
+from penname.writer.request import Example
 
-_INSTRUCTION = (
-    "You are the author of every reply in this chat. Write each one in exactly that voice, with its period, "
-    "its words and its turns of phrase, and do what is asked."
-)
-# Without it, a larger model goes back to being an assistant as soon as it is asked for something useful.
-_REMINDER = "Do this clearly and fully, in the same voice and style as above."
 _SPEECHES = 3  # passages of a style for speech
 
-
-class Example(NamedTuple):
-    request: str
-    passage: str
+Passages = Callable[[Plan, Style], Sequence[str]]
 
 
-def examples_of(passages: Sequence[str]) -> list[Example]:
-    """A request that fits its passage shows that replies keep to their requests."""
-    return [Example(f"Write about {_about(passage)}.", passage) for passage in passages]
-
-
-def speeches_of(passages: Sequence[str]) -> list[Example]:
-    return [
-        Example(f"Write what a character says about {_about(each)}.", f'"{each}"')
-        for each in passages[:_SPEECHES]
+def examples_for(plan: Plan, passages: Passages) -> list[Example]:
+    """The best first. A blend's styles share the places by their weights."""
+    if plan.request.draft:
+        return list(plan.request.draft.examples)
+    if not plan.primed:
+        return []
+    total, shares = sum(plan.voices.values()), []
+    for style, weight in sorted(plan.voices.items(), key=lambda voice: -voice[1]):
+        own = passages(plan, style)
+        shares.append(own[: round(len(own) * weight / total)])
+    # A request that fits its passage shows that replies keep to their requests.
+    examples = [
+        Example(f"Write about {_about(each)}.", each) for row in zip_longest(*shares) for each in row if each
     ]
+    speeches = passages(plan, plan.speaker)[:_SPEECHES] if plan.speaker else ()
+    return examples + [Example(f"Write what a character says about {_about(s)}.", f'"{s}"') for s in speeches]
 
 
 def _about(passage: str) -> str:
-    return " and ".join(subject_words(passage)[:2]) or "anything"
+    return " and ".join(rarest_words(passage)[:2]) or "anything"
 
 
 def excerpts_of(style: Style) -> list[str]:
@@ -52,26 +46,3 @@ def excerpts_of(style: Style) -> list[str]:
     except (OSError, ValueError):
         write_cached(path, json.dumps(style.excerpts).encode())
         return style.excerpts
-
-
-def prime(messages: list[Message], examples: Sequence[Example]) -> list[Message]:
-    """The chat with the examples put in, the best one last. A system message is added to."""
-    own = [message["content"] for message in messages[:1] if message["role"] == "system"]
-    shown = [
-        {"role": role, "content": content}
-        for example in reversed(examples)
-        for role, content in zip(("user", "assistant"), example, strict=True)
-    ]
-    # Every request has the reminder, so that a chat's next prompt starts as this one does.
-    rest = [
-        {**each, "content": f"{each['content']}\n\n{_REMINDER}"} if each["role"] == "user" else each
-        for each in messages[len(own) :]
-    ]
-    return [{"role": "system", "content": "\n\n".join([*own, _INSTRUCTION])}, *shown, *rest]
-
-
-def primed_length(engine: Engine, prompt: list[Message], examples: int, tokens: list[int]) -> int:
-    """How many of a primed prompt's tokens are the same whatever is asked."""
-    asked = [engine.encode([*prompt[: 1 + 2 * examples], {"role": "user", "content": each}]) for each in "ab"]
-    same = takewhile(lambda column: len(set(column)) == 1, zip(tokens, *asked, strict=False))
-    return max(len(list(same)) - 1, 0)  # the last may join with what is asked

@@ -1,40 +1,116 @@
 """What a user asks for, and the checks that it can be asked of a model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import cast
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol, cast
 
 from penname.engines.base import Engine, Message, Prompt
 from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.steering.methods import Method
-from penname.style import Blend, Style
+from penname.steering import check_strength
+from penname.steering.methods import Method, as_method
+from penname.style import Blend, Style, parts_of
 
 _LONGEST_TOKEN = 100  # characters; a prompt past this many for each token of context is refused untokenized
+
+AnyPrompt = str | Sequence[Mapping[str, str]]
+
+
+class Example(NamedTuple):
+    """One exchange of the priming: what was asked, and the author's answer."""
+
+    request: str
+    passage: str
+
+
+class Draft(Protocol):
+    """What a prompt that is a draft to reword brings with it."""
+
+    @property
+    def examples(self) -> Sequence[Example]:
+        """Other drafts, each with the author's wording of it; the best first."""
+
+    def refuses(self, text: str) -> bool:
+        """Whether a take that has got this far must draw its last token again."""
+
+    def faults(self, text: str) -> int:
+        """How much is wrong with a whole take. Unless that is 0, another is written."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    prompt: str | Sequence[Mapping[str, str]]
+    prompt: AnyPrompt
     style: Style | Blend | None = None
     speech: Style | Blend | None = None  # the style inside quotation marks
     strength: float | None = None  # None: what `tune` stored for this model, else 1
-    ease: float = 1.0  # the share of the strength that the wording gets; the spelling keeps all of it
     method: Method | str | None = None
     sampling: Sampling = field(default_factory=Sampling)
     stop: str | Sequence[str] | None = None
     raw: bool = False
     explain: bool = False  # also record what the model would have preferred
-    keep: Sequence[str] | None = None  # words to protect, in place of the prompt's subject words
+    draft: Draft | None = None
+
+    @property
+    def asked(self) -> Prompt:
+        """The prompt of a checked request."""
+        return cast(Prompt, self.prompt)
+
+    @property
+    def chat(self) -> list[Message]:
+        """The messages of a checked request. A text to continue has none."""
+        return [] if isinstance(self.prompt, str) else cast(list[Message], self.prompt)
 
 
-def checked_prompt(engine: Engine, request: Request) -> Prompt:
+def checked(request: Request, engine: Engine) -> Request:
+    """Refuse all that can be wrong with one request, so that it cannot fail a batch.
+
+    In the result the prompt is a chat to answer or a string to continue, and `stop` is a list.
+    """
+    parts_of(request.style), parts_of(request.speech), check_strength(request.strength or 0)
+    prompt = _checked_prompt(request, engine)
+    if not room_after(prompt, engine):
+        size = _characters(prompt)
+        tokens = len(tokens_of(prompt, engine))
+        raise SettingError(
+            f"The prompt has {f'{tokens:,} tokens' if tokens else f'{size:,} characters'}, and the limit of "
+            f"{engine.name} is {engine.context_length:,} tokens with the reply. "
+            "Shorten it, or choose a model with a longer context."
+        )
+    stop = _checked_strings(request.stop, "stop at")
+    return replace(request, prompt=prompt, stop=stop, method=as_method(request.method))
+
+
+def for_engine(prompt: Prompt, engine: Engine) -> Prompt:
+    """A model with no chat template gets a chat as a transcript."""
+    if engine.chat or isinstance(prompt, str):
+        return prompt
+    text = "\n\n".join(f"{each['role'].capitalize()}: {each['content']}" for each in prompt)
+    return text if prompt[-1]["role"] == "assistant" else f"{text}\n\nAssistant:"
+
+
+def tokens_of(prompt: Prompt, engine: Engine) -> list[int]:
+    """Empty if it is plainly too long for the model."""
+    too_long = _characters(prompt) >= engine.context_length * _LONGEST_TOKEN
+    return [] if too_long else engine.encode(for_engine(prompt, engine))
+
+
+def room_after(prompt: Prompt, engine: Engine) -> int:
+    """The tokens that are left for a reply."""
+    tokens = tokens_of(prompt, engine)
+    return max(engine.context_length - len(tokens), 0) if tokens else 0
+
+
+def _characters(prompt: Prompt) -> int:
+    return len(prompt) if isinstance(prompt, str) else sum(len(each["content"]) for each in prompt)
+
+
+def _checked_prompt(request: Request, engine: Engine) -> Prompt:
     prompt = request.prompt
     if isinstance(prompt, str):
         if not prompt.strip():
             raise SettingError("The prompt is empty. Say what to write, or give text to continue.")
-        text = _encodable(prompt)
-        return text if request.raw or not engine.chat else [{"role": "user", "content": text}]
+        continued = request.raw or not (engine.chat or request.draft)
+        return _encodable(prompt) if continued else [{"role": "user", "content": _encodable(prompt)}]
     if not isinstance(prompt, Sequence) or not prompt or not all(map(_is_message, prompt)):
         raise SettingError(
             f"Cannot use {prompt!r:.80} as a prompt. "
@@ -42,11 +118,7 @@ def checked_prompt(engine: Engine, request: Request) -> Prompt:
         )
     if request.raw:
         raise SettingError("A list of messages cannot be continued raw. Pass a string, or leave raw off.")
-    chat = cast(Sequence[Message], prompt)
-    messages = [{"role": each["role"], "content": _encodable(each["content"])} for each in chat]
-    if engine.chat:
-        return messages
-    return "".join(f"{each['role'].capitalize()}: {each['content']}\n\n" for each in messages) + "Assistant:"
+    return [{"role": each["role"], "content": _encodable(each["content"])} for each in prompt]
 
 
 def _is_message(value: object) -> bool:
@@ -58,26 +130,8 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def checked_stops(stop: str | Sequence[str] | None) -> list[str]:
-    stops = [] if stop is None else [stop] if isinstance(stop, str) else stop
-    if not isinstance(stops, Sequence) or not all(isinstance(each, str) and each for each in stops):
-        raise SettingError(
-            f"Cannot stop at {stop!r:.80}. Pass a string that is not empty, or a list of them."
-        )
-    return list(stops)
-
-
-def first_that_fits(engine: Engine, candidates: list[Prompt], max_tokens: int) -> tuple[Prompt, list[int]]:
-    """The first candidate that leaves room for the reply, and its tokens."""
-    limit = engine.context_length
-    for prompt in candidates:
-        size = len(prompt) if isinstance(prompt, str) else sum(len(each["content"]) for each in prompt)
-        tokens = engine.encode(prompt) if size < limit * _LONGEST_TOKEN else []
-        needed = 1 if prompt is candidates[-1] else min(max_tokens, limit // 2)
-        if 0 < len(tokens) <= limit - needed:
-            return prompt, tokens
-    length = f"{len(tokens):,} tokens" if tokens else f"{size:,} characters"
-    raise SettingError(
-        f"The prompt has {length}, and the limit of {engine.name} is {limit:,} tokens with the reply. "
-        "Shorten it, or choose a model with a longer context."
-    )
+def _checked_strings(given: str | Sequence[str] | None, use: str) -> list[str]:
+    strings = [] if given is None else [given] if isinstance(given, str) else given
+    if not isinstance(strings, Sequence) or not all(isinstance(each, str) and each for each in strings):
+        raise SettingError(f"Cannot {use} {given!r:.80}. Pass a string that is not empty, or a list of them.")
+    return list(map(_encodable, strings))

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import re
 import threading
 from collections.abc import Callable, Sequence
 
@@ -12,8 +11,8 @@ from penname.style import Style
 from penname.text.names import identifying_spans
 from penname.text.sentences import split_sentences
 from penname.text.words import count_words
-from penname.writer.recital import Shown, copies
-from penname.writer.reply import Output
+from penname.writer.borrowing import Shown
+from penname.writer.output import Output
 from penname.writer.request import Request
 
 # Subjects that say nothing of anyone's life.
@@ -44,10 +43,12 @@ def write_stand_ins(style: Style, write_all: WriteAll) -> tuple[str, ...]:
     )
     passages = []
     for request, output in zip(_REQUESTS, outputs, strict=True):
-        sentences = list(split_sentences(output.trace.plain_text.strip()))
+        sentences = list(split_sentences(output.plain_text.strip()))
         whole = sentences if output.finish_reason == "stop" else sentences[:-1] or sentences
         shown = Shown(style.excerpts, request)
-        kept = [each for each in whole if not (copies(style, each, _COPIED_RUN) or _names(style, each))]
+        kept = [
+            each for each in whole if style.copies.longest(each) < _COPIED_RUN and not _names(style, each)
+        ]
         text = "".join(kept).strip()
         if count_words(text) >= _LEAST_WORDS and not shown.borrowed_by(text):
             passages.append(text)
@@ -56,10 +57,7 @@ def write_stand_ins(style: Style, write_all: WriteAll) -> tuple[str, ...]:
 
 def _names(style: Style, sentence: str) -> bool:
     """Whether it holds a name or a number that the sample does too."""
-    found = (sentence[start:end].lower() for start, end in identifying_spans(sentence))
-    return any(
-        f" {word} " in f"{style.written_words} " for each in found for word in re.findall(r"\w+", each)
-    )
+    return any(style.copies.longest(sentence[start:end]) for start, end in identifying_spans(sentence))
 
 
 class StandIns:

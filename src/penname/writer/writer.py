@@ -1,22 +1,26 @@
 """`penname.load`, and the `Writer` that it returns."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from penname.engines.base import Engine
 from penname.engines.choose import open_engine
 from penname.engines.options import Loading, Sampling
 from penname.errors import SettingError
+from penname.steering import Compiler
 from penname.steering.methods import Method
 from penname.style import Blend, Style
 from penname.support.options import takes
-from penname.writer import rewriting
-from penname.writer.pipeline import BATCH_SIZE, Pipeline
-from penname.writer.reply import Output
-from penname.writer.request import Request
-
-AnyPrompt = str | Sequence[Mapping[str, str]]
+from penname.writer import priming, rewriting
+from penname.writer.brief import Brief
+from penname.writer.job import job_for
+from penname.writer.output import Output
+from penname.writer.plan import Plan
+from penname.writer.request import AnyPrompt, Request
+from penname.writer.stand_ins import StandIns
+from penname.writer.take import Take
+from penname.writer.writing import BATCH_SIZE, Writing
 
 
 @takes(Loading)
@@ -36,8 +40,17 @@ def load(
     return Writer(open_engine(None if source is None else os.fspath(source), Loading.of(loading), api_key))
 
 
-class Writer(Pipeline):
-    """Made by `penname.load`. It serves any number of styles."""
+class Writer:
+    """Made by `penname.load`. It serves any number of styles.
+
+    private: whoever sends the requests must not see a sample, as on a server with a key.
+    like: a writer for the same model, whose caches this one shares.
+    """
+
+    def __init__(self, engine: Engine, *, private: bool = False, like: "Writer | None" = None) -> None:
+        self.engine, self.private = engine, private
+        self.compiler: Compiler = like.compiler if like else Compiler(engine.vocabulary)
+        self.stand_ins: StandIns = like.stand_ins if like else StandIns()
 
     @property
     def model(self) -> str:
@@ -47,6 +60,30 @@ class Writer(Pipeline):
     def through(self, engine: Engine, *, private: bool) -> "Writer":
         """This writer, with a stand-in for its engine, such as a place in a queue."""
         return Writer(engine, private=private, like=self)
+
+    def start(self, requests: Sequence[Request], *, batch_size: int = BATCH_SIZE) -> Writing:
+        """The one way to write. The requests may differ in anything, and all are checked at this call."""
+        for request in requests:
+            self.plan(request)
+        return Writing(self.engine, self._take, requests, batch_size)
+
+    def write_all(self, requests: Sequence[Request], *, batch_size: int = BATCH_SIZE) -> list[Output]:
+        return self.start(requests, batch_size=batch_size).finish()
+
+    def plan(self, request: Request) -> Plan:
+        """The decisions about a request that do not depend on what it says."""
+        return Plan.of(request, Brief(), self.engine, private=self.private)
+
+    def passages(self, plan: Plan, style: Style) -> Sequence[str]:
+        """What a prompt may show of a style."""
+        if plan.shows_sample:
+            return priming.excerpts_of(style)
+        return self.stand_ins.of(style, None if plan.remote else Writer(self.engine, like=self).write_all)
+
+    def _take(self, request: Request, brief: Brief, number: int) -> Take:
+        plan = Plan.of(request, brief, self.engine, private=self.private, take=number)
+        job = job_for(plan, priming.examples_for(plan, self.passages), self.engine, self.compiler)
+        return Take(plan, job, self.engine.vocabulary)
 
     @takes(Sampling)
     def write(
@@ -124,7 +161,7 @@ class Writer(Pipeline):
             prompt=prompt, style=style, speech=speech, strength=strength, method=method, stop=stop, raw=raw,
             sampling=Sampling.of(sampling),
         )  # fmt: skip
-        return (text for _, text in self.run_keeping_facts([self.prepare(request)]) if text)
+        return (text for _, text in self.start([request]) if text)
 
     @takes(Sampling, **rewriting.SAMPLING)
     def rewrite(

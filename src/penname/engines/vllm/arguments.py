@@ -55,7 +55,7 @@ class Arguments:
         """What in this request would let the style's tables, and not the model, choose the words."""
         logprobs = sampling_params.logprobs is not None or sampling_params.logprob_token_ids
         risks = {
-            f"the method {self.method.name}": not self.method.stages.guards,
+            f"the method {self.method.name}": self.method.published,
             "a weight past 1": abs(self.weights[name]) > 1,  # it would magnify words that are tempered
             "a negative weight at a negative strength": max(self.weights[name], self.strength) < 0,
             "logit_bias": sampling_params.logit_bias,
@@ -73,7 +73,7 @@ def served_library() -> Library:
 def methods_for(name: str) -> list[Method]:
     """The methods that a client may use with this style."""
     methods = [kind() for kind in METHODS.values()]
-    return [method for method in methods if method.stages.guards or name in _open_styles()]
+    return [method for method in methods if not method.published or name in _open_styles()]
 
 
 def _open_styles() -> set[str]:

@@ -102,9 +102,9 @@ class DeviceTables:
 
     def push(self, steering: Steering) -> int:
         """The vector that is a guarded steering's bias for each token that nothing else touches."""
-        key = steering.parts, steering.gain
+        key = steering.mix, steering.gain
         if key not in self._pushes:
-            raw = sum(weight * tables.dense for tables, weight in steering.parts)
+            raw = sum(weight * tables.dense for tables, weight in steering.mix)
             self._pushes[key] = self._add_vector(guards.push(raw, steering.gain))
         return self._pushes[key]
 
@@ -112,7 +112,7 @@ class DeviceTables:
         """Whether enough of what is here still serves these steerings."""
         wanted = {tables for steering in live for tables, _ in steering.parts}
         used = sum(self._placements[tables].size for tables in wanted & self._placements.keys())
-        used += 4 * self.width * len({(steering.parts, steering.gain) for steering in live})
+        used += 4 * self.width * len({(steering.mix, steering.gain) for steering in live})
         total = sum(placement.size for placement in self._placements.values()) + 4 * self.width * len(
             self._pushes
         )

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from penname.steering import guards
 from penname.steering.batched.device_tables import COPIES, NOTHING, DeviceTables, Placement, upload
 from penname.steering.bias import Steering
 from penname.steering.ngrams.rows import MAX_CONTEXT, MULTIPLIERS
+from penname.steering.strength import ramp as ramp_of
 
 
 class Settings(NamedTuple):
@@ -92,7 +92,7 @@ def _arrays(
     for slot, steering in enumerate(steerings):
         if steering is None:
             continue
-        for part, (tables, weight) in enumerate(steering.parts):
+        for part, (tables, weight) in enumerate(steering.mix):
             placement = store.placement(tables)
             weights[slot, part], dense[slot, part], rates[slot, part] = (
                 weight,
@@ -104,7 +104,7 @@ def _arrays(
         steered[slot], guarded[slot], gain[slot] = True, steering.guarded, steering.gain
         highest_wins[slot] = steering.parts[0][0].highest_wins
         if steering.guarded:
-            ramp[slot] = guards.ramp(steering.strength)
+            ramp[slot] = ramp_of(steering.force)
             subject[slot, : len(steering.subject)] = steering.subject
             own = slot, slice(len(steering.habits.ids))
             habits[own], habit_rates[own], pulls[own] = steering.habits

@@ -12,7 +12,6 @@ from penname.style import Style
 class Stages:
     """What the writer does besides adding the tables' bias. By default, nothing."""
 
-    guards: bool = False  # against loops and copying; a strength that `tune` stored is for these methods
     spelling: bool = False
     priming: bool | None = False  # None: with stand-ins where the sample must stay unseen
     guidance: bool | None = False  # None: wherever the engine can
@@ -22,6 +21,8 @@ class Method:
     """A subclass is a frozen dataclass, whose repr holds every setting that changes its tables."""
 
     name: ClassVar[str]
+    # It is a paper's rule, exactly: it has no guards and no brief, and so it can recite its sample.
+    published: ClassVar[bool] = True
 
     @property
     def stages(self) -> Stages:

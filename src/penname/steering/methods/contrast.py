@@ -49,6 +49,7 @@ class Contrast(Method):
     """
 
     name = "contrast"
+    published = False
 
     # None of these changes the tables, so they are left out of the repr that the cache goes by.
     spelling: bool = field(default=True, repr=False)
@@ -57,7 +58,7 @@ class Contrast(Method):
 
     @property
     def stages(self) -> Stages:
-        return Stages(guards=True, spelling=self.spelling, priming=self.priming, guidance=self.guidance)
+        return Stages(spelling=self.spelling, priming=self.priming, guidance=self.guidance)
 
     def compile(self, style: Style, facts: TokenFacts) -> Tables:
         vocabulary = facts.vocabulary

@@ -16,13 +16,13 @@ from penname.text.sentences import split_sentences
 from penname.text.spans import Span as Place
 from penname.text.spans import clipped, covered, merged, split_at
 from penname.text.words import ENOUGH_CHARACTERS, count_words, spelled_words
-from penname.writer.pipeline import Pipeline
+from penname.writer.explanation import Span
 from penname.writer.request import Request
 from penname.writer.rewriting import editing, marks
+from penname.writer.rewriting.pairs import Writes
 from penname.writer.rewriting.result import Paragraph
 from penname.writer.rewriting.structure import Block, split_draft
 from penname.writer.rewriting.voice import Piece, Voice
-from penname.writer.spans import Span
 
 SAMPLING = {"temperature": 0.6, "max_tokens": 1000}  # for a piece, whose length usually sets a lower limit
 MAX_CHARACTERS = 20_000_000
@@ -39,7 +39,7 @@ _QUOTATION_MARKS = "\"'`“”„‘’‚«»‹›「」『』"
 log = logging.getLogger("penname")
 
 
-def rewrite(pipeline: Pipeline, request: Request) -> Iterator[Paragraph]:
+def rewrite(writer: Writes, request: Request) -> Iterator[Paragraph]:
     """Rewrite `request.prompt`. The parts come in order, and their texts join to the whole result.
 
     Bad input is refused at the call, before any part.
@@ -53,15 +53,15 @@ def rewrite(pipeline: Pipeline, request: Request) -> Iterator[Paragraph]:
         raise SettingError(
             f"Cannot rewrite a draft of {len(draft):,} characters: the limit is {MAX_CHARACTERS:,}. Split it."
         )
-    return _Draft(pipeline, request, draft.encode(errors="replace").decode()).paragraphs()
+    return _Draft(writer, request, draft.encode(errors="replace").decode()).paragraphs()
 
 
 class _Draft:
-    def __init__(self, pipeline: Pipeline, request: Request, text: str) -> None:
+    def __init__(self, writer: Writes, request: Request, text: str) -> None:
         self._text, self._exact, self._quoted = text, exact_spans(text), quoted_spans(text)
         language = _language(" ".join(part for part, exact in split_at(text, self._exact) if not exact))
-        self._narrator = Voice(pipeline, replace(request, speech=None), language)
-        self._speaker = Voice(pipeline, replace(request, style=request.speech, speech=None), language)
+        self._narrator = Voice(writer, replace(request, speech=None), language)
+        self._speaker = Voice(writer, replace(request, style=request.speech, speech=None), language)
         self._held = merged(self._exact + self._quoted)
         self._seeds = count(int(request.sampling.seed), _SEEDS)
         self._line = 1

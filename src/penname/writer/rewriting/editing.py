@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from penname.spelling import Respeller
+from penname.writer.explanation import Span
 from penname.writer.rewriting.structure import Block
-from penname.writer.spans import Span
 
 Edit = tuple[int, int, list[Span]]  # put these in place of [start:end]
 

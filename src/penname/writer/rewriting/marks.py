@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from penname.text.spans import Span as Place
 from penname.text.spans import split_at
+from penname.writer.explanation import Span
 from penname.writer.rewriting.editing import edited, written
-from penname.writer.spans import Span
 
 MARK = re.compile(r"\[([A-Z]+)\]")
 # A quotation may hold the mark that ends its sentence or clause. The model is shown that one too.

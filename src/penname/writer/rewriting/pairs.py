@@ -8,14 +8,17 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, cycle
+from typing import Protocol
 
-from penname.engines.base import Prompt
+from penname.engines.base import Engine
 from penname.engines.options import Sampling
 from penname.steering.compiler import cache_path
+from penname.style import Style
 from penname.support.files import write_cached
 from penname.text.sentences import split_sentences
 from penname.text.words import count_words
-from penname.writer.pipeline import Pipeline
+from penname.writer.output import Output
+from penname.writer.plan import Plan
 from penname.writer.request import Request
 from penname.writer.rewriting.checks import change, same_persons
 
@@ -29,15 +32,6 @@ _PARAPHRASE = (
     "that it says, and add nothing. Reply with the reworded text alone."
 )
 _MANNERS = ("formal, modern business prose", "plain, flat, modern prose")  # drafts come in both kinds
-_TASK = (
-    "One author rewrote each draft below. A rewrite says all that its draft says and nothing more, with the "
-    "same names, numbers and marks such as [A], but in the author's own unmistakable voice."
-)
-_CHAT_TASK = (
-    "Reword each draft. Say all that it says and nothing more, in its own language, with the same names, "
-    "numbers and marks such as [A]. Write in the voice of your earlier replies, or else plainly. Reply with "
-    "the text alone."
-)
 # For English, where there is no passage that may be shown.
 PLAIN_PAIRS = [
     (
@@ -56,6 +50,18 @@ PLAIN_PAIRS = [
 ]
 
 
+class Writes(Protocol):
+    """What rewriting uses of a `Writer`."""
+
+    engine: Engine
+
+    def plan(self, request: Request) -> Plan: ...
+
+    def passages(self, plan: Plan, style: Style) -> Sequence[str]: ...
+
+    def write_all(self, requests: Sequence[Request]) -> list[Output]: ...
+
+
 def sentences(text: str, fewest_words: int) -> list[str]:
     """Each on one line. One that is too short is joined to the next, or at the end to the one before."""
     groups = [""]
@@ -65,12 +71,12 @@ def sentences(text: str, fewest_words: int) -> list[str]:
     return [each.strip() for each in [*groups[:-2], "".join(groups[-2:])]]
 
 
-def worked_pairs(pipeline: Pipeline, passages: Sequence[str]) -> list[Pair]:
+def worked_pairs(writer: Writes, passages: Sequence[str]) -> list[Pair]:
     """A sentence or two each, since a longer paraphrase is loose. The best come last, next to the draft."""
     own = [each for passage in passages for each in sentences(passage, _FEWEST_WORDS)]
     own = [each for each in own if 0 < count_words(each) <= _MOST_WORDS]
     own = own[: bisect_left(list(accumulate(map(count_words, own))), _SHOWN_WORDS) + 1][::-1]
-    pairs = zip(_paraphrases(pipeline, own), own, strict=True) if own else ()
+    pairs = zip(_paraphrases(writer, own), own, strict=True) if own else ()
     # A bad paraphrase would teach the model to copy, to invent or to leave out.
     return [
         (plain, text)
@@ -81,29 +87,18 @@ def worked_pairs(pipeline: Pipeline, passages: Sequence[str]) -> list[Pair]:
     ]
 
 
-def _paraphrases(pipeline: Pipeline, texts: list[str]) -> list[str]:
+def _paraphrases(writer: Writes, texts: list[str]) -> list[str]:
     """A model writes them once."""
     chats = [
         [{"role": "system", "content": _PARAPHRASE.format(manner)}, {"role": "user", "content": text}]
         for manner, text in zip(cycle(_MANNERS), texts)
     ]
-    path = cache_path("paraphrases", pipeline.engine.name, *texts)
+    path = cache_path("paraphrases", writer.engine.name, *texts)
     if path.is_file() and len(said := path.read_text("utf-8", "replace").split("\n")) == len(texts):
         return said
     greedy = Sampling(temperature=0, max_tokens=100, seed=0)
-    outputs = pipeline.write_all([Request(prompt=chat, sampling=greedy) for chat in chats])
+    outputs = writer.write_all([Request(prompt=chat, sampling=greedy) for chat in chats])
     whole = [each.text if each.finish_reason == "stop" else "" for each in outputs]
     said = [" ".join(re.sub(r"\A.*:\s*\n", "", text).split()) for text in whole]  # less "Here it is:"
     write_cached(path, "\n".join(said).encode())
     return said
-
-
-def prompt(pairs: Sequence[Pair], draft: str, *, chat: bool) -> Prompt:
-    """A plain page gets out from under the assistant's persona. An endpoint may take nothing but a chat."""
-    if not chat:
-        shown = "".join(f"Draft: {plain}\nIn the author's voice: {own}\n\n" for plain, own in pairs)
-        return f"{_TASK}\n\n{shown}Draft: {draft}\nIn the author's voice:"
-    turns = [("system", _CHAT_TASK)]
-    for plain, own in pairs:
-        turns += [("user", f"Draft: {plain}"), ("assistant", own)]
-    return [{"role": role, "content": text} for role, text in [*turns, ("user", f"Draft: {draft}")]]

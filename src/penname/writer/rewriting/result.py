@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
 from typing import Any
 
-from penname.writer.spans import Span
+from penname.writer.explanation import Span
 
 
 @dataclass(frozen=True)

@@ -2,28 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
-from rapidfuzz.distance import Prefix
-
-from penname.engines.base import Job
-from penname.spelling import Spelling
-from penname.steering.guidance import Guidance
+from penname.steering.methods import Contrast
 from penname.style import parts_of
+from penname.text.copying import Copies
 from penname.text.dictionary import GRAMMAR, dictionary
 from penname.text.entailment import judge_for
 from penname.text.facts import stated_facts
-from penname.text.words import bare_words, spelled_words
-from penname.writer.pipeline import BATCH_SIZE, Pipeline
-from penname.writer.reply import Reply
-from penname.writer.request import Request
+from penname.text.words import spelled_words
+from penname.writer.explanation import Span
+from penname.writer.output import Output
+from penname.writer.request import Example, Request
 from penname.writer.rewriting import checks, editing, marks, pairs
-from penname.writer.spans import Span
+from penname.writer.rewriting.pairs import Writes
+from penname.writer.writing import BATCH_SIZE
 
 # The share of the strength that each try gets. At all of it, as in `write`, a model strays from the draft.
 _WHOLE = (0.5, 0.3)
 _SENTENCE_ROUNDS = ((0.8, 0.55, 0.35), (0.3, 0.15, 0.05))
-_FLOOR = 0.03  # a token under this share of the likeliest is not written
 _CHANGED = 0.7  # the share of its words that a try should change, at strength 1
 # Nats for the draft's own tokens: its facts, nouns and other words of substance, and all in a light edit.
 _FACT, _NOUN, _SUBSTANCE, _LIGHT = 3.0, 2.5, 1.0, 3.0
@@ -45,11 +42,22 @@ class Piece:
     speeches: dict[str, list["Piece"]] = field(default_factory=dict)  # quotations to reword, by their mark
 
 
+@dataclass(frozen=True)
+class _Draft:
+    examples: Sequence[Example]
+
+    def refuses(self, text: str) -> bool:
+        return False
+
+    def faults(self, text: str) -> int:
+        return 0
+
+
 class Voice:
-    def __init__(self, pipeline: Pipeline, request: Request, language: str) -> None:
-        self.plan = pipeline.plan(request)
+    def __init__(self, writer: Writes, request: Request, language: str) -> None:
+        self.plan = writer.plan(request)
         self.active = bool(self.plan.strength and parts_of(request.style))
-        self._pipeline, self._request, self._language = pipeline, request, language
+        self._writer, self._request, self._language = writer, request, language
         self._due_change = min(_CHANGED * abs(self.plan.strength), 1)
 
     def reword(self, pieces: Sequence[Piece]) -> None:
@@ -78,11 +86,10 @@ class Voice:
         size = BATCH_SIZE // len(shares)
         for start in range(0, len(pieces), size):
             judge = judge_for(self._language)
-            tries = {piece: self._replies(piece, shares) for piece in pieces[start : start + size]}
-            batch = [reply for replies in tries.values() for reply in replies]
-            for _ in self._pipeline.run(batch) if batch else ():
-                pass
-            for piece, replies in tries.items():
+            tries = {piece: self._requests(piece, shares) for piece in pieces[start : start + size]}
+            outputs = iter(self._writer.write_all([each for own in tries.values() for each in own]))
+            for piece, requests in tries.items():
+                replies = [next(outputs) for _ in requests]
                 piece.attempts += len(replies)
                 piece.problem = "it was cut short" if replies else "the model has no room for it"
                 for text, spans in self._best_first(piece, replies):
@@ -97,37 +104,29 @@ class Voice:
     def _pairs(self) -> list[pairs.Pair]:
         lead = self.plan.lead
         shows = lead and lead.language == self._language and self.plan.method.stages.priming is not False
-        own = pairs.worked_pairs(self._pipeline, self._pipeline.passages(self.plan, lead if shows else None))
+        own = pairs.worked_pairs(
+            self._writer, self._writer.passages(self.plan, lead) if lead and shows else ()
+        )
         return own or (pairs.PLAIN_PAIRS if self._language == "en" else [])
 
-    def _replies(self, piece: Piece, shares: Sequence[float]) -> list[Reply]:
-        engine, sampling = self._pipeline.engine, self._request.sampling
+    def _requests(self, piece: Piece, shares: Sequence[float]) -> list[Request]:
+        engine, sampling, method = self._writer.engine, self._request.sampling, self.plan.method
         draft = piece.prose
         most = min(sampling.max_tokens, len(engine.vocabulary.encode([draft])[0]) * 7 // 4 + 12)
-        for skipped in range(len(self._pairs) + 1):
-            ask = partial(
-                pairs.prompt, self._pairs[skipped:], chat=engine.chat and (engine.remote or not self._pairs)
-            )
-            if len(tokens := engine.encode(ask(draft))) + most <= engine.context_length:
-                break
-        else:
-            return []
-        primed = Prefix.similarity(engine.encode(ask("a")), engine.encode(ask("b")))
         held = {} if engine.remote else self._held_tokens(draft)  # not every endpoint takes a bias
         sampling = replace(sampling, max_tokens=most, logit_bias=held | dict(sampling.logit_bias))
-        steer = partial(self._pipeline.compiler.steer, self._request.style, method=self.plan.method)
-        jobs = [
-            Job(
-                ask(draft),
-                tokens,
-                replace(sampling, seed=piece.seed + piece.attempts + number),
-                steer(strength=self.plan.strength * share),
-                guidance=Guidance(weight=0, floor=_FLOOR),
-                primed=primed,
+        return [
+            replace(
+                self._request,
+                prompt=draft,
+                draft=_Draft([Example(*pair) for pair in reversed(self._pairs)]),
+                method=replace(method, spelling=False) if isinstance(method, Contrast) else method,
+                strength=self.plan.strength * share,
+                sampling=replace(sampling, seed=piece.seed + piece.attempts + number),
+                stop="\n",
             )
             for number, share in enumerate(shares)
         ]
-        return [Reply(job, engine.vocabulary, Spelling().respeller(), ["\n"]) for job in jobs]
 
     def _held_tokens(self, draft: str) -> dict[int, float]:
         """A style pushes down the words that its author never needed, and these carry the draft's meaning."""
@@ -138,13 +137,13 @@ class Voice:
         held: dict[int, float] = {}
         kinds = ([draft], light), (words, light + _SUBSTANCE), (nouns, light + _NOUN), (facts, _FACT)
         for texts, nats in kinds:
-            [tokens] = self._pipeline.engine.vocabulary.encode(["".join(f" {text}" for text in texts)])
+            [tokens] = self._writer.engine.vocabulary.encode(["".join(f" {text}" for text in texts)])
             held |= dict.fromkeys(map(int, tokens), nats)
         return held
 
-    def _best_first(self, piece: Piece, replies: list[Reply]) -> list[tuple[str, list[Span]]]:
+    def _best_first(self, piece: Piece, replies: list[Output]) -> list[tuple[str, list[Span]]]:
         """The best changes as much as the strength asks."""
-        outputs = [each.output for each in replies if each.output and each.output.finish_reason == "stop"]
+        outputs = [each for each in replies if each.finish_reason == "stop"]
         tries = {editing.written(spans): spans for spans in (_tidied(o.spans, piece.prose) for o in outputs)}
         faults = {t: abs(checks.change(piece.prose, t) - self._due_change) for t in tries}
         return sorted(tries.items(), key=lambda each: faults[each[0]])
@@ -154,13 +153,9 @@ class Voice:
             return _ECHO
         if not marks.fits(text, piece.held, piece.prose):
             return "it lost or moved something that must stay exact"
-        shown = {run for _, passage in self._pairs for run in _runs(passage)}
-        return "it repeated a passage of the style" if shown & (_runs(text) - _runs(piece.prose)) else None
-
-
-def _runs(text: str) -> set[tuple[str, ...]]:
-    words = bare_words(text)
-    return {tuple(words[at : at + _RECITED]) for at in range(len(words) - _RECITED + 1)}
+        shown = Copies([passage for _, passage in self._pairs])
+        recited = shown.longest(text) >= _RECITED > shown.longest(piece.prose)
+        return "it repeated a passage of the style" if recited else None
 
 
 def _tidied(spans: list[Span], draft: str) -> list[Span]:

@@ -33,15 +33,6 @@ class Trace:
     def tokens(self) -> list[int]:
         return [step.token for step, _ in self.steps if step.token is not None]
 
-    @property
-    def plain_text(self) -> str:
-        return "".join(plain for _, plain in self.steps)
-
-
-def explain(trace: Trace, length: int) -> list[Span]:
-    """The spans of the first `length` characters that were written."""
-    return Explainer(trace).take(length)
-
 
 class Explainer:
     """Gives a text's spans from its start. It reads no further than it is asked, so the trace may grow."""

@@ -1,0 +1,86 @@
+"""Lay out what the writing pass sees: the priming, which is constant, and then the user's own turns.
+
+A model carries on in the voice of its own replies, so each passage stands as a reply that it gave. Passages
+that are quoted in its instructions, it copies.
+"""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from penname.engines.base import Engine, Message, Prompt
+from penname.writer.plan import Plan
+from penname.writer.request import Example, for_engine, room_after, tokens_of
+
+_INSTRUCTION = (
+    "You are the author of every reply in this chat. Write each one in exactly that voice, with its period, "
+    "its words and its turns of phrase, and do what is asked."
+)
+# Without it, a larger model goes back to being an assistant as soon as it is asked for something useful. It
+# heads every turn, the examples' too, which shows that it is no part of a request and is never repeated.
+_REMINDER = "(Do this clearly and fully, in your own voice and style.)"
+_REWORDING = (
+    "Reword each draft in the voice of your earlier replies, or else plainly. Say all that it says and "
+    "nothing more, in its own language, with the same names, numbers and marks such as [A]. Reply with the "
+    "text alone."
+)
+OWN_WORDS = (_INSTRUCTION, _REMINDER, _REWORDING)
+_FEWEST_EXAMPLES = 2  # shown where all of them would not fit
+
+
+class Layout(NamedTuple):
+    prompt: Prompt
+    tokens: list[int]
+    constant: int  # how many of them are the same whatever is asked, and hold nothing of the user's
+    shown: Sequence[Example] = ()
+
+
+def lay_out(plan: Plan, examples: Sequence[Example], engine: Engine) -> tuple[Layout, Layout | None]:
+    """The prompt with as much priming as leaves room for the reply, and then the same with none, if any did."""
+    if not plan.request.chat:
+        return Layout(plan.before, tokens_of(plan.before, engine), 0), None
+    chat = [_as_seen(message, plan) for message in plan.request.chat]
+    opening = [{"role": "system", "content": _REWORDING}] if plan.request.draft else []
+    needed = min(plan.sampling.max_tokens, engine.context_length // 2)
+    for shown in filter(None, (examples, examples[:_FEWEST_EXAMPLES])):
+        start, turns = _primed(chat, shown, plan)
+        if room_after(start + turns, engine) >= needed:
+            return _layout(start, turns, engine)._replace(shown=shown), _layout(opening, chat, engine)
+    return _layout(opening, chat, engine)._replace(constant=0), None
+
+
+def _as_seen(message: Message, plan: Plan) -> Message:
+    own = message["role"] == "assistant"
+    return {**message, "content": plan.in_plain_spelling(message["content"])} if own else message
+
+
+def _primed(
+    chat: list[Message], examples: Sequence[Example], plan: Plan
+) -> tuple[list[Message], list[Message]]:
+    """The priming, with the best example last, and the turns that follow it."""
+    instruction, label = (_REWORDING, "Draft: ") if plan.request.draft else (_INSTRUCTION, f"{_REMINDER}\n\n")
+    orders = [each["content"] for each in takewhile(lambda each: each["role"] == "system", chat[:-1])]
+    turns = chat[len(orders) :]
+    if plan.remote:
+        instruction = "\n\n".join([*orders, instruction])
+    elif orders:  # they follow the priming, so that it is read once whatever they are
+        first = turns[:1] if turns[0]["role"] == "user" else []
+        text = "\n\n".join([*orders, *(each["content"] for each in first)])
+        turns = [{"role": "user", "content": text}, *turns[len(first) :]]
+    start = [{"role": "system", "content": instruction}]
+    for request, passage in reversed(examples):
+        start += [{"role": "user", "content": label + request}, {"role": "assistant", "content": passage}]
+    return start, [{**t, "content": label + t["content"]} if t["role"] == "user" else t for t in turns]
+
+
+def _layout(start: list[Message], turns: list[Message], engine: Engine) -> Layout:
+    tokens = tokens_of(start + turns, engine)
+    return Layout(for_engine(start + turns, engine), tokens, constant_length(start, tokens, engine))
+
+
+def constant_length(start: list[Message], tokens: list[int], engine: Engine) -> int:
+    """How many of a prompt's tokens `start` alone decides. It is 0 if the template lets more come between."""
+    one, other = (tokens_of([*start, {"role": "user", "content": each}], engine) for each in "ab")
+    same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
+    length = max(same - 1, 0)  # the last may join with what is asked
+    return length if tokens[:length] == one[:length] else 0

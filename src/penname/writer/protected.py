@@ -1,0 +1,47 @@
+"""Follow a take as it is written, to say when it is in code, data or a list's form, or in a speech."""
+
+import re
+from collections.abc import Sequence
+
+from penname.engines.base import Region
+from penname.steering.ngrams import Vocabulary
+from penname.text.exact import ends_in_exact
+from penname.text.quotations import ends_in_quotation
+
+_BEFORE = 4000  # characters of a raw prompt are read
+_SETTLED = 60  # characters, after which a line of prose does not turn into code by one more word
+# A line with its next token: the opening of an item, a block or a table, or the end of a lead-in or an item.
+_FORM = re.compile(rb"[ \t]*(?:\d\d?[.)]?|[-*+]|(?:``|[{\[|]).*|(?:.*:|(?:\d+[.)]|[-*+]) .*)\s*\n\s*)")
+
+
+class Protected:
+    """Called before each new token, with the reply's tokens and the one that the plain model would add.
+
+    form: the plain model decides where a list or a block of code opens, and where its lines end.
+    """
+
+    def __init__(
+        self, vocabulary: Vocabulary, before: str, given: Sequence[str], *, speech: bool, form: bool
+    ) -> None:
+        self._vocabulary, self._given, self._speech, self._form = vocabulary, given, speech, form
+        self._written, self._tokens = bytearray(before[-_BEFORE:].encode()), 0
+        self._region: Region | None = None
+
+    def __call__(self, tokens: Sequence[int], plain_choice: int) -> Region:
+        new = b"".join(map(self._vocabulary.piece, tokens[self._tokens :]))
+        self._written += new
+        self._tokens = len(tokens)
+        line = self._written[self._written.rfind(b"\n") + 1 :]
+        if self._region is None or self._region is Region.EXACT or not self._goes_on(line, new):
+            text = self._written.decode(errors="replace")
+            if ends_in_exact(text, given=self._given):
+                self._region = Region.EXACT
+            else:
+                self._region = Region.SPEECH if self._speech and ends_in_quotation(text) else Region.PROSE
+        formal = self._form and _FORM.fullmatch(line + self._vocabulary.piece(plain_choice))
+        return Region.EXACT if formal else self._region
+
+    def _goes_on(self, line: bytearray, new: bytes) -> bool:
+        """Whether `new` plainly changes nothing, which saves reading the text at most steps."""
+        word = new.strip().rstrip(b",")
+        return len(line) > _SETTLED and not self._given and (not word or (word.isalpha() and word.islower()))
