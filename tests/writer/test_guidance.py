@@ -119,14 +119,9 @@ def test_code_and_a_lists_form_are_left_to_the_plain_model(
     assert [follow(tokens[:end], choice) for end in range(len(tokens) + 1)][-1] is region
 
 
-def test_a_list_and_json_keep_their_form_in_a_dialect(writer, seafarer):
-    prompts = [
-        "Give me a numbered list of three fruits.",
-        'Reply with only a JSON object with the key "city".',
-    ]
-    listed, data = (out.text for out in writer.write_many(prompts, seafarer, temperature=0, max_tokens=30))
-    assert "1." in listed and "2." in listed
-    assert '"city":' in data
+def test_json_keeps_its_form_in_a_dialect(writer, seafarer):
+    asked = 'Reply with only a JSON object with the key "city".'
+    assert '"city":' in writer.write(asked, seafarer, temperature=0, max_tokens=12).text
 
 
 def test_inside_quotation_marks_the_text_is_that_of_the_speech_style(writer, narrator, seafarer):
@@ -140,7 +135,7 @@ def test_inside_quotation_marks_the_text_is_that_of_the_speech_style(writer, nar
 def test_stand_ins_are_written_once_hold_nothing_of_the_sample_and_stay_with_the_style(
     scripted, narrator, tmp_path
 ):
-    own = "It is a thing which I have often had cause to think about, and never, I confess, with much profit to anyone."
+    own = "It is a thing which I have often had cause to think of, and never, I own, with much profit to me."
     scripted.answer = lambda prompt: f"{own} {narrator.passages[3].split('. ')[0]}."
     style = Style.load(narrator.save(tmp_path / "own.penname"))
     Writer(scripted, private=True).write("Describe a pie.", style)

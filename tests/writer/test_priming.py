@@ -58,7 +58,7 @@ def test_priming_passages_are_short_and_hold_nothing_private(job, narrator):
 
 def test_short_messages_are_not_glued_together():
     verbs = ("do", "fix", "get", "see", "make", "send", "find", "move", "try")
-    lines = [f"oh well i do not think we can {verb} it today" for verb in verbs]
+    lines = [f"Oh well, I do not think we can {verb} it today." for verb in verbs]
     excerpts = Style.from_texts(lines).excerpts
     assert len(excerpts) == 8
     assert set(excerpts) <= set(lines)

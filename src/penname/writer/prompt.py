@@ -36,7 +36,7 @@ class Layout(NamedTuple):
 
 
 def lay_out(plan: Plan, examples: Sequence[Example], engine: Engine) -> tuple[Layout, Layout | None]:
-    """The prompt with as much priming as leaves room for the reply, and then the same with none, if any did."""
+    """The prompt with as much priming as leaves room for the reply; then, if any did, the same with none."""
     if not plan.request.chat:
         return Layout(plan.before, tokens_of(plan.before, engine), 0), None
     chat = [_as_seen(message, plan) for message in plan.request.chat]
