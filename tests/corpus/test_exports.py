@@ -202,7 +202,8 @@ def test_whatsapps_dates_and_times(stamp):
 
 
 def test_a_diary_with_times_is_not_a_chat():
-    assert PROSE[0] in read("diary.txt", "\n\n".join(f"3/6/24, 9:10 - {text}" for text in PROSE))[0]
+    entries = tuple(f"3/6/24, 9:10 - {text}" for text in PROSE)
+    assert read("diary.txt", "\n\n".join(entries)) == entries
 
 
 README = {"README.txt": PROSE[0], "account/user.json": json.dumps({"bio": PROSE[1]})}

@@ -23,6 +23,8 @@ from corpus.sample_files import (
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
+from penname import Style
+
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"]
 
 
@@ -48,6 +50,9 @@ def test_decomposed_accents():
             "À côté de l’église, où l’été dernier naïvement il rêvait, ça sentait déjà le cœur d’août.",
         ),
         ("cp1252", "It cost £5."),
+        ("cp1252", "We went down to the harbour at six and waited for the boat. It’s a café, naïve."),
+        ("cp1250", "Včera večer jsme šli k řece, abychom viděli, jak slunce zapadá za loukou."),
+        ("cp1254", "Dün akşam güneşin çayırın ardında batışını görmek için ırmağa gittik."),
         ("cp1251", "Утром над рекой стоял туман, и мы долго ждали, когда же наконец придёт старый паром."),
         ("cp1250", "Wczoraj wieczorem poszliśmy nad rzekę, żeby zobaczyć, jak słońce zachodzi za łąką."),
         ("cp932", "朝早く、私たちは川のそばで古い船が来るのを待っていた。その日は天気がよく、人も多かった。"),
@@ -163,7 +168,7 @@ def test_word_takes_insertions_and_leaves_deletions_heads_and_contents():
             "<w:del><w:r><w:delText>old</w:delText></w:r></w:del><w:ins><w:r><w:t>new.</w:t></w:r></w:ins>"
         )
         for change in parse_xml(f"<w:p {nsdecls('w')}>{changes}</w:p>"):
-            document.paragraphs[0]._p.append(change)
+            document.element.body[0].append(change)
 
     assert read("a.docx", word(["It is "], edit)) == ("It is new.",)
 
@@ -227,12 +232,14 @@ def test_pdf_pages_that_are_alike_keep_their_text():
     assert read("a.pdf", pdf([plain(PROSE[:3], width=70).split("\n")] * 3)) == PROSE[:3]
 
 
-def test_a_tar_archive_and_a_style_are_not_taken_for_text(narrator, tmp_path):
-    (tmp_path / "a.txt").write_text(plain() * 500, encoding="utf-8")
+def test_a_tar_archive_and_a_style_are_not_taken_for_text(tmp_path):
+    (tmp_path / "a.txt").write_text(plain(), encoding="utf-8")
     with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as archive:
         archive.add(tmp_path / "a.txt", "a.txt")
     assert "tar archive. Unpack it" in refusal("a.tar.gz", (tmp_path / "a.tar.gz").read_bytes())
-    assert "not a sample" in refusal("a.penname", narrator.save(tmp_path / "a.penname").read_bytes())
+    assert "not a sample" in refusal(
+        "a.penname", Style.from_texts(PASSAGES, spelling=False).save(tmp_path / "a.penname").read_bytes()
+    )
 
 
 def test_gzip_in_capitals_and_inside_a_zip():

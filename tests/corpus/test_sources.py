@@ -12,11 +12,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from corpus.sample_files import PASSAGES, page, paragraphs_html, pdf, plain, refusal, word, zipped
 
-from penname.corpus import read_sources, read_text_file, read_uploads
+from penname.corpus import read_sources, read_text_exactly, read_text_file, read_uploads
 from penname.errors import SampleError
 
 LIMIT = 200_000_000
-MEGABYTE = b"words " * 170_000
+MEGABYTE = b"w" * 1_020_000
 
 
 def test_a_nested_folder_reports_and_skips_bad_files(tmp_path):
@@ -88,6 +88,20 @@ def test_a_text_file_is_decoded_and_not_cleaned(tmp_path):
     assert read_text_file(tmp_path / "draft.md") == "# Chapter 1\n\n  _café_\n"
     with pytest.raises(SampleError, match="is a directory"):
         read_text_file(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        ("", "utf-8"),
+        ("", "cp1252"),
+        *(("\ufeff", f"utf-{kind}") for kind in ("8", "16-le", "16-be", "32-be")),
+    ],
+)
+def test_a_text_read_exactly_gives_its_bytes_back(tmp_path, mark, encoding):
+    text = mark + plain().replace("\n", "\r\n", 3)
+    (tmp_path / "draft.txt").write_bytes(text.encode(encoding))
+    assert read_text_exactly(tmp_path / "draft.txt") == (text, encoding)
 
 
 def test_an_uploads_name_is_never_opened(tmp_path):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from penname.corpus.document import Part, fold, listing
+from penname.corpus.document import Part, Selection, fold, listing
 from penname.errors import SampleError, SeveralAuthors
 from penname.text.words import count_words
 
@@ -13,10 +13,9 @@ LARGEST_MEETING = 20  # labelled speakers. More than this are a playwright's cha
 TITLE = re.compile(r"(?:mr|mrs|ms|miss|dr|sir|lady|lord|aunt|uncle)\b")
 
 
-def choose_authors(
-    parts: Sequence[Part], sender: str | None, place: str, *, dialogue: bool
-) -> set[str] | None:
+def choose_authors(parts: Sequence[Part], selection: Selection, place: str) -> set[str | None] | None:
     """The values of `Part.author` to keep, or None to keep them all."""
+    sender, dialogue = selection.sender, selection.dialogue
     names = _names(parts)
     words: Counter[str] = Counter()
     for part in parts:
@@ -27,22 +26,19 @@ def choose_authors(
         if dialogue or len(cast) > LARGEST_MEETING:
             words = Counter({name: count for name, count in words.items() if name not in cast})
         if len(words) > 1:
-            raise _several(f"There are several authors in {place}", words, f" Or pass --from {EVERYONE}.")
+            choices = f"{_choices(words)} Or pass --from {EVERYONE}."
+            raise SeveralAuthors(f"There are several authors in {place}. {choices}", words)
         return None
     if fold(sender) == EVERYONE:
         return None
     if not words:
-        remedy = (
-            "Leave it out." if dialogue else "Leave it out, or add --dialogue to pick a character's speech."
-        )
-        raise SampleError(f"Cannot use --from: nothing in {place} says whose words it holds. {remedy}")
-    known = {
-        (fold(label), names[p.author]) for p in parts if p.author for label in (p.author, p.alias) if label
-    }
+        remedy = "Leave it out" + ", or add --dialogue to pick a character's speech" * (not dialogue)
+        raise SampleError(f"Cannot use --from: nothing in {place} says whose words it holds. {remedy}.")
+    known = {(fold(label), names[p.author]) for p in parts if p.author for label in (p.author, p.alias)}
     whole = any(label == fold(sender) for label, _ in known)
     wanted = [sender] if whole else asked_names(sender)
     chosen = {name for each in wanted for name in _named(each, known, words, place, dialogue)}
-    return {author for author, name in names.items() if name in chosen}
+    return {None, *(author for author, name in names.items() if name in chosen)}
 
 
 def asked_names(sender: str) -> list[str]:
@@ -71,8 +67,8 @@ def _named(
     if exact or len(partly) == 1:
         return exact or partly
     if partly:
-        problem = f'"{listing([asked])}" fits several authors in {place}'
-        raise _several(problem, Counter({name: words[name] for name in sorted(partly)}))
+        words = Counter({name: words[name] for name in sorted(partly)})
+        raise SeveralAuthors(f"{asked!r:.80} fits several authors in {place}. {_choices(words)}", words)
     raise SampleError(f"Nothing in {place} is from {listing([asked])}. {_choices(words)}")
 
 
@@ -83,7 +79,3 @@ def _words(name: str) -> set[str]:
 def _choices(words: Counter[str]) -> str:
     counted = (f"{name[:60]} ({count:,} word{'s' * (count != 1)})" for name, count in words.most_common())
     return f"Pass --from with one of: {listing(counted, 20)}."
-
-
-def _several(problem: str, words: Counter[str], more: str = "") -> SeveralAuthors:
-    return SeveralAuthors(f"{problem}. {_choices(words)}{more}", words)

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from penname.corpus.authors import choose_authors
-from penname.corpus.cleaning import clean_lightly
+from penname.corpus.cleaning import clean_lightly, clean_prose, clean_records
 from penname.corpus.dialogue import speeches
 from penname.corpus.document import (
     MAX_BYTES,
-    MAX_MB,
+    OVER_LIMIT,
     NoMatch,
     NotWriting,
     Part,
@@ -23,7 +23,7 @@ from penname.corpus.document import (
 from penname.corpus.exchanges import Exchange
 from penname.corpus.export_folders import writing_files
 from penname.corpus.formats.table import find_format
-from penname.corpus.sources import decompressed, find, find_file, members, upload
+from penname.corpus.sources import decompressed, find, members, upload
 from penname.errors import SampleError
 from penname.text.words import count_words
 
@@ -106,18 +106,6 @@ def read_texts(texts: Iterable[str]) -> Corpus:
     return Corpus(passages, (FileReport("texts", kept, max(0, sum(map(count_words, given)) - kept)),))
 
 
-def read_text_file(path: str | os.PathLike[str]) -> str:
-    """One text file, or "-" for stdin, in any encoding: in NFC with plain newlines, and not cleaned."""
-    source = find_file(os.fspath(path))
-    try:
-        document = source.load()
-        if document.content.startswith((b"%PDF-", b"PK\x03\x04", b"{\\rtf")):
-            raise Unreadable("it is not plain text. Save it as a .txt or Markdown file.")
-        return document.text()
-    except Unreadable as error:
-        raise SampleError(f"Cannot read {source.name}: {error}") from error
-
-
 def _selection(field: str | int | None, where: Where, sender: str | None, dialogue: bool) -> Selection:
     if not isinstance(sender, str | None):
         raise SampleError(f"Cannot use {sender!r:.80} as the sender. Pass names or addresses in one string.")
@@ -127,9 +115,7 @@ def _selection(field: str | int | None, where: Where, sender: str | None, dialog
     for condition in _each(where or []):
         key, equals, value = normalise(condition).partition("=")
         if not (equals and key.strip()):
-            raise SampleError(
-                f'Cannot use --where "{listing([condition])}". Write COLUMN=VALUE, as in speaker=Todd.'
-            )
+            raise SampleError(f"Cannot use --where {condition!r:.80}. Write COLUMN=VALUE, as in who=Todd.")
         conditions.setdefault(key.strip(), []).append(value)
     column = None if field in (None, "") else normalise(str(field))
     return Selection(column, conditions, normalise(sender or "").strip() or None, bool(dialogue))
@@ -143,9 +129,7 @@ def _each(value: object) -> list[str]:
 
 def _check_total(size: int) -> None:
     if size > MAX_BYTES:
-        raise SampleError(
-            f"The sample is over the limit of {MAX_MB} MB of text. Pass less; a few MB are plenty."
-        )
+        raise SampleError(f"The sample is {OVER_LIMIT}")
 
 
 @dataclass
@@ -157,14 +141,12 @@ class _File:
     problem: Unreadable | None = None
 
 
+@dataclass
 class _Reader:
-    def __init__(self, selection: Selection) -> None:
-        self.selection = selection
-        self.size = 0
+    selection: Selection
+    size: int = 0  # of the text so far
 
     def read_all(self, place: str, sources: list[Source], *, in_archive: bool = False) -> list[_File]:
-        sources = writing_files(sources) if len(sources) > 1 else sources
-        _check_total(self.size + sum(source.size for source in sources if source.size <= MAX_BYTES))
         files = [file for source in sources for file in self._read(source, in_archive)]
         _check_most_was_read(place, files)
         return files
@@ -176,17 +158,17 @@ class _Reader:
             if not in_archive:  # archives within archives could unpack without end
                 document = decompressed(document)
                 if (inside := members(document)) is not None:
-                    return self.read_all(source.name, inside, in_archive=True)
+                    return self.read_all(source.name, writing_files(inside), in_archive=True)
             kind = find_format(document)
             file.has_records, file.dropped = kind.records, document.dropped
-            file.parts = kind.read(document, self.selection)
+            found = kind.read(replace(document, selection=self.selection))
+            drop = document.drop
+            file.parts = clean_prose(found, drop) if isinstance(found, str) else clean_records(found, drop)
             if not file.parts:
                 failure = NoMatch if file.dropped else NotWriting
-                raise failure(
-                    "no writing is left once it is cleaned. Pass a file with your own prose or verse."
-                )
+                raise failure("no writing is left once it is cleaned. Pass a file with your own writing.")
             if self.selection.dialogue:
-                file.parts = speeches(file.parts, document.drop)
+                file.parts = speeches(file.parts, drop)
                 if not file.parts:
                     raise NoMatch("it has no speech in quotation marks. Leave out --dialogue.")
         except Unreadable as error:
@@ -214,8 +196,8 @@ def _check_most_was_read(place: str, files: list[_File]) -> None:
 
 
 def _gather(groups: list[tuple[str, list[Source]]], selection: Selection, place: str) -> Corpus:
-    named = [source for _, sources in groups for source in sources if not source.optional]
-    _check_total(sum(source.size for source in named if source.size <= MAX_BYTES))
+    groups = [(name, writing_files(sources)) for name, sources in groups]
+    _check_total(sum(source.size for _, sources in groups for source in sources if source.size <= MAX_BYTES))
     reader = _Reader(selection)
     files = [file for name, sources in groups for file in reader.read_all(name, sources)]
     parts = [part for file in files for part in file.parts]
@@ -227,20 +209,18 @@ def _gather(groups: list[tuple[str, list[Source]]], selection: Selection, place:
         raise SampleError(_why_nothing(with_records, place) if with_records else unused)
     if selection.field and not with_records:
         log.warning(f"--field had no effect on {place}: it has no JSON, CSV or TSV records.")
-    return _corpus(files, choose_authors(parts, selection.sender, place, dialogue=selection.dialogue))
+    return _corpus(files, choose_authors(parts, selection, place))
 
 
-def _corpus(files: list[_File], authors: set[str] | None) -> Corpus:
+def _corpus(files: list[_File], authors: set[str | None] | None) -> Corpus:
     """The first copy of each passage of those authors."""
     passages: dict[str, None] = {}
     reports, dropped = [], []
     for file in files:
         kept = 0
         for part in file.parts:
-            if not (authors is None or part.author is None or part.author in authors):
-                file.dropped.append(
-                    (part.text, "another's words" if part.author else "words of no named author")
-                )
+            if authors is not None and part.author not in authors:
+                file.dropped.append((part.text, "another's words" if part.author else "no author's words"))
             elif part.text in passages:
                 file.dropped.append((part.text, "a repeat"))
             else:

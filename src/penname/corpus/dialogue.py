@@ -48,9 +48,7 @@ def speeches(parts: list[Part], drop: Drop) -> list[Part]:
         last = turns[-1] if turns else None
         if last and _goes_on(last, speech):
             ending = last.text if speech.before.rstrip()[-1] in ",;:—" else _closed(last.text)
-            turns[-1] = Speech(
-                f"{ending} {speech.text}", last.before, speech.after, last.speaker or speech.speaker
-            )
+            last.text, last.speaker = f"{ending} {speech.text}", last.speaker or speech.speaker
         else:
             turns.append(speech)
     return [part for part in parts if part.speaks and part.author] + [
@@ -64,18 +62,13 @@ def _is_speech(text: str, start: int, end: int) -> bool:
     """A title or a word in quotation marks has no punctuation of its own, and is part of its sentence."""
     inner, lead = _unquoted(text[start:end]), text[max(0, start - 3) : start]
     punctuated = not inner[-1:].isalnum() or text[end : end + 1] in ",.\n"
-    return (
-        punctuated
-        and any(map(str.isalpha, inner))
-        and not (lead.rstrip(" ")[-1:].isalpha() and inner[0].islower())
-    )
+    runs_on = lead.rstrip(" ")[-1:].isalpha() and inner[:1].islower()
+    return punctuated and any(map(str.isalpha, inner)) and not runs_on
 
 
 def _unquoted(quotation: str) -> str:
-    opener = quotation[0]
-    return (
-        quotation[1:-1].strip() if quotation[-1] in (MARKS if opener in MARKS else "'‘’") else quotation[1:]
-    )
+    closed = quotation[-1] in (MARKS if quotation[0] in MARKS else "'‘’")
+    return quotation[1:-1].strip() if closed else quotation[1:]
 
 
 def _closed(text: str) -> str:

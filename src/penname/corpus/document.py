@@ -4,21 +4,34 @@ import contextlib
 import logging
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-MAX_MB = 200
-MAX_BYTES = MAX_MB * 1_000_000
+from penname.errors import first_line
+
+MAX_BYTES = 200_000_000
+OVER_LIMIT = f"over the limit of {MAX_BYTES // 10**6} MB. Pass a part of it; a few MB are plenty."
+# A few accents fit many rare code pages by chance, so those are not guessed.
 ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "mac_roman", "koi8_r"),
-    *(f"cp{page}" for page in (*range(1250, 1258), 932, 949)),
-    *("euc_jp", "gb18030", "big5"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "koi8-r"),
+    *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
+    *("euc-jp", "iso-2022-jp", "gb18030", "big5"),
 ]
 
 Drop = Callable[[str, str], None]  # takes a text that is left out, and the reason
 
 log = logging.getLogger("penname")
+
+
+class Selection(NamedTuple):
+    """Which part of a file the user asked for: a column, some rows, an author, the quoted speech."""
+
+    field: str | None = None
+    where: Mapping[str, list[str]] = {}
+    sender: str | None = None
+    dialogue: bool = False
+    quotations: bool = False  # block quotations stay, as in a manuscript
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,7 @@ class Document:
     content: bytes
     suffix: str = ""
     charset: str | None = None  # as a server, a mail or a page declares it
+    selection: Selection = field(default_factory=Selection)
     dropped: list[tuple[str, str]] = field(default_factory=list)
 
     def drop(self, text: str, reason: str) -> None:
@@ -41,34 +55,31 @@ class Document:
 
     def text(self) -> str:
         """The content in NFC, with plain newlines and no byte order mark."""
-        return normalise(self._decoded().replace("\ufeff", "").rstrip("\0\x1a"))
+        return normalise(self.decode()[0])
 
-    def _decoded(self) -> str:
-        declared = (self.charset or "utf-8").lower()
-        # Declarations are often wrong, valid UTF-8 is no accident, and Latin-1 means Windows-1252.
-        for encoding in (
-            [declared] if "2022" in declared else ["utf-8", re.sub("^iso-8859-1$", "cp1252", declared)]
-        ):
+    def decode(self) -> tuple[str, str]:
+        """The text as it stands, with any byte order mark, and the codec that gives the same bytes back."""
+        import chardet
+
+        content = self.content.replace(b"\r", b"\n")  # chardet takes bare CRs as proof of Mac Roman
+        guess = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS, compat_names=False)
+        encoding = re.sub("^ascii$|^utf-8-sig$", "utf-8", guess["encoding"] or "utf-8")
+        if encoding in ("utf-16", "utf-32"):
+            encoding += "-le" if content.startswith(b"\xff") else "-be"
+        # Valid UTF-8 is no accident, whatever is declared, and Latin-1 means Windows-1252.
+        if self.charset and not encoding.startswith("utf"):
             with contextlib.suppress(LookupError, ValueError):
-                if b"\0" not in self.content:
-                    return self.content.decode(encoding)
-        from charset_normalizer import from_bytes
-
-        guesses = from_bytes(self.content, cp_isolation=ENCODINGS)
-        best = guesses.best()
-        if best is None or not str(best).strip("\0"):
+                declared = re.sub("(?i)^iso-8859-1$", "cp1252", self.charset)
+                return self.content.decode(declared), declared
+        try:
+            text = self.content.decode(encoding)
+        except UnicodeError:
+            text = "\0"
+        if text and not text.strip("\0"):
             raise Unreadable("it holds binary data, or mixes encodings. Pass a text file, saved as UTF-8.")
-        # A few accents fit many code pages about equally well. The commonest one settles a tie.
-        close = (
-            each for each in guesses if each.chaos <= best.chaos and each.coherence > best.coherence - 0.03
-        )
-        if any("cp1252" in each.could_be_from_charset for each in close):
-            return self.content.decode("cp1252")
-        if not best.encoding.startswith("utf"):
-            log.warning(
-                "Read %s as %s. If its letters look wrong, save it as UTF-8.", self.name, best.encoding
-            )
-        return str(best)
+        if not encoding.startswith(("utf", "cp1252")):
+            log.warning("Read %s as %s. If its letters look wrong, save it as UTF-8.", self.name, encoding)
+        return text, encoding
 
 
 @dataclass(frozen=True)
@@ -79,16 +90,6 @@ class Source:
     load: Callable[[], Document]
     size: int = 0  # bytes of text, where that is known beforehand
     optional: bool = False  # found in a folder, so that it is skipped if it is bad
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which part of a file the user asked for: a column, some rows, an author, the quoted speech."""
-
-    field: str | None
-    where: dict[str, list[str]]
-    sender: str | None
-    dialogue: bool
 
 
 class Part(NamedTuple):
@@ -112,12 +113,24 @@ class NotWriting(Unreadable):
     """A picture, an empty note or the like, from which nothing is lost."""
 
 
+@contextlib.contextmanager
+def parsing(what: str, remedy: str = "Open it, and save it again.") -> Iterator[None]:
+    """Goes round a library's parser, in which a damaged file can raise nearly anything."""
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Exception as error:
+        raise Unreadable(f"{what} is damaged ({first_line(error)}). {remedy}") from error
+
+
 def check_size(size: int, what: str = "it is") -> None:
     if size > MAX_BYTES:
-        raise Unreadable(f"{what} over the limit of {MAX_MB} MB. Pass a part of it; a few MB are plenty.")
+        raise Unreadable(f"{what} {OVER_LIMIT}")
 
 
 def normalise(text: str) -> str:
+    text = text.replace("\ufeff", "").rstrip("\0\x1a")
     return unicodedata.normalize("NFC", re.sub("\r\r\n|\r\n?", "\n", text) if "\r" in text else text)
 
 

@@ -1,5 +1,6 @@
 """Fetch a sample from an http(s) URL."""
 
+import mimetypes
 from pathlib import PurePosixPath
 
 import httpx
@@ -8,16 +9,7 @@ from penname.corpus.document import Document, Unreadable, check_size
 from penname.errors import first_line
 
 TIMEOUT = 30  # seconds of silence
-# Servers call most things text/plain or octet-stream, so for those the URL's suffix decides.
-MEDIA_TYPES = {
-    "text/html": ".html",
-    "application/xhtml+xml": ".html",
-    "text/markdown": ".md",
-    "text/csv": ".csv",
-    "text/tab-separated-values": ".tsv",
-    "application/json": ".json",
-    "message/rfc822": ".eml",
-}
+VAGUE = ("text/plain", "application/octet-stream")  # servers call most things so, and the URL must decide
 
 
 def download(name: str, url: str) -> Document:
@@ -39,5 +31,6 @@ def download(name: str, url: str) -> Document:
             f"the download failed ({first_line(error)}). Check the address and the network."
         ) from error
     media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-    suffix = MEDIA_TYPES.get(media_type) or PurePosixPath(response.url.path).suffix.lower()
+    suffix = None if media_type in VAGUE else mimetypes.guess_extension(media_type)
+    suffix = suffix or PurePosixPath(response.url.path).suffix.lower()
     return Document(name, bytes(content), suffix, response.charset_encoding)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from penname.corpus.archive import CHUNK, gunzip, open_zip
+from penname.corpus.archive import gunzip, unzip
 from penname.corpus.document import Document, NotWriting, Source, Unreadable, check_size, printable
 from penname.corpus.formats.table import BY_SUFFIX, refuse_foreign
 
@@ -62,15 +62,15 @@ def members(document: Document) -> list[Source] | None:
     """The files of a .zip, which is read like a folder; None for any other document."""
     if document.suffix != ".zip" or not document.content.startswith(ZIP):
         return None
-    archive = open_zip(document.content)
+    archive = unzip(document.content)
 
     def load(name: str, path: str) -> Document:
         _check_suffix(path)
-        return Document(name, archive.read(path), _suffix(path))
+        return Document(name, archive[path], _suffix(path))
 
     return [
         Source(name := printable(f"{document.name}/{path}"), partial(load, name, path), optional=True)
-        for path in sorted(set(archive.namelist()))
+        for path in sorted(archive)
         if not path.endswith("/") and not any(map(CLUTTER.match, path.split("/")))
     ]
 
@@ -105,9 +105,7 @@ def _file(path: str, *, optional: bool) -> Source:
         except (FileNotFoundError, ValueError) as error:
             raise Unreadable("there is no such file or folder. Check the path.") from error
         except OSError as error:
-            raise Unreadable(
-                f"{(error.strerror or 'it failed').lower()}. Check the path and its permissions."
-            ) from error
+            raise Unreadable(f"{str(error.strerror).lower()}. Check the path and its permissions.") from error
 
     size = _text_size(path, Path(path).stat().st_size) if os.path.isfile(path) else 0
     return Source(name, load, size, optional)
@@ -123,7 +121,7 @@ def _load_stdin() -> Document:
 
 def _read(stream: BinaryIO) -> bytes:
     content = bytearray()
-    while chunk := stream.read(CHUNK):
+    while chunk := stream.read(1 << 20):
         content += chunk
         check_size(len(content))
     return bytes(content)

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from itertools import compress
 
 from penname.corpus.cleaning import boilerplate, gutenberg
 from penname.corpus.cleaning.hyphens import mend_hyphens
 from penname.corpus.cleaning.line_breaks import split_passages
 from penname.corpus.cleaning.page_breaks import join_pages
-from penname.corpus.document import Drop, Part, cut, normalise
+from penname.corpus.document import Document, Drop, Part, cut, normalise
 
 TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 # Control codes, soft hyphens, zero-width spaces, direction overrides and halves of surrogate pairs.
@@ -23,11 +22,9 @@ EDITORS_NOTE = re.compile(
     r"|<<THIS ELECTRONIC VERSION[^>]{0,1000}>>"
 )
 RULE = re.compile(r"\n[ \t]*(?:[-=*_~#][ \t]*){3,}+(?=\n)")
-# The tail of a contents line: a row of dots or a tab, and a page number.
-LEADER = re.compile(r"(?:\.{4}|(?: \.){3}|…{2}|\t) *\d{1,4}$")
+CONTENTS_LINE = re.compile(r"^.{1,160}(?:\.{4}|(?: \.){3}|…{2}) *\d{1,4}$", re.MULTILINE)
 ITALICS = re.compile(r"(?<![^\s\"'“‘„»«(\[—–-])_([^\s_](?:[^_]{0,2000}[^\s_])?)_(?!\w)")
-LONE_UNDERSCORE = re.compile(r"(?<!_)_(?!_)")
-FOOTNOTE_MARK = re.compile(r"\[\d{1,3}\]|\*\d\b")
+GUTENBERG_MARK = re.compile(r"(?<!_)_(?!_)|\[\d{1,3}\]|\*\d\b")  # of italics or a footnote
 BULLET = re.compile(r"[*•◦▪‣] ")
 
 
@@ -35,10 +32,18 @@ def clean_prose(text: str, drop: Drop) -> list[Part]:
     """A document, which may have pages, chapters, speakers and a Gutenberg wrapper."""
     text = visible(normalise(text))
     books = gutenberg.unwrap(text, drop)
-    if books is None:
-        return boilerplate.drop_apparatus(_passages(text, drop), drop)
-    found = ([_without_gutenberg_marks(part) for part in _passages(book, drop)] for book in books)
-    return [part for book in found for part in boilerplate.drop_apparatus(book, drop, gutenberg=True)]
+    parts = []
+    for book in [text] if books is None else books:
+        book = join_pages(_without_markup(book, drop), drop)
+        if any(leader in book for leader in ("....", " . . .", "……")):
+            book = cut(CONTENTS_LINE, book, "a contents list", drop)
+        passages = _finish(split_passages(book))
+        if books:
+            passages = [
+                p._replace(text=_single_spaced(GUTENBERG_MARK.sub("", p.text)).strip()) for p in passages
+            ]
+        parts += boilerplate.drop_apparatus(passages, drop, gutenberg=bool(books))
+    return parts
 
 
 def clean_records(records: Iterable[Part], drop: Drop) -> list[Part]:
@@ -58,13 +63,10 @@ def clean_records(records: Iterable[Part], drop: Drop) -> list[Part]:
 def clean_lightly(text: str) -> list[str]:
     """A text that a program chose: find its passages, and drop nothing but a Gutenberg wrapper."""
     text = visible(normalise(text))
+    unreported = Document("", b"").drop
     if gutenberg.unwrap(text, unreported) is not None:
         return [part.text for part in clean_prose(text, unreported)]
     return mend_hyphens([_single_spaced(part.text) for part in split_passages(text)])
-
-
-def unreported(text: str, reason: str) -> None:
-    pass
 
 
 def join_paragraphs(paragraphs: list[str]) -> str:
@@ -79,10 +81,6 @@ def join_paragraphs(paragraphs: list[str]) -> str:
     return "\n".join(paragraphs) if lines else "\n\n".join(filled)
 
 
-def _passages(text: str, drop: Drop) -> list[Part]:
-    return _finish(split_passages(_without_leaders(join_pages(_without_markup(text, drop), drop), drop)))
-
-
 def visible(text: str) -> str:
     for separator, replacement in LINE_SEPARATORS.items():
         text = text.replace(separator, replacement)
@@ -95,33 +93,11 @@ def _without_markup(text: str, drop: Drop) -> str:
     return RULE.sub("\n", cut(EDITORS_NOTE, text, "an editor's note", drop))
 
 
-def _without_leaders(text: str, drop: Drop) -> str:
-    if not any(leader in text for leader in ("....", " . . .", "……", "\t")):
-        return text
-    lines = text.split("\n")
-    entries = [
-        line[-1:].isdigit() and len(line.replace(".", "").split()) < 20 and bool(LEADER.search(line[-16:]))
-        for line in lines
-    ]
-    if sum(entries) > len(lines) / 2:  # a list with a number after each line, not a book with contents
-        return text
-    drop("\n".join(compress(lines, entries)), "a contents list")
-    return "\n".join("" if entry else line for line, entry in zip(lines, entries, strict=True))
-
-
 def _finish(parts: list[Part]) -> list[Part]:
     texts = mend_hyphens([_single_spaced(part.text) for part in parts])
     texts = [text[2:] if BULLET.match(text) else text for text in texts]
     texts = [ITALICS.sub(r"\1", text) if "_" in text else text for text in texts]
     return [part._replace(text=text) for part, text in zip(parts, texts, strict=True)]
-
-
-def _without_gutenberg_marks(part: Part) -> Part:
-    if not any(mark in part.text for mark in "_[*"):
-        return part
-    return part._replace(
-        text=_single_spaced(FOOTNOTE_MARK.sub("", LONE_UNDERSCORE.sub("", part.text))).strip()
-    )
 
 
 def _single_spaced(passage: str) -> str:

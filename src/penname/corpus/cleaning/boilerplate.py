@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from itertools import takewhile
 
 from penname.corpus.document import Drop, Part
@@ -23,12 +22,15 @@ CONTENTS = re.compile(
     r"|table des matières)[.:]?(?:\n|$)",
     re.IGNORECASE,
 )
+# A line that ends in a number, or has capitals on its last word and on every long one.
+TITLED = re.compile(r".*\d|(?!.*(?<!\S)[a-zß-ÿ]{5})(?:.* )?[“\"'(]*[A-ZÀ-Þ]\S*")
 LONGEST_CONTENTS = 400  # entries
 LONGEST_TITLE_PAGE = 20  # lines
 LONGEST_TITLE = 40  # words
 
-NOTICE_START = re.compile(
-    r"(?:(?:text )?copyright,? (?:©|\(c\)|\d{4})|© ?\w|\(c\) \d{4}|all rights reserved|isbn[-: ]+\d"
+NOTICE = re.compile(
+    r"[\[(<*]*(?:(?:text )?copyright,? (?:©|\(c\)|\d{4})|© ?\w|\(c\) \d{4}|all rights reserved|isbn[-: ]+\d"
+    r"|(?=.{0,400}$)(?=.*rights reserved).*(?:©|Copyright)"
     r"|(?:this )?e-?text (?:was )?(?:prepared|produced)"
     r"|this is a work of fiction\. (?:names|all|any)|no part of this (?:\w+ ){1,2}may be"
     r"|(?:the )?project gutenberg(?:['’]s)? e-?(?:book|text)|permission is hereby granted"
@@ -40,9 +42,11 @@ NOTICE_START = re.compile(
     r"|this (?:e-?mail|message) [\w ]{0,40}(?:is|are|may be|contains?) (?:\w+ )?confidential)",
     re.IGNORECASE,
 )
-# Phrases that mark a notice wherever they stand. A passing mention of copyright or Gutenberg does not.
-NOTICE_PHRASES = ("Gutenberg-tm", "Gutenberg™", "Project Gutenberg License", "Gutenberg Literary Archive")
-CREDIT = re.compile(r"(?:Produced|Transcribed|Prepared|Scanned) (?:by|from)|Note: Project")
+# It marks a notice wherever it stands. A passing mention of Gutenberg does not.
+LICENCE = re.compile("Gutenberg(?:-tm|™| License| Literary Archive)")
+CREDIT = re.compile(
+    r"(?:Produced|Transcribed|Prepared|Scanned) (?:by|from)|Note: Project|(?s:.*)G(?:utenberg|UTENBERG)"
+)
 NOTES_HEADING = re.compile(r"[\[(*_ ]*transcriber['’]?s?['’]? (?:notes?|amendments|changes)\b", re.IGNORECASE)
 NOTE_SIGN = re.compile(
     r"\b(?:errors?|typo\w*|misprints?|punctuation|spellings?|hyphen\w*|italics?|footnotes?"
@@ -55,97 +59,56 @@ NOTE_SIGN = re.compile(
 LETTER = re.compile(r"[^\W\d_]")
 
 
-def drop_notices(parts: list[Part], drop: Drop) -> list[Part]:
-    parts = _without(parts, lambda text: not LETTER.search(text), "text with no letters", drop)
-    return _without(parts, _is_notice, "a legal notice", drop)
-
-
-def drop_apparatus(parts: list[Part], drop: Drop, *, gutenberg: bool = False) -> list[Part]:
-    parts = drop_notices(_without_transcribers_notes(parts, drop), drop)
-    if gutenberg:
-        parts = _without(parts, _is_credit, "a transcriber's note", drop)
-    parts = _without_contents(parts, drop)
-    texts = [part.text for part in parts]
-    title_page = len(list(takewhile(_is_title_line, texts))) if gutenberg else 0
-    if title_page < min(LONGEST_TITLE_PAGE, len(parts)):
-        drop("\n".join(texts[:title_page]), "a title page")
-        parts = parts[title_page:]
-    # Capitals mark a heading only where they are the exception.
-    rare = sum(len(text) for text in texts if text.isupper()) < sum(map(len, texts)) / 5
-    return _without(
-        parts, lambda text: _is_label(text) or (rare and _is_heading(text, gutenberg)), "a heading", drop
-    )
-
-
-def _without(parts: list[Part], unwanted: Callable[[str], bool], reason: str, drop: Drop) -> list[Part]:
+def drop_notices(parts: list[Part], drop: Drop, *, gutenberg: bool = False) -> list[Part]:
     kept = []
+    in_notes: object = False  # a transcriber's notes last for as long as they speak of the text's making
     for part in parts:
-        if unwanted(part.text):
-            drop(part.text, reason)
+        text = part.text
+        in_notes = NOTES_HEADING.match(text) or (in_notes and len(text) < 1000 and NOTE_SIGN.search(text))
+        if not LETTER.search(text):
+            drop(text, "text with no letters")
+        elif NOTICE.match(text) or LICENCE.search(text):
+            drop(text, "a legal notice")
+        elif in_notes or (gutenberg and CREDIT.match(text)):
+            drop(text, "a transcriber's note")
         else:
             kept.append(part)
     return kept
 
 
-def _without_transcribers_notes(parts: list[Part], drop: Drop) -> list[Part]:
-    """The notes under such a heading last for as long as they speak of the text's making."""
-    within = False
-
-    def is_note(text: str) -> bool:
-        nonlocal within
-        within = bool(NOTES_HEADING.match(text) or (within and len(text) < 1000 and NOTE_SIGN.search(text)))
-        return within
-
-    return _without(parts, is_note, "a transcriber's note", drop)
-
-
-def _is_credit(passage: str) -> bool:
-    return "Gutenberg" in passage or "GUTENBERG" in passage or bool(CREDIT.match(passage))
-
-
-def _is_notice(passage: str) -> bool:
-    if NOTICE_START.match(passage.lstrip("[(<*")) or NOTICE_START.match(passage):
-        return True
-    if "Gutenberg" in passage and any(phrase in passage for phrase in NOTICE_PHRASES):
-        return True
-    reserved = "ights reserved" in passage or "ights Reserved" in passage
-    return reserved and ("©" in passage or "Copyright" in passage) and len(passage) < 400
-
-
-def _is_title_line(passage: str) -> bool:
-    return "\n" not in passage and _could_be_entries(passage)
-
-
-def _is_label(passage: str) -> bool:
-    if not LABEL.match(passage):
-        return False
-    words = len(passage.split())
-    return words <= 3 or (words <= LONGEST_TITLE and (passage.isupper() or not ends_sentence(passage)))
-
-
-def _is_heading(passage: str, gutenberg: bool) -> bool:
-    # Counting keeps out a script without capitals that quotes an acronym.
-    if not passage.isupper() or sum(map(str.isupper, passage)) < len(passage) / 3:
-        return False
-    if gutenberg:  # its headings often end in a full stop
-        return "!" not in passage and "?" not in passage
-    return len(passage.split()) <= LONGEST_TITLE and not ends_sentence(passage)
-
-
-def _without_contents(parts: list[Part], drop: Drop) -> list[Part]:
+def drop_apparatus(parts: list[Part], drop: Drop, *, gutenberg: bool) -> list[Part]:
+    parts = drop_notices(parts, drop, gutenberg=gutenberg)
     texts = [part.text for part in parts]
     titles = Counter(_title(text) for text in texts if len(text) < 100)
-    kept = []
-    index = 0
-    while index < len(texts):
-        if CONTENTS.match(texts[index]) and _are_entries(texts[index], titles):
-            length = 1 + _count_entries(texts[index + 1 : index + 1 + LONGEST_CONTENTS], titles)
+    rare = sum(len(text) for text in texts if text.isupper()) < sum(map(len, texts)) / 5
+    front = takewhile(lambda text: "\n" not in text and not CONTENTS.match(text), texts if gutenberg else ())
+    opening = len(list(takewhile(_could_be_entries, front)))
+    title_page = opening if opening < min(LONGEST_TITLE_PAGE, len(parts)) else 0
+    kept, contents_end = [], 0
+    for index, text in enumerate(texts):
+        if CONTENTS.match(text) and _are_entries(text, titles):
+            contents_end = index + 1 + _count_entries(texts[index + 1 : index + 1 + LONGEST_CONTENTS], titles)
+        if index < contents_end or _lists_titles(text, titles):
+            drop(text, "a contents list")
+        elif index < title_page:
+            drop(text, "a title page")
+        elif _is_heading(text, capitals=rare, gutenberg=gutenberg):
+            drop(text, "a heading")
         else:
-            length = int(_lists_titles(texts[index], titles))
-        drop("\n".join(texts[index : index + length]), "a contents list")
-        kept += [] if length else [parts[index]]
-        index += length or 1
+            kept.append(parts[index])
     return kept
+
+
+def _is_heading(passage: str, *, capitals: bool, gutenberg: bool) -> bool:
+    """A label such as "Chapter 3", or a line in capitals where those are the exception."""
+    # Counting keeps out a script without capitals that quotes an acronym.
+    capitals = capitals and passage.isupper() and sum(map(str.isupper, passage)) >= len(passage) / 3
+    if capitals and gutenberg and "!" not in passage and "?" not in passage:  # its headings end in full stops
+        return True
+    label = LABEL.match(passage)
+    if not (label or capitals) or (words := len(passage.split())) > LONGEST_TITLE:
+        return False
+    return not ends_sentence(passage) or bool(label and (words <= 3 or passage.isupper()))
 
 
 def _title(line: str) -> str:
@@ -171,18 +134,11 @@ def _are_entries(passage: str, titles: Counter[str]) -> bool:
     """Short lines may be a poem. Entries are numbered, or capitalised as titles, or come back as headings."""
     lines = passage.split("\n")
     signs = sum(
-        bool(ENTRY.match(line) or CONTENTS.match(line))
-        or line[-1:].isdigit()
+        bool(ENTRY.match(line) or CONTENTS.match(line) or TITLED.fullmatch(line))
         or titles[_title(line)] > (len(lines) == 1)
-        or (
-            not line.islower()
-            and not any(word.islower() for word in line.split() if len(word) > 4)
-            and line.split()[-1].lstrip("“\"'(")[:1].isupper()
-        )
         for line in lines
-        if line
     )
-    return _could_be_entries(passage) and signs >= len(lines) / 3
+    return signs >= len(lines) / 3 and _could_be_entries(passage)
 
 
 def _count_entries(passages: list[str], titles: Counter[str]) -> int:

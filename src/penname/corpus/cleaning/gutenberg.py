@@ -1,6 +1,7 @@
 """Take Project Gutenberg's header and licence off a book, or off several books in one file."""
 
 import re
+from itertools import groupby
 
 from penname.corpus.document import Drop
 from penname.text.words import count_words
@@ -12,7 +13,6 @@ MARKER = re.compile(
     r"|(?:\*{3} ?)?START: FULL LICENSE)",
     re.IGNORECASE | re.MULTILINE,
 )
-WRAPPER = "Project Gutenberg's header or licence"
 MENTION = re.compile(r"gutenberg|small print", re.IGNORECASE)
 # Outside the markers, a stretch this many words long without the name is someone's writing, pasted there.
 # Within the licence, the longest such stretch is well under the second figure.
@@ -21,37 +21,27 @@ BESIDE_LICENCE, WITHIN_LICENCE = 100, 1500
 
 def unwrap(text: str, drop: Drop) -> list[str] | None:
     """The texts between the wrappers, or None if there are no wrappers."""
-    if "GUTENBERG" not in text and "Gutenberg" not in text:
-        return None
-    markers = list(MARKER.finditer(text))
+    markers = list(MARKER.finditer(text)) if "GUTENBERG" in text or "Gutenberg" in text else []
     if not markers:
         return None
     kept = []
     position, inside = 0, not markers[0]["start"]
     for marker in markers:
         stretch = text[position : marker.start()]
-        if inside:
-            kept.append(stretch)
-        else:
-            kept += _writing(stretch + "\n\nGutenberg" if marker["start"] else stretch, drop)
+        kept += [stretch] if inside else _writing(stretch + "\n\nGutenberg" * bool(marker["start"]), drop)
         inside = bool(marker["start"])
         position = marker.end() if inside else marker.start()
-    kept += [text[position:]] if inside else _writing(text[position:], drop)
-    return kept
+    return kept + ([text[position:]] if inside else _writing(text[position:], drop))
 
 
 def _writing(wrapper: str, drop: Drop) -> list[str]:
-    stretches: list[list[str]] = [[]]
-    for paragraph in re.split(r"\n[ \t]*\n", wrapper):
-        if MENTION.search(paragraph):
-            drop(paragraph, WRAPPER)
-            stretches.append([])
-        else:
-            stretches[-1].append(paragraph)
+    paragraphs = re.split(r"\n[ \t]*\n", wrapper)
+    stretches = ["\n\n".join(run) for _, run in groupby(paragraphs, lambda text: not MENTION.search(text))]
     kept = []
-    for index, text in enumerate(map("\n\n".join, stretches)):
-        if count_words(text) > (BESIDE_LICENCE if index in (0, len(stretches) - 1) else WITHIN_LICENCE):
+    for index, text in enumerate(stretches):
+        least = BESIDE_LICENCE if index in (0, len(stretches) - 1) else WITHIN_LICENCE
+        if count_words(text) > least and not MENTION.search(text):
             kept.append(text)
         else:
-            drop(text, WRAPPER)
+            drop(text, "Project Gutenberg's header or licence")
     return kept

@@ -79,12 +79,10 @@ def _running_heads(pages: list[list[str]]) -> set[str]:
 
 def _body(page: list[str], heads: set[str], drop: Drop) -> list[str]:
     filled = [index for index, line in enumerate(page) if line.strip()]
-    for end in (0, -1):
-        for _ in range(EDGE):
-            if filled and (
-                _without_number(line := page[filled[end]]) in heads or PAGE_NUMBER.fullmatch(line.strip())
-            ):
-                drop(page[filled.pop(end)], "a running head or a page number")
+    for end in (0, -1) * EDGE:
+        line = page[filled[end]].strip() if filled else ""
+        if line and (_without_number(line) in heads or PAGE_NUMBER.fullmatch(line)):
+            drop(page[filled.pop(end)], "a running head or a page number")
     return page[filled[0] : filled[-1] + 1] if filled else []
 
 

@@ -36,10 +36,7 @@ FROM_FIELD = re.compile(
     r"|发件人|寄件者|差出人|送信者|보낸 ?사람)\s?[:：]"
 )
 FIELD = re.compile(r"\*?[^\W\d]+(?: [^\W\d]+){0,2}\s?[:：]")
-SUBJECT_FIELD = re.compile(
-    r"\*?(?:Subject|Sent|Betreff|Objet|Sujet|Oggetto|Asunto|Assunto|Onderwerp|Emne|Ämne|Aihe|Temat|Předmět"
-    r"|Tárgy|Konu|Тема|Θέμα|主题|主旨|件名|제목)\s?[:：]"
-)
+SENT = re.compile(rf"{ADDRESS.pattern}|^\*?(?:Sent|Subject):")
 RULE = re.compile(r"[-_—]{2,}(?:[^-_—].{0,40}[-_]{2})?$")
 SIGN_OFF = re.compile(
     r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) (?:regards|wishes)|regards|best|all the best"
@@ -102,8 +99,8 @@ def _is_header(lines: list[str]) -> bool:
         lines = lines[1:] or lines  # some programs put the date first
     if not FROM_FIELD.match(lines[0].strip()):
         return False
-    fields = [line.strip() for line in lines[1:] if FIELD.match(line.strip())]
-    return bool(fields) and any(map(SUBJECT_FIELD.match, fields)) | any(map(ADDRESS.search, lines[:2]))
+    fields = [line for line in lines if FIELD.match(line.strip())]
+    return len(fields) > 3 or (len(fields) > 1 and any(map(SENT.search, fields)))
 
 
 def _attribution(lines: list[str]) -> int:

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import dropwhile
 
 from penname.corpus.document import MAX_BYTES, Document, Part, Selection, Unreadable, fold
-from penname.corpus.formats.records import read_export, read_records, unfenced
+from penname.corpus.formats.records import read_records, unfenced
 from penname.text.sentences import ends_sentence
 
 Cells = list[str]
@@ -15,21 +15,19 @@ Cells = list[str]
 DELIMITERS = "\t,;|"
 PROBE = 200_000  # characters to find the delimiter from
 DECLARED = re.compile(r'"?sep=(.)"?\n')  # Excel's hint
-COLUMN_NAME = re.compile(r"(?:[^\W\d]|#)[^.!?,;]{0,40}\.?\w{0,20}")
+COLUMN_NAME = re.compile(r"(?:[^\W\d]|#)[^.!?,;]{0,60}(?:\.\w{1,20})?")
 MOST_TITLE_ROWS = 10
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> list[Part]:
     text = unfenced(document.text())
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # the default is shorter than a chapter
     if declared := DECLARED.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = _delimiter(text[:PROBE], "\t" if document.suffix == ".tsv" else ",")
-    table = _parse(text, delimiter) if delimiter else _single_column(text)
-    rows = name_columns(table, selection) if table else []
-    parts = read_export(document, rows, selection)
-    return read_records(document, rows, selection) if parts is None else parts
+    table = _parse(text, delimiter) if delimiter else _parse(text.replace("\t", " "), "\t")
+    return read_records(document, name_columns(table, document.selection) if table else [])
 
 
 def name_columns(table: list[Cells], selection: Selection) -> list[dict[str, str]]:
@@ -74,11 +72,8 @@ def _delimiter(text: str, usual: str) -> str | None:
         width, count = Counter(widths).most_common(1)[0]
         # In prose a space follows each comma; in a table, that is so only if the first row does it too.
         prose = delimiter in ",;" and widths[0] == 1 and text.count(delimiter + " ") == text.count(delimiter)
-        if (
-            width > 1
-            and not prose
-            and (count >= 0.6 * len(widths) or text.count(delimiter) > text.count(delimiter + " "))
-        ):
+        regular = count >= 0.6 * len(widths) or text.count(delimiter) > text.count(delimiter + " ")
+        if width > 1 and regular and not prose:
             scores[delimiter] = count / len(widths)
     return max(scores, key=scores.__getitem__, default=None)
 
@@ -87,38 +82,27 @@ def _parse(text: str, delimiter: str) -> list[Cells]:
     # Many tab-separated files have no quoting, so that a quotation mark is just part of the text.
     unquoted = [line.split("\t") for line in text.split("\n") if line.strip()] if delimiter == "\t" else []
     try:
-        table = _read(text, delimiter, strict=True)
+        # Spaces after a closing quote are forgiven, but not a quote left open: that would swallow rows.
+        tidied = re.sub(rf'(?<!")((?:"")*") +(?={re.escape(delimiter)}|\n|\Z)', r"\1", text)
+        table = _read(tidied, delimiter, strict=True)
     except csv.Error as error:
         if unquoted:
             return unquoted
-        return _parse_loosely(text, delimiter, error)
-    return unquoted if len(unquoted) > len(table) and len(set(map(len, unquoted))) == 1 else table
-
-
-def _parse_loosely(text: str, delimiter: str, error: csv.Error) -> list[Cells]:
-    """Forgive spaces after a closing quote, but not a quote left open: that would swallow rows."""
-    try:
-        return _read(re.sub(rf'" +(?={re.escape(delimiter)}|\n|\Z)', '"', text), delimiter, strict=True)
-    except csv.Error:
         raise Unreadable(f"its quotes do not pair up ({error}). Export it again as CSV.") from error
-
-
-def _single_column(text: str) -> list[Cells]:
-    return _parse(text.replace("\t", " "), "\t")
+    return unquoted if len(unquoted) > len(table) and len(set(map(len, unquoted))) == 1 else table
 
 
 def _header_row(table: list[Cells], selection: Selection) -> int | None:
     """The first row of full width, below any titles, if it reads as names and not as data."""
     filled = list(map(_filled, table))
     wide = min(2, max(filled))
-    start = next((index for index, count in enumerate(filled[:MOST_TITLE_ROWS]) if count >= wide), 0)
-    asked = {fold(name) for name in (selection.field, *selection.where) if name and not name.isdecimal()}
-    for index, cells in enumerate(table[:MOST_TITLE_ROWS]):
-        if filled[index] >= wide and asked.intersection(map(fold, cells)):
-            return index
     usual = Counter(filled).most_common(1)[0][0]
-    for index in range(start, min(len(table), MOST_TITLE_ROWS)):
-        if _reads_as_names(table[index], table[index + 1 :]) and filled[index] >= usual - 1:
+    asked = {fold(name) for name in (selection.field, *selection.where) if name and not name.isdecimal()}
+    rows = [index for index, count in enumerate(filled[:MOST_TITLE_ROWS]) if count >= wide]
+    if named := [index for index in rows if asked.intersection(map(fold, table[index]))]:
+        return named[0]
+    for index in rows:
+        if filled[index] >= usual - 1 and _reads_as_names(table[index], table[index + 1 :]):
             return index
         if filled[index] >= usual:
             break
@@ -128,10 +112,5 @@ def _header_row(table: list[Cells], selection: Selection) -> int | None:
 def _reads_as_names(cells: Cells, below: list[Cells]) -> bool:
     names = {column: cell.strip() for column, cell in enumerate(cells) if cell.strip()}
     most_words = 4 if len(names) > 1 else 2
-    if not all(
-        COLUMN_NAME.fullmatch(n) and n[-1] != "." and len(n.split()) <= most_words for n in names.values()
-    ):
-        return False
-    return not any(
-        names.get(column) == cell for row in below if row != cells for column, cell in enumerate(row)
-    )
+    named = all(COLUMN_NAME.fullmatch(name) and len(name.split()) <= most_words for name in names.values())
+    return named and all(row == cells or names.items().isdisjoint(enumerate(row)) for row in below)

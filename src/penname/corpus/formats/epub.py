@@ -1,47 +1,33 @@
 """An EPUB's chapters, in reading order, as plain text."""
 
 import posixpath
-import zipfile
 from urllib.parse import unquote
 
 from defusedxml import ElementTree
 
-from penname.corpus.archive import open_zip
-from penname.corpus.cleaning import clean_prose
-from penname.corpus.document import Document, Part, Selection, Unreadable
+from penname.corpus.archive import REMEDY, unzip
+from penname.corpus.document import Document, Unreadable, parsing
 from penname.corpus.formats.html_blocks import html_to_text
-from penname.errors import first_line
 
 NOT_WRITING = {"toc", "cover", "copyright-page", "title-page", "colophon", "index", "loi"}
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
-    return clean_prose(_text(document, quotations=False), document.drop)
-
-
-def manuscript(document: Document) -> str:
-    return _text(document, quotations=True)
-
-
-def _text(document: Document, *, quotations: bool) -> str:
-    archive = open_zip(document.content)
-    try:
+def read(document: Document) -> str:
+    archive = unzip(document.content)
+    with parsing("the EPUB", REMEDY):
         paths = _chapters(archive)
-        if _encrypted(archive).intersection(paths):
+        # Books without DRM list their fonts here, so the list alone proves nothing.
+        locks = ElementTree.fromstring(archive.get("META-INF/encryption.xml", "<none/>"))
+        if any(unquote(lock.get("URI", "")) in paths for lock in locks.findall(".//{*}CipherReference")):
             raise Unreadable("the EPUB is locked with DRM. Pass a copy without DRM, or the manuscript.")
-        pages = (Document(document.name, archive.read(path)).text() for path in paths)
-        chapters = [html_to_text(page, document.drop, quotations=quotations) for page in pages]
-    except (KeyError, IndexError, ValueError, SyntaxError) as error:
-        raise Unreadable(
-            f"the EPUB is damaged ({first_line(error)}). Export or download it again."
-        ) from error
-    return "\n\n".join(chapters)
+        pages = [Document(document.name, archive[path]).text() for path in paths]
+    return "\n\n".join(html_to_text(page, document) for page in pages)
 
 
-def _chapters(archive: zipfile.ZipFile) -> list[str]:
-    container = ElementTree.fromstring(archive.read("META-INF/container.xml"))
+def _chapters(archive: dict[str, bytes]) -> list[str]:
+    container = ElementTree.fromstring(archive["META-INF/container.xml"])
     path = container.findall(".//{*}rootfile")[0].attrib["full-path"]
-    package = ElementTree.fromstring(archive.read(path))
+    package = ElementTree.fromstring(archive[path])
     items = {item.get("id"): item for item in package.findall(".//{*}item")}
     apparatus = {
         link.get("href") for link in package.findall(".//{*}reference") if link.get("type") in NOT_WRITING
@@ -55,11 +41,3 @@ def _chapters(archive: zipfile.ZipFile) -> list[str]:
         and (item.get("href") not in apparatus or len(spine) == 1)
     )
     return list(dict.fromkeys(paths))
-
-
-def _encrypted(archive: zipfile.ZipFile) -> set[str]:
-    """Books without DRM list their fonts here, so the list alone proves nothing."""
-    if "META-INF/encryption.xml" not in archive.namelist():
-        return set()
-    listed = ElementTree.fromstring(archive.read("META-INF/encryption.xml"))
-    return {unquote(link.get("URI", "")) for link in listed.findall(".//{*}CipherReference")}

@@ -4,12 +4,11 @@ import contextlib
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass
 from typing import Any
 
 from penname.corpus.cleaning.chat_markup import chat_text, unescaped
-from penname.corpus.document import Drop, cut
+from penname.corpus.document import Document, cut, fold
 
 SHORTCODE = re.compile(
     r"\[(caption|embed|code|sourcecode|audio|video|contact-form)\b[^\[\]]*\](?:(?!\[\1).)*?\[/\1\]"
@@ -29,31 +28,30 @@ META_NOTICE = (
 )
 
 
-def field_text(value: str, drop: Drop) -> str:
+def field_text(value: str, document: Document) -> str:
     """A field may hold HTML, and WordPress leaves its paragraphs unmarked."""
     if not HTML_TAG.search(value):
         return unescaped(value)
     from penname.corpus.formats.html_blocks import html_to_text
 
-    return html_to_text(value if HTML_BLOCK.search(value) else value.replace("\n", "<br>"), drop)
+    return html_to_text(value if HTML_BLOCK.search(value) else value.replace("\n", "<br>"), document)
 
 
-def _post(value: str, drop: Drop) -> str:
-    value = cut(SHORTCODE, value, "a shortcode", drop)
-    return field_text(
-        re.sub(r"\n[ \t]*\n", "\n<p>\n", value) if HTML_TAG.search(value) and "<p" not in value else value,
-        drop,
-    )
+def _post(value: str, document: Document) -> str:
+    value = cut(SHORTCODE, value, "a shortcode", document.drop)
+    unmarked = HTML_TAG.search(value) and "<p" not in value
+    return field_text(re.sub(r"\n[ \t]*\n", "\n<p>\n", value) if unmarked else value, document)
 
 
-def _markdown(value: str, drop: Drop) -> str:
+def _markdown(value: str, document: Document) -> str:
     from penname.corpus.formats.markdown import markdown_to_text
 
-    return markdown_to_text(re.sub(r"(?m)^&gt;", ">", value), drop)
+    return markdown_to_text(re.sub(r"(?m)^&gt;", ">", value), document)
 
 
-def _tweet(value: str, drop: Drop) -> str:
-    return chat_text(re.sub(r"\A(?:\.?@\w+\s+)+", "", value), drop)
+def _chat(value: str, document: Document) -> str:
+    """The names that open a reply are its address."""
+    return chat_text(re.sub(r"\A(?:\.?@\w+\s+)+", "", value), document.drop)
 
 
 def _meta(value: str) -> str:
@@ -63,175 +61,111 @@ def _meta(value: str) -> str:
     return value
 
 
-def _ghost_posts(export: Any) -> Iterator[Any]:
-    """Ghost keeps the authors in tables of their own."""
-    for data in _at(export, "db.data data"):
-        names = {str(user.get("id")): user.get("name") for user in _at(data, "users")}
-        authors = {
-            str(link.get("post_id")): link.get("author_id") for link in [*_at(data, "posts_authors")][::-1]
-        }
-        for post in _at(data, "posts"):
-            yield post | {
-                "author": names.get(str(authors.get(str(post.get("id")), post.get("author_id") or "")))
-            }
+def _ghost_posts(data: Any) -> Iterator[dict[str, str]]:
+    """Ghost keeps the authors in tables of their own. Each post is given the name of its first."""
+    names = {user["id"]: user["name"] for user in _records(data, "id name")}
+    firsts = {link["post_id"]: link["author_id"] for link in [*_records(data, "post_id author_id")][::-1]}
+    for post in _records(data, "title status html"):
+        yield {"author": names.get(firsts.get(post.get("id", ""), post.get("author_id", "")), "")} | post
 
 
 @dataclass(frozen=True)
 class Export:
-    """Nested fields are named with dots. Of several, with spaces between them, the first found is used."""
+    """Fields are in lower case, with dots if nested. Of several, with spaces, the first found is used."""
 
-    program: str
-    sign: str  # fields that a record of this export has, all of them
+    sign: str  # the fields by which its records are known, wherever in the file they lie
     text: str
     author: str = ""
     author_id: str = ""
-    records: str | Callable[[Any], Iterator[Any]] = "."  # where the records lie; * is every key
-    skip: dict[str, str] = field(default_factory=dict)  # a record is not the author's if a field matches
-    markup: Callable[[str, Drop], str] = chat_text
+    markup: Callable[[str, Document], str] = _chat
     mend: Callable[[str], str] = str
+    gather: Callable[[Any], Iterator[dict[str, str]]] | None = None
+    types: str = ".*"  # the values of the field "type" that mark a message, and not a notice
     owner: str | None = None  # the author to take, unless the user names one
 
     def rows(self, data: Any) -> Iterator[dict[str, str]]:
-        for record in self.records(data) if callable(self.records) else _at(data, self.records):
-            yield {name.lower(): self.mend(value) for name, value in _fields(record, "")}
+        for record in self.gather(data) if self.gather else _records(data, self.sign):
+            yield {name: self.mend(value) for name, value in record.items()}
 
     def why_skip(self, row: Mapping[str, str]) -> str | None:
-        for name, pattern in self.skip.items():
-            if name.lower() in row and re.fullmatch(pattern, row[name.lower()], re.DOTALL):
-                return f"not the author's own, by {self.program}'s field {name}"
+        for name, pattern in [("type", f"(?!(?:{self.types})$).*"), *NOT_OWN.items()]:
+            if name in row and re.fullmatch(pattern, row[name], re.DOTALL):
+                return f"not the author's own, by its field {name}"
         return None
 
 
-EXPORTS = (
-    Export(
-        "Telegram",
-        "type date text from_id",
-        "text",
-        "from",
-        "from_id",
-        records="messages chats.list.messages left_chats.list.messages",
-        skip={"type": "service", "forwarded_from": ".*", "via_bot": ".+"},
-    ),
-    Export(
-        "Slack",
-        "type ts text",
-        "text",
-        "user_profile.real_name",
-        "user",
-        records="messages .",
-        skip={"subtype": "(?!thread_broadcast|file_share|me_message).+", "bot_id": ".+"},
-    ),
-    Export("Discord", "ID Timestamp Contents", "Contents"),
-    Export(
-        "Discord",
-        "type timestamp content author.isBot",
+EXPORTS = {
+    "Telegram": Export("type date text from_id", "text", "from", "from_id"),
+    "Slack": Export("type ts text", "text", "user_profile.real_name", "user"),
+    "Discord's data package": Export("id timestamp contents", "contents"),
+    "DiscordChatExporter": Export(
+        "type timestamp content author.isbot",
         "content",
         "author.name",
         "author.nickname",
-        records="messages",
-        skip={"type": "(?!Default|Reply).+", "author.isBot": "true"},
+        types="Default|Reply",
     ),
-    Export(
-        "Discord",
-        "AuthorID Author Content",
-        "Content",
-        "Author",
-        skip={"Content": r"(?:Pinned a message|Joined the server|Started a (?:call.*|thread))\."},
+    "DiscordChatExporter's CSV": Export("authorid author content", "content", "author"),
+    "Messenger, Instagram": Export(
+        "sender_name timestamp_ms", "content", "sender_name", mend=_meta, types="|Generic|Share"
     ),
-    Export(
-        "Messenger",
-        "sender_name timestamp_ms",
-        "content",
-        "sender_name",
-        records="messages",
-        skip={
-            "content": META_NOTICE,
-            "call_duration": ".*",
-            "is_unsent": "true",
-            "type": "(?!Generic|Share).+",
-        },
-        mend=_meta,
-    ),
-    Export(
-        "Messenger", "senderName text", "text", "senderName", records="messages", skip={"isUnsent": "true"}
-    ),
-    Export(
-        "ChatGPT",
-        "author.role content.content_type",
-        "content.parts",
-        "author.role",
-        records="mapping.*.message",
-        skip={"metadata.is_visually_hidden_from_conversation": "true"},
-        owner="user",
-    ),
-    Export(
-        "Twitter",
-        "full_text",
-        "full_text",
-        "user.screen_name",
-        records="tweet .",
-        skip={"full_text": "RT @.*"},
-        markup=_tweet,
-    ),
-    Export("Twitter", "tweetId fullText", "fullText", records="like", skip={"tweetId": ".*"}),
-    Export(
-        "Reddit",
-        "permalink subreddit body",
-        "body",
-        "author",
-        skip={"body": r"\[(?:deleted|removed)\]"},
-        markup=_markdown,
-    ),
-    Export("Ghost", "title status", "html plaintext", "author", records=_ghost_posts, markup=field_text),
-    Export(
-        "the blog",
-        "feed_kind",
-        "content",
-        "author",
-        skip={"feed_kind": "(?!post|page).+", "wp_post_type": "(?!(?:post|page)$).+", "wp_status": "trash"},
-        markup=_post,
-    ),
-)
+    "Messenger, encrypted": Export("sendername text", "text", "sendername"),
+    "ChatGPT": Export("author.role content.content_type", "content.parts", "author.role", owner="user"),
+    "Twitter": Export("full_text", "full_text", "user.screen_name"),
+    "Twitter's likes": Export("tweetid fulltext", "fulltext"),
+    "Reddit": Export("permalink subreddit body", "body", "author", markup=_markdown),
+    "Ghost": Export("title status html", "html plaintext", "author", markup=field_text, gather=_ghost_posts),
+    "Blogs": Export("feed_kind", "content", "author", markup=_post),
+}
+# In any export, a record is not its author's writing if one of these fields matches.
+NOT_OWN = {
+    **dict.fromkeys(("forwarded_from", "via_bot", "tweetid", "call_duration"), ".*"),
+    **dict.fromkeys(("author.isbot", "is_unsent", "isunsent"), "true"),
+    "metadata.is_visually_hidden_from_conversation": "true",
+    "bot_id": ".+",
+    "subtype": "(?!thread_broadcast|file_share|me_message).+",
+    **dict.fromkeys(("feed_kind", "wp_post_type"), "(?!(?:post|page)$).+"),
+    "wp_status": "trash",
+    "content": rf"{META_NOTICE}|(?:Pinned a message|Joined the server|Started a (?:call.*|thread))\.",
+    "full_text": "RT @.*",
+    "body": r"\[(?:deleted|removed)\]",
+}
 
 
-def find_export(data: Any) -> Export | None:
-    """The export whose fields one of the first records has. `data` is parsed JSON, or a table's rows."""
-    for export in EXPORTS:
-        if any(row.keys() >= set(export.sign.lower().split()) for row in islice(export.rows(data), 200)):
-            return export
+def find_export(data: Any, field: str | None) -> Export | None:
+    """The export whose records are among the first, unless the user asks for another field than its text."""
+    for row in _records(data, most=200):
+        for export in EXPORTS.values():
+            if row.keys() >= set(export.sign.split()):
+                is_text = not field or fold(field).rpartition(".")[2] in re.split("[ .]", export.text)
+                return export if is_text else None
     return None
 
 
 def first_field(row: Any, names: str) -> str:
-    return next((row[name] for name in names.lower().split() if row.get(name)), "")
+    return next((row[name] for name in names.split() if row.get(name)), "")
 
 
-def _at(value: Any, paths: str) -> Iterator[dict[str, Any]]:
-    """The objects at the first of `paths` that has any, and at the others that lie beside it."""
-    found = False
-    for path in paths.split():
-        if not (found and path == "."):
-            for record in _descend(value, list(filter(None, path.split(".")))):
-                found = True
-                yield record
+def _records(value: Any, sign: str = "", most: int | None = None) -> Iterator[dict[str, str]]:
+    """As rows, the outermost objects with the fields of `sign`, or else all. `most` is of each list."""
+    if isinstance(value, Mapping):
+        row = dict(_fields(value, ""))
+        if row.keys() >= set(sign.split()):
+            yield row
+            if sign:
+                return
+        value = list(value.values())
+    for inner in value[:most] if isinstance(value, list) else ():
+        yield from _records(inner, sign, most)
 
 
-def _descend(value: Any, keys: list[str]) -> Iterator[dict[str, Any]]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _descend(item, keys)
-    elif isinstance(value, dict) and keys:
-        yield from _descend(list(value.values()) if keys[0] == "*" else value.get(keys[0]), keys[1:])
-    elif isinstance(value, dict):
-        yield value
-
-
-def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+def _fields(record: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
-        if isinstance(value, dict):
-            yield from _fields(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, "".join(map(_piece, value)) if isinstance(value, list) else cell(value)
+        name = prefix + key.lower()
+        if not isinstance(value, dict):
+            yield name, "".join(map(_piece, value)) if isinstance(value, list) else cell(value)
+        elif name.count(".") < 2:
+            yield from _fields(value, name + ".")
 
 
 def _piece(piece: Any) -> str:

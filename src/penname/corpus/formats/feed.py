@@ -6,14 +6,14 @@ from typing import Any
 
 import feedparser
 
-from penname.corpus.document import Document, Part, Selection, Unreadable
-from penname.corpus.formats.records import read_export, read_records
+from penname.corpus.document import Document, Part, Unreadable
+from penname.corpus.formats.records import read_records
 
 # Blogger gives a comment's author a type too, and feedparser keeps only an entry's last.
 BLOGGER_KIND = re.compile(r"<blogger:type>(POST|PAGE|COMMENT)</blogger:type>")
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> list[Part]:
     text = BLOGGER_KIND.sub(r'<category term="kind#\1"/>', document.with_declared_charset().text().lstrip())
     headers = {"content-type": "application/xml; charset=utf-8"}
     feed = feedparser.parse(
@@ -21,9 +21,7 @@ def read(document: Document, selection: Selection) -> list[Part]:
     )
     if not feed.entries:
         raise Unreadable("this XML is not an RSS, Atom or WordPress export. Save its text as a text file.")
-    rows = [_row(post) for post in feed.entries]
-    parts = read_export(document, rows, selection)
-    return read_records(document, rows, selection) if parts is None else parts
+    return read_records(document, [_row(post) for post in feed.entries])
 
 
 def _row(post: Any) -> dict[str, str]:

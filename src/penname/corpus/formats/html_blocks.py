@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 from itertools import groupby
+from operator import attrgetter
 
 from lxml import etree
 
 from penname.corpus.cleaning.line_breaks import LONGEST_VERSE_LINE
-from penname.corpus.document import Drop
+from penname.corpus.document import Document
 from penname.text.sentences import ends_sentence
 from penname.text.words import count_words
 
@@ -26,6 +27,7 @@ FURNITURE = re.compile(
     r"|gmail_signature|moz-signature|kg-(?:signup|bookmark|button|cta|embed|file|product)-card"
     r"|subscription-widget.*|(?:captioned-)?button-wrap(?:per)?|embedded-p.*|digest-post-embed|tweet|pullquote"
 )
+INVISIBLE = re.compile(r"display *: *none|visibility *: *hidden", re.IGNORECASE)
 QUOTED_MAIL = {"gmail_quote", "yahoo_quoted"}
 CODE_SIGN = re.compile(r"[{}=<>$\\|#/]|\w[(_.]\w|\(\)| --?\w")
 SHORTEST_CELL = 4  # words: less is data or a label
@@ -40,18 +42,18 @@ class Block:
     is_line: bool = False  # it may be a line of verse
 
 
-def html_to_text(markup: str, drop: Drop, *, quotations: bool = False) -> str:
+def html_to_text(markup: str, document: Document) -> str:
     """The writing of a chapter or a post, with a blank line between blocks."""
-    return join_blocks(html_blocks(markup), drop, quotations=quotations)
+    return join_blocks(html_blocks(markup), document)
 
 
-def join_blocks(blocks: list[Block], drop: Drop, *, quotations: bool = False) -> str:
+def join_blocks(blocks: list[Block], document: Document) -> str:
     kept = []
     for block in blocks:
-        if block.why is None or (quotations and block.why == QUOTATION):
+        if block.why is None or (block.why == QUOTATION and document.selection.quotations):
             kept.append(block.text)
         else:
-            drop(block.text, block.why)
+            document.drop(block.text, block.why)
     return "\n\n".join(kept)
 
 
@@ -60,9 +62,7 @@ def html_blocks(markup: str) -> list[Block]:
     parser = etree.HTMLParser(target=_Reader(), encoding="utf-8", huge_tree=True)
     found = etree.fromstring(markup.encode(errors="ignore") + b" <p>", parser)
     blocks = []
-    for (parent, is_line, why), group in groupby(
-        found, lambda block: (block.parent, block.is_line, block.why)
-    ):
+    for (parent, is_line, why), group in groupby(found, attrgetter("parent", "is_line", "why")):
         lines = [block.text for block in group]
         verse = is_line and sum(map(ends_sentence, lines)) <= 0.75 * len(lines)
         blocks += [Block(text, why, parent) for text in (["\n".join(lines)] if verse else lines) if text]
@@ -149,11 +149,8 @@ class _Reader:
 
 
 def _why(tag: str, names: list[str], attributes: dict[str, str]) -> str | None:
-    style = attributes.get("style", "").replace(" ", "").lower()
-    if tag in NOT_SHOWN or (
-        tag not in WHOLE_TEXT
-        and ("hidden" in attributes or "display:none" in style or "visibility:hidden" in style)
-    ):
+    hidden = "hidden" in attributes or INVISIBLE.search(attributes.get("style", ""))
+    if tag in NOT_SHOWN or (hidden and tag not in WHOLE_TEXT):
         return HIDDEN
     if tag == "blockquote" or not QUOTED_MAIL.isdisjoint(names):
         return QUOTATION

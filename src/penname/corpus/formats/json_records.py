@@ -6,33 +6,25 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from penname.corpus.document import Document, Part, Selection, Unreadable
+from penname.corpus.document import Document, Part, Selection, Unreadable, parsing
 from penname.corpus.formats.csv_records import name_columns
-from penname.corpus.formats.exports import cell
+from penname.corpus.formats.exports import cell, find_export
 from penname.corpus.formats.records import Row, read_export, read_records, unfenced
-from penname.errors import first_line
 
 ASSIGNMENT = re.compile(r"window\.[\w.]+ *= *(?=\[)")  # Twitter's JSON comes inside a script
 VALUE_START = re.compile(r"[^\s\x1e]")
 MOST_FIELDS = 8  # a lone object with more keys than this, all alike, maps ids to records
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> list[Part]:
     text = unfenced(document.text())
     if assignment := ASSIGNMENT.match(text):
         text = text[assignment.end() :].rstrip().removesuffix(";")
-    try:
+    with parsing("the JSON", "Export it again, as flat records."):
         values = list(_values(text))
-        parts = read_export(document, values, selection)
-        return read_records(document, _all_rows(values, selection), selection) if parts is None else parts
-    except json.JSONDecodeError as error:
-        raise Unreadable(
-            f"line {error.lineno} is not valid JSON ({error.msg}). Mend or remove it."
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise Unreadable(
-            f"the JSON cannot be used ({first_line(error)}). Export it as flat records."
-        ) from error
+        export = find_export(values, document.selection.field)
+        rows = list(export.rows(values)) if export else _all_rows(values, document.selection)
+    return read_export(document, rows, export) if export else read_records(document, rows)
 
 
 def _all_rows(values: list[Any], selection: Selection) -> Sequence[Row]:
@@ -48,7 +40,10 @@ def _values(text: str) -> Iterator[Any]:
     decoder = json.JSONDecoder(strict=False)
     position = 0
     while start := VALUE_START.search(text, position):
-        value, position = decoder.raw_decode(text, start.start())
+        try:
+            value, position = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            raise Unreadable(f"line {error.lineno} is not valid JSON ({error.msg}). Mend it.") from error
         yield value
 
 
@@ -67,20 +62,18 @@ def _records(value: Any) -> list[Any]:
 
 def _rows(value: Any, path: str) -> list[ChainMap[str, str]]:
     """Nested names are joined with dots. Each record in an inner list is a row, with its parent's fields."""
-    if _is_scalar(value):
-        return [ChainMap({path or "text": cell(value)})]
-    if isinstance(value, list):
-        if all(map(_is_scalar, value)):
-            return [ChainMap({path or "text": "\n\n".join(map(cell, value))})]
-        return [row for item in value for row in _rows(item, path)]
+    if not isinstance(value, dict):
+        items = value if isinstance(value, list) else [value]
+        if all(map(_is_scalar, items)):
+            return [ChainMap({path or "text": "\n\n".join(map(cell, items))})]
+        return [row for item in items for row in _rows(item, path)]
     own: dict[str, str] = {}
     inner: list[ChainMap[str, str]] = []
     for key, item in value.items():
         records = _records(item) if isinstance(item, dict) and not any(map(_is_scalar, item.values())) else []
         rows = _rows(records or item, f"{path}.{key}" if path else key)
         if len(rows) == 1:
-            for fields in rows[0].maps:
-                own |= fields
+            own |= rows[0]
         else:
             inner += rows
     for row in inner:

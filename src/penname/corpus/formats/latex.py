@@ -4,9 +4,7 @@ import re
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-from penname.corpus.cleaning import clean_prose
-from penname.corpus.document import Document, Part, Selection, Unreadable, cut
-from penname.errors import first_line
+from penname.corpus.document import Document, cut, parsing
 
 COMMENT = re.compile(r"^[ \t]*%.*\n?|(?<!\\)%.*", re.MULTILINE)
 OUTSIDE = re.compile(r"\A.*?\\begin\{document\}|\\end\{document\}.*", re.DOTALL)
@@ -30,15 +28,13 @@ COMMAND = re.compile(
 )
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> str:
     source = cut(COMMENT, document.text(), "a comment", document.drop)
     source = cut(OUTSIDE, source, "the preamble", document.drop)
     source = cut(SET_APART, source, "maths, code, a float or a quotation", document.drop)
     source = COMMAND.sub("", DIVIDER.sub("\n\n", source))
     converter = LatexNodes2Text(strict_latex_spaces=True)
-    try:
+    with parsing("the LaTeX", "Pass the PDF."):
         # A paragraph at a time, so that a brace or a dollar left open spoils no other.
         texts = [converter.latex_to_text(" ".join(each.split())) for each in re.split(r"\n\s*\n", source)]
-    except Exception as error:  # a macro with arguments missing can raise nearly anything
-        raise Unreadable(f"its LaTeX cannot be parsed ({first_line(error)}). Pass the PDF.") from error
-    return clean_prose("\n\n".join(text.strip() for text in texts), document.drop)
+    return "\n\n".join(text.strip() for text in texts)

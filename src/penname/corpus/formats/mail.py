@@ -10,15 +10,8 @@ import re
 from collections.abc import Iterator
 from email.message import Message
 
-from penname.corpus.cleaning import clean_records
 from penname.corpus.cleaning.replies import own_words
-from penname.corpus.document import (
-    Document,
-    Part,
-    Selection,
-    Unreadable,
-    log,
-)
+from penname.corpus.document import Document, Part, Unreadable, log, parsing
 from penname.corpus.formats.html_blocks import QUOTATION, Block, html_blocks, join_blocks
 
 # `mailbox` needs a path, and splits at any line that starts with "From ". This asks for a sender or a date
@@ -27,14 +20,13 @@ SEPARATOR = re.compile(
     rb"^From (?:\S* *|[^\s@]*@.*|(?=.*\d:\d\d)(?=.*\b\d{4}\b).*)\n(?=[\w-]+:)", re.MULTILINE
 )
 BRACKETED_ADDRESS = re.compile(r"<([^\s<>@]+@[^\s<>]+)>")
+FLOWING = re.compile(r"^(?!>|-- $)(.*) \n", re.MULTILINE)  # RFC 3676: such a line goes on in the next
 ESCAPED_FROM = re.compile(r"^>(?=From )", re.MULTILINE)
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> list[Part]:
     parts = []
-    for message in _messages(document):
-        if not (sender := _sender(message)):
-            continue
+    for message in filter(_sender, _messages(document)):
         try:
             body = _body(document, message)
         except Unreadable:
@@ -43,21 +35,17 @@ def read(document: Document, selection: Selection) -> list[Part]:
         if str(message.get("Auto-Submitted", "no")).lower() != "no":
             document.drop(body, "an automatic mail")
         else:
-            parts.append(Part(own_words(body, document.drop), sender, _display_name(message)))
+            parts.append(Part(own_words(body, document.drop), _sender(message), _display_name(message)))
     if not (parts or document.dropped):
         raise Unreadable("it holds no mail with a From line. Export the mail again as mbox or .eml.")
-    return clean_records(parts, document.drop)
+    return parts
 
 
 def _messages(document: Document) -> Iterator[Message]:
     content = document.text().encode() if b"\0" in document.content[:4] else document.content
     content = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n").lstrip()
-    for raw in SEPARATOR.split(content):
-        try:
-            message = email.message_from_bytes(raw)
-        except RecursionError as error:
-            raise Unreadable("a mail's parts are nested without end. Remove that mail.") from error
-        yield message
+    with parsing("a mail", "Remove that mail."):
+        yield from map(email.message_from_bytes, SEPARATOR.split(content))
 
 
 def _sender(message: Message) -> str:
@@ -80,11 +68,8 @@ def _text_parts(part: Message) -> list[Message]:
     if part.get_content_disposition() == "attachment":
         return []
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
-        return (
-            [part]
-            if part.get_content_type() in ("text/plain", "text/html") and not part.get_filename()
-            else []
-        )
+        is_text = part.get_content_type() in ("text/plain", "text/html")
+        return [part] if is_text and not part.get_filename() else []
     found = [_text_parts(child) for child in part.get_payload() if isinstance(child, Message)]
     parts = [text for texts in found for text in texts if str(text.get_payload()).strip()]
     return [text for text in parts if text.get_content_subtype() == "plain"] or parts
@@ -102,18 +87,9 @@ def _body(document: Document, message: Message) -> str:
                 Block(re.sub("(?m)^", "> ", block.text)) if block.why == QUOTATION else block
                 for block in html_blocks(text)
             ]
-            text = join_blocks(blocks, document.drop)
+            text = join_blocks(blocks, document)
         elif str(part.get_param("format", "")).lower() == "flowed":
-            text = _unflow(text, delete_space=str(part.get_param("delsp", "")).lower() == "yes")
+            kept_space = "" if str(part.get_param("delsp", "")).lower() == "yes" else " "
+            text = FLOWING.sub(rf"\1{kept_space}", re.sub("(?m)^ ", "", text))
         texts.append(ESCAPED_FROM.sub("", text))
     return "\n\n".join(texts)
-
-
-def _unflow(text: str, *, delete_space: bool) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next."""
-    pieces = []
-    for line in text.split("\n"):
-        flows = line.endswith(" ") and line != "-- " and not line.startswith(">")
-        line = line.removeprefix(" ")
-        pieces.append((line[:-1] if delete_space else line) if flows else line + "\n")
-    return "".join(pieces)

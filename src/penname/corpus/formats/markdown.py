@@ -7,10 +7,9 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
 
-from penname.corpus.cleaning import clean_prose, visible
-from penname.corpus.document import Document, Drop, Part, Selection, cut
+from penname.corpus.cleaning import visible
+from penname.corpus.document import Document, cut
 from penname.corpus.formats.html_blocks import html_to_text
 from penname.corpus.formats.table import FRONT_MATTER
 
@@ -39,20 +38,19 @@ NEVER_CLOSED = {"br", "hr", "img", "input", "meta", "link", "source", "wbr", "p"
 LESS_THAN = "\ufdd0"  # stands in for a "<" that opens no tag
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> str:
     source = document.text()
-    if re.match(FRONT_MATTER, source):  # the plug-in knows only YAML's fences, on the very first line
-        source = re.sub(r"(?s)\A\+{3}( *\n.*?\n)\+{3}", r"---\1---", source.lstrip())
-    elif source.startswith("---"):
-        source = "\n" + source
-    return clean_prose(markdown_to_text(source, document.drop), document.drop)
+    if re.match(FRONT_MATTER, source):
+        source = re.sub(r"(?s)\A\s*(---|\+\+\+).*?\n(?:\1|\.\.\.) *(?:\n|\Z)", "", source)
+    return markdown_to_text(source, document)
 
 
-def markdown_to_text(source: str, drop: Drop) -> str:
-    source = cut(PROPERTIES, cut(COMMENT, visible(source), "a comment", drop), "properties or tags", drop)
+def markdown_to_text(source: str, document: Document) -> str:
+    source = cut(COMMENT, visible(source), "a comment", document.drop)
+    source = cut(PROPERTIES, source, "properties or tags", document.drop)
     source = CALLOUT.sub(lambda callout: re.sub(r"\n> ?", "\n", callout[1]), ASIDE.sub("\n", source))
     source = MARKED.sub(r"\1\2", EXTENSIONS.sub("", source))
-    return html_to_text(PARSER.render(_without_false_tags(source)).replace(LESS_THAN, "&lt;"), drop)
+    return html_to_text(PARSER.render(_without_false_tags(source)).replace(LESS_THAN, "&lt;"), document)
 
 
 def _without_false_tags(source: str) -> str:
@@ -80,8 +78,6 @@ def _preformatted(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
 
 
 # Line breaks are kept, to be judged like those of plain text: they may be verse.
-PARSER = (
-    MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).use(front_matter_plugin)
-)
+PARSER = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
 PARSER.add_render_rule("code_block", _preformatted)
 PARSER.add_render_rule("fence", _preformatted)

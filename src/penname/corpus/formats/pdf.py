@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 
 import pypdf
+from pypdf.errors import DependencyError, FileNotDecryptedError
 
-from penname.corpus.cleaning import clean_prose
 from penname.corpus.cleaning.line_breaks import runs_on
-from penname.corpus.document import Document, Part, Selection, Unreadable, check_size, log
-from penname.errors import first_line
+from penname.corpus.document import Document, Unreadable, check_size, log, parsing
 from penname.text.sentences import ends_sentence
 
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -21,7 +20,6 @@ LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x
 GAPPED = re.compile(r"(?<![^\W\d_])(?<![\0\ufffd])(?=[^\W\d_]*+[\0\ufffd])(?:[^\W\d_]|[\0\ufffd]){2,}")
 PARAGRAPH_GAP = 1.25  # times the usual distance between lines
 LEAST_INDENT, MOST_INDENT = 6, 60  # points
-ENCRYPTED = "the PDF is encrypted. Save a copy without the password, or pass a text file."
 
 # pypdf logs each flaw that it works around, and with no handler Python would print them all.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -34,35 +32,19 @@ class Line:
     y: float
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
-    return _passages(document)
-
-
-def manuscript(document: Document) -> str:
-    """Only cleaning can find its paragraphs among the lines, running heads and page numbers."""
-    return "\n\n".join(part.text for part in _passages(document))
-
-
-def _passages(document: Document) -> list[Part]:
+def read(document: Document) -> str:
     pages = _read_pages(document.content)
     blank = sum(not page for page in pages)
     if blank == len(pages):
-        raise Unreadable(
-            "the PDF has no text layer, so it is probably a scan. Run OCR on it, or pass a text file."
-        )
+        raise Unreadable("the PDF has no text layer, as with a scan. Run OCR on it, or pass a text file.")
     if blank > len(pages) / 4:
-        log.warning(
-            "%d of the %d pages of %s have no text. If they are scans, run OCR.",
-            blank,
-            len(pages),
-            document.name,
-        )
+        log.warning("%d pages of %s have no text. If they are scans, run OCR.", blank, document.name)
     gaps = Counter(round(abs(a.y - b.y)) for page in pages for a, b in pairwise(page))
     # The smallest distance that is common: in dialogue, most lines are whole paragraphs.
     leading = min((gap for gap, count in gaps.items() if gap and count >= gaps.total() / 5), default=0)
     margins = _margins([line for page in pages for line in page])
     text = "\f".join(_page_text(page, leading, _margins(page) or margins) for page in pages)
-    return clean_prose(_with_lost_ligatures(text.translate(LIGATURES)), document.drop)
+    return _with_lost_ligatures(text.translate(LIGATURES))
 
 
 def _with_lost_ligatures(text: str) -> str:
@@ -91,22 +73,14 @@ def _with_lost_ligatures(text: str) -> str:
 def _read_pages(content: bytes) -> list[list[Line]]:
     pages = []
     size = 0
-    try:
-        reader = pypdf.PdfReader(io.BytesIO(content))
-        if reader.is_encrypted and not reader.decrypt(""):
-            raise Unreadable(ENCRYPTED)
-        for page in reader.pages:
-            pages.append(_lines(page))
-            size += sum(len(line.text) for line in pages[-1])
-            check_size(size, "its text is")
-    except Unreadable:
-        raise
-    except pypdf.errors.DependencyError as error:  # pypdf needs another package even to try AES
-        raise Unreadable(ENCRYPTED) from error
-    except Exception as error:  # a damaged file can raise nearly anything in pypdf
-        raise Unreadable(
-            f"the PDF is damaged ({first_line(error)}). Export it again, or pass a text file."
-        ) from error
+    with parsing("the PDF", "Export it again, or pass a text file."):
+        try:
+            for page in pypdf.PdfReader(io.BytesIO(content)).pages:
+                pages.append(_lines(page))
+                size += sum(len(line.text) for line in pages[-1])
+                check_size(size, "its text is")
+        except (FileNotDecryptedError, DependencyError) as error:  # pypdf needs a package even to try AES
+            raise Unreadable("the PDF is encrypted. Save a copy without the password.") from error
     return pages
 
 

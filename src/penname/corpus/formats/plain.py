@@ -2,8 +2,7 @@
 
 import re
 
-from penname.corpus.cleaning import clean_prose
-from penname.corpus.document import Document, Part, Selection, Unreadable
+from penname.corpus.document import Document, Unreadable
 
 MARKUP = re.compile(
     r"^[ \t]*(?:\.\. [\w|_[]|#\+\w|:[\w-]+:(?: |$)|={2,} ?\S.*==$|#(?:set|let|import|include) "
@@ -16,13 +15,11 @@ LIGHT_MARKUP = re.compile(r"^(?:[*=]+|h\d\.) \S|^[=~^-]{4,}$|``|\[\[|\*\*|'''|`_
 MOST_MARKUP = 0.15  # of the lines
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> str:
     text = document.text()
     marked = len(MARKUP.findall(text))
     lines = sum(map(bool, text.split("\n")))
     announced = document.suffix in MARKUP_SUFFIXES and (marked or LIGHT_MARKUP.search(text))
     if announced or marked > max(2, MOST_MARKUP * lines):
-        raise Unreadable(
-            "it holds code, or markup that penname cannot parse. Convert it to Markdown, as pandoc does."
-        )
-    return clean_prose(text, document.drop)
+        raise Unreadable("it holds code, or markup that penname cannot parse. Convert it to Markdown.")
+    return text

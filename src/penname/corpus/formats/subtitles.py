@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from penname.corpus.cleaning import clean_records, visible
+from penname.corpus.cleaning import visible
 from penname.corpus.cleaning.chat_markup import unescaped
-from penname.corpus.document import Document, Part, Selection, Unreadable, cut
+from penname.corpus.document import Document, Part, Unreadable, cut
 from penname.text.sentences import ends_sentence
 
 TIME = r"(?:\d+:)?\d+:\d\d[.,]\d+"
@@ -19,7 +19,7 @@ SOUND = re.compile(r"\[[^\[\]\n]*\]|^\([^()\n]*\)|\([A-Z ]+\)|♪[^♪\n]*♪?",
 SHORTEST, LONGEST = 300, 900  # characters of a paragraph, which ends with a sentence where it can
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> list[Part]:
     cues = TIMING.split("\n\n" + NOTE.sub("", visible(document.text())))[1:]
     if not cues:
         raise Unreadable("it has no cues with times. Export it again as SRT or WebVTT.")
@@ -42,4 +42,4 @@ def read(document: Document, selection: Selection) -> list[Part]:
             parts[-1] = Part(f"{last} {line}", speaker)
         else:
             parts.append(Part(line, speaker))
-    return clean_records(parts, document.drop)
+    return parts

@@ -4,7 +4,7 @@ import importlib
 import re
 from dataclasses import dataclass
 
-from penname.corpus.document import Document, NotWriting, Part, Selection, Unreadable
+from penname.corpus.document import Document, NotWriting, Part, Unreadable, normalise
 from penname.support.files import opens_as_safetensors
 
 
@@ -16,13 +16,11 @@ class Format:
     hint: str = "(?!)"  # how it may start: enough for stdin, and for a file with no known suffix
     binary: bool = False  # pictures or attachments swell it, so its size is not that of its text
     records: bool = False  # --field and --where apply
-    typeset: bool = False  # it holds a book or a letter, and its module has `manuscript` too
+    typeset: bool = False  # it holds a book or a letter, which can be read whole
 
-    def read(self, document: Document, selection: Selection) -> list[Part]:
-        return importlib.import_module(f"{__package__}.{self.module}").read(document, selection)
-
-    def manuscript(self, document: Document) -> str:
-        return importlib.import_module(f"{__package__}.{self.module}").manuscript(document)
+    def read(self, document: Document) -> str | list[Part]:
+        """A document's text, or its records, yet to be cleaned."""
+        return importlib.import_module(f"{__package__}.{self.module}").read(document)
 
 
 _DATE = r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\.?"
@@ -89,16 +87,13 @@ PROBE = 8192  # bytes
 def find_format(document: Document) -> Format:
     """By the suffix, unless that says only that it is text, or the first bytes gainsay it."""
     _refuse_lookalikes(document.content)
-    misnamed = document.content.startswith((b"%PDF-", b"{\\rtf"))
-    if not misnamed:
-        refuse_foreign(document.suffix)
-    named = None if misnamed else BY_SUFFIX.get(document.suffix)
+    suffix = "" if document.content.startswith((b"%PDF-", b"{\\rtf")) else document.suffix
+    refuse_foreign(suffix)
+    named = BY_SUFFIX.get(suffix)
     if named and named.module != "plain":
         return named
-    start = re.sub(rb"\r\n?", b"\n", document.content[:PROBE].replace(b"\0", b"")).decode(
-        "utf-8-sig", "ignore"
-    )
-    start = start.replace("\u00a0", " ")
+    start = document.content[:PROBE].replace(b"\0", b"").decode(errors="ignore")
+    start = normalise(start).replace("\u00a0", " ")
     return next(
         each for each in FORMATS if re.match(each.look, start) or (not named and re.match(each.hint, start))
     )

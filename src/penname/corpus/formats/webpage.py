@@ -5,8 +5,7 @@ import warnings
 from collections import Counter
 from itertools import compress, pairwise
 
-from penname.corpus.cleaning import clean_prose
-from penname.corpus.document import Document, Part, Selection, Unreadable
+from penname.corpus.document import Document, Unreadable
 from penname.corpus.formats.html_blocks import QUOTATION, Block, html_blocks, join_blocks
 from penname.text.sentences import ends_sentence
 from penname.text.words import bare_words
@@ -19,27 +18,17 @@ CHAT = re.compile(
 )
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
-    return clean_prose(_text(document, quotations=False), document.drop)
-
-
-def manuscript(document: Document) -> str:
-    return _text(document, quotations=True)
-
-
-def _text(document: Document, *, quotations: bool) -> str:
+def read(document: Document) -> str:
     markup = document.with_declared_charset().text()
     if CHAT.search(markup):
-        raise Unreadable(
-            "it is a chat exported as HTML, whose authors cannot be told apart. Export it as JSON."
-        )
+        raise Unreadable("it is a chat in HTML, whose authors cannot be told apart. Export it as JSON.")
     blocks = html_blocks(markup)
     if all(block.why for block in blocks):  # old pages indent the whole text with <blockquote>
         blocks = [Block(block.text) if block.why == QUOTATION else block for block in blocks]
     # A bare post, a manuscript with no link to another page, and a Gutenberg book have no site around them.
     if SITE.search(markup) and LINK.search(markup) and "START OF THE PROJECT GUTENBERG" not in markup:
         blocks = _main_text(markup, blocks)
-    return join_blocks(blocks, document.drop, quotations=quotations)
+    return join_blocks(blocks, document)
 
 
 def _main_text(markup: str, blocks: list[Block]) -> list[Block]:

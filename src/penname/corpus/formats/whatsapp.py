@@ -2,9 +2,9 @@
 
 import re
 
-from penname.corpus.cleaning import clean_prose, clean_records, visible
+from penname.corpus.cleaning import visible
 from penname.corpus.cleaning.chat_markup import chat_text
-from penname.corpus.document import Document, Part, Selection, cut
+from penname.corpus.document import Document, Part, cut
 from penname.corpus.formats.table import WHATSAPP_STAMP
 
 MESSAGE = re.compile(rf"^{WHATSAPP_STAMP}", re.MULTILINE)
@@ -24,12 +24,12 @@ NOTICE = re.compile(
 )
 
 
-def read(document: Document, selection: Selection) -> list[Part]:
+def read(document: Document) -> str | list[Part]:
     text = visible(document.text()).replace("\u00a0", " ")
     messages = [message.strip() for message in MESSAGE.split(text)[1:]]
     found = [AUTHOR.match(message) for message in messages]
     if sum(map(bool, found)) < len(found) / 3:  # a diary, whose entries open with the time
-        return clean_prose(text, document.drop)
+        return text
     parts = []
     for message, signed in zip(messages, found, strict=True):
         if signed:
@@ -37,4 +37,4 @@ def read(document: Document, selection: Selection) -> list[Part]:
             parts.append(Part(chat_text(own, document.drop), " ".join(signed[1].split())))
         else:
             document.drop(message, "a system message")
-    return clean_records(parts, document.drop)
+    return parts
