@@ -1,29 +1,57 @@
-"""A real server on loopback, over the real test model."""
+"""A real server on loopback, over an engine that has a real tokenizer and no model."""
 
 import shutil
 import threading
 import time
 import warnings
 from contextlib import ExitStack, contextmanager
+from itertools import zip_longest
 
 import httpx
 import openai
 import pytest
 from engines.conftest import api, connect  # noqa: F401
+from engines.scripted import Scripted
 
 from penname import Writer
+from penname.engines.base import Step
 from penname.server import upload
 from penname.server.running import listen, make_server, url_of
 from penname.server.settings import Settings
 
-PATIENCE = 600  # seconds
+PATIENCE = 120  # seconds
+USUAL = "The train ran along the edge of the sea, and the people were glad of it."
+
+
+class Rote(Scripted):
+    """Like a real engine, it writes a token of each text in turn, and drops a text that is cancelled."""
+
+    def __init__(self, tokenizer):
+        super().__init__(tokenizer)
+        self.answer = lambda prompt: USUAL
+
+    def generate(self, jobs):
+        self.jobs += jobs
+        for turn in zip_longest(*(self.steps(index, job) for index, job in enumerate(jobs))):
+            yield from (step for step in turn if step and not jobs[step.job].cancelled)
+
+    def steps(self, index, job):
+        tokens = self.tokenizer.encode(self.answer(job.prompt))
+        for count, token in enumerate([*tokens, None], 1):
+            finish = "stop" if token is None else "length" if count == job.sampling.max_tokens else None
+            yield Step(index, b"" if token is None else self.vocabulary.piece(token), token, finish)
+            if finish or job.cancelled:
+                return
 
 
 class Watched:
-    """The real engine. A test can hold it before each step, see its batches, and make a prompt fail."""
+    """A test can hold an engine before each step, see its batches, and make a prompt fail."""
 
     def __init__(self, engine):
         self.engine = engine
+        self.reset()
+
+    def reset(self):
         self.batches = []
         self.written = []  # the job of each step, in order
         self.steps = threading.Semaphore(10**6)
@@ -67,13 +95,13 @@ class Served:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, "the server never got there"
-            time.sleep(0.05)
+            time.sleep(0.02)
 
 
 @contextmanager
 def serving(writer, **settings):
     engine = Watched(writer.engine)
-    server = make_server(Writer(engine), Settings(**settings))
+    server = make_server(writer.through(engine, private=False), Settings(**settings))
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -103,17 +131,40 @@ def styles_folder(tmp_path_factory, monkeypatch):
     return home / "styles"
 
 
+@pytest.fixture(scope="session")
+def rote(tokenizer):
+    """A writer with no model."""
+    return Writer(Rote(tokenizer))
+
+
 @pytest.fixture
-def serve(writer):
+def answers(rote, monkeypatch):
+    """Set what `rote` writes: a text, or a function of the prompt."""
+    return lambda answer: monkeypatch.setattr(
+        rote.engine, "answer", answer if callable(answer) else lambda _: answer
+    )
+
+
+@pytest.fixture
+def serve(rote):
     """Start a server with the given settings."""
     with ExitStack() as stack:
-        yield lambda **settings: stack.enter_context(serving(writer, **settings))
+        yield lambda writer=rote, **settings: stack.enter_context(serving(writer, **settings))
 
 
-@pytest.fixture(scope="module")
-def server(writer):
-    with serving(writer) as served:
+@pytest.fixture(scope="session")
+def shared_server(rote):
+    with serving(rote) as served:
         yield served
+
+
+@pytest.fixture
+def server(shared_server):
+    """The server that most tests share. Its engine is let go after a test that holds it."""
+    yield shared_server
+    shared_server.engine.release()
+    shared_server.wait_until_holding(0)
+    shared_server.engine.reset()
 
 
 @pytest.fixture

@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import openai
 import pytest
-from engines.mock_api import chunk, stream
 from pydantic import BaseModel
-from server.conftest import serving
 
 ASK = "Describe a harbour."
+EXPECTED = "Th' train"  # two tokens of the usual text, in the seafarer's spelling
 CLOCK = {"type": "function", "function": {"name": "clock", "parameters": {"type": "object"}}}
 
 
@@ -43,23 +42,17 @@ def test_a_request_for_json_is_not_steered(server):
     assert "JSON" in job.prompt[0]["content"]
 
 
-def test_a_request_for_json_gets_an_object_or_an_error_that_says_so(api, connect):
+def test_a_request_for_json_gets_an_object_or_an_error_that_says_so(server, answers):
     ask = {"model": "seafarer", "messages": [{"role": "user", "content": ASK}]}
     ask["response_format"] = {"type": "json_object"}
-    fenced = stream(chunk('Here:\n```json\n{"title": '), chunk('"the morning"}\n```', "stop"))
-    api.script = [fenced, fenced, stream(chunk("A {fine} harbour.", "stop"))]
-    with serving(connect()) as server:
-        whole = server.openai.chat.completions.create(**ask).choices[0].message.content
-        assert json.loads(whole) == {"title": "the morning"}
-        chunks = server.openai.chat.completions.create(**ask, stream=True)
-        assert "".join(each.choices[0].delta.content or "" for each in chunks) == whole
-        with pytest.raises(openai.BadRequestError, match="response_format"):
-            server.openai.chat.completions.create(**ask)
-
-
-@pytest.fixture(scope="module")
-def expected(writer, seafarer):
-    return writer.write(ASK, seafarer, temperature=0, max_tokens=2).text
+    answers('Here:\n```json\n{"title": "the morning"}\n```')
+    whole = server.openai.chat.completions.create(**ask).choices[0].message.content
+    assert json.loads(whole) == {"title": "the morning"}
+    chunks = server.openai.chat.completions.create(**ask, stream=True)
+    assert "".join(each.choices[0].delta.content or "" for each in chunks) == whole
+    answers("A {fine} harbour.")
+    with pytest.raises(openai.BadRequestError, match="response_format"):
+        server.openai.chat.completions.create(**ask)
 
 
 def clock() -> str:
@@ -68,7 +61,7 @@ def clock() -> str:
 
 
 @pytest.mark.parametrize("responses", [False, True])
-def test_langchain(server, expected, responses):
+def test_langchain(server, responses):
     from langchain_openai import ChatOpenAI
 
     model = ChatOpenAI(
@@ -79,8 +72,8 @@ def test_langchain(server, expected, responses):
         max_tokens=2,
         use_responses_api=responses,
     )
-    assert model.bind_tools([clock]).invoke(ASK).text == expected
-    assert "".join(piece.text for piece in model.stream(ASK)) == expected
+    assert model.bind_tools([clock]).invoke(ASK).text == EXPECTED
+    assert "".join(piece.text for piece in model.stream(ASK)) == EXPECTED
     with pytest.raises(openai.BadRequestError, match="json_schema"):
         model.with_structured_output(Port).invoke(ASK)
     with pytest.raises(openai.BadRequestError, match="tool_choice"):
@@ -88,7 +81,7 @@ def test_langchain(server, expected, responses):
 
 
 @pytest.mark.parametrize("kind", ["OpenAIChatModel", "OpenAIResponsesModel"])
-def test_pydantic_ai(server, expected, kind):
+def test_pydantic_ai(server, kind):
     from pydantic_ai import Agent, ModelHTTPError
     from pydantic_ai.models import openai as models
     from pydantic_ai.providers.openai import OpenAIProvider
@@ -99,7 +92,7 @@ def test_pydantic_ai(server, expected, kind):
     async def talk():
         agent = Agent(model, tools=[clock])
         first = await agent.run(ASK)
-        assert first.output == expected
+        assert first.output == EXPECTED
         async with agent.run_stream("And a hill.", message_history=first.all_messages()) as second:
             assert await second.get_output()
         with pytest.raises(ModelHTTPError, match=r"final_result|tool_choice|json_schema"):
@@ -109,28 +102,8 @@ def test_pydantic_ai(server, expected, kind):
         thread.submit(asyncio.run, talk()).result()
 
 
-@pytest.mark.parametrize(
-    "errand",
-    [
-        '### Task:\nName this chat in a few words.\n### Output:\nJSON format: { "title": "..." }\n'
-        f"### Chat History:\nUSER: {ASK}",
-        f'Sum this up as a short title. Give the title only. The message: "{ASK}"',
-    ],
-)
-def test_an_apps_errand_is_neither_steered_nor_primed(server, errand):
-    messages = [{"role": "user", "content": errand}]
-    job = chat(server, messages)
-    assert (job.steering, job.prompt) == (None, messages)
-
-
-@pytest.mark.parametrize(
-    ("system", "steered"),
-    [
-        (f"Tools: {json.dumps([CLOCK])}\nPick one, like so:\n\n- Return only the JSON object.", False),
-        ("You are Salt, a sailor who hates JSON. If you must, write a Python script for the mate.", True),
-    ],
-    ids=["choosing a tool", "role-play"],
-)
-def test_an_errand_may_be_ordered_in_a_system_message(server, system, steered):
-    job = chat(server, [{"role": "system", "content": system}, {"role": "user", "content": ASK}])
-    assert (bool(job.steering), len(job.prompt) > 2) == (steered, steered)
+def test_the_voice_is_on_whatever_a_request_mentions(server):
+    system = {"role": "system", "content": "You are Salt, a sailor who hates JSON."}
+    job = chat(server, [system, {"role": "user", "content": "Write a query to a literary agent."}])
+    assert job.steering
+    assert len(job.prompt) > 2

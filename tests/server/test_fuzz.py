@@ -12,7 +12,7 @@ PLAUSIBLE = {"model": "seafarer", "style": "narrator", "speech": "seafarer"} | d
 
 
 def cheap_and_deep(body, limit):
-    """One token with no priming is enough, and a made-up name would end nearly every request at a 404."""
+    """A made-up name would end nearly every request at a 404."""
     tamed = {
         name: PLAUSIBLE[name] for name in PLAUSIBLE if type(body.get(name)) in (type(PLAUSIBLE[name]), float)
     }

@@ -118,10 +118,12 @@ def test_a_request_cannot_name_a_path_or_a_url(server, narrator, styles_folder, 
     path = narrator.save(styles_folder.parent / "outside.penname")
     monkeypatch.chdir(styles_folder.parent)
     fetched = 'penname_requests_total{route="/v1/styles/{name}/file",status="200"}'
+    assert server.http.get("/v1/styles/narrator/file").is_success
+    before = server.metric(fetched)
     for name in (str(path), "../outside", "outside.penname", f"{server.url}/v1/styles/narrator/file"):
         for field in ("model", "style"):
             assert server.http.post("/v1/completions", json={"prompt": "It", field: name}).status_code == 404
-    assert server.metric(fetched) == 0
+    assert server.metric(fetched) == before > 0
     assert server.http.get("/v1/styles/..%2Foutside/file").status_code == 404
     assert server.http.get("/static/..%2Fapp.py").status_code == 404
 

@@ -1,4 +1,4 @@
-"""The official client, against the real server and a real model."""
+"""The official client, against the real server."""
 
 import json
 
@@ -13,14 +13,15 @@ def joined(chunks):
     return "".join(chunk.choices[0].text for chunk in chunks)
 
 
-def test_every_style_is_a_model_beside_the_base_model(server, writer, narrator):
+def test_every_style_is_a_model_beside_the_base_model(server, rote, narrator):
     narrator.save(name="mine")
     names = [model.id for model in server.openai.models.list()]
-    assert names == [writer.model, "assistant", "mine", "narrator", "seafarer"]
+    assert names == [rote.model, "assistant", "mine", "narrator", "seafarer"]
     assert [server.openai.models.retrieve(name).id for name in names[:3]] == names[:3]
 
 
-def test_a_chat_is_what_the_library_writes_streamed_or_not(server, writer, seafarer):
+def test_a_chat_is_what_the_library_writes_streamed_or_not(serve, writer, seafarer):
+    server = serve(writer)
     expected = writer.write(HELLO, seafarer, seed=1, max_tokens=5)
     ask = {"model": "seafarer", "messages": HELLO, "seed": 1, "max_tokens": 5}
     whole = server.openai.chat.completions.create(**ask)
@@ -39,26 +40,24 @@ def test_a_chat_is_what_the_library_writes_streamed_or_not(server, writer, seafa
     assert (last.choices, last.usage) == ([], whole.usage)
 
 
-def test_a_stream_ends_before_a_stop_string_that_spans_tokens(server, writer):
-    ask = {"model": writer.model, "prompt": COUNTING, "temperature": 0, "max_tokens": 12, "stop": "ix, sev"}
+def test_a_stream_ends_before_a_stop_string_that_spans_tokens(server, rote, answers):
+    answers(" five, six, seven, eight")
+    ask = {"model": rote.model, "prompt": COUNTING, "temperature": 0, "max_tokens": 12, "stop": "ix, sev"}
     whole = server.openai.completions.create(**ask).choices[0]
     assert (whole.text, whole.finish_reason) == (" five, s", "stop")
     assert joined(server.openai.completions.create(**ask, stream=True)) == whole.text
 
 
-def test_a_stream_keeps_characters_whole(server, writer, tokenizer):
+def test_a_stream_keeps_characters_whole(server, rote, tokenizer, answers):
     assert len(tokenizer.encode("🦀")) > 1
-    ask = {
-        "model": writer.model,
-        "prompt": "🦀" * 8,
-        "temperature": 0,
-        "max_tokens": 2 * len(tokenizer.encode("🦀")),
-    }
+    answers("🦀🦀")
+    ask = {"model": rote.model, "prompt": "🦀"}
     assert server.openai.completions.create(**ask).choices[0].text == "🦀🦀"
     assert joined(server.openai.completions.create(**ask, stream=True)) == "🦀🦀"
 
 
-def test_a_stream_has_the_same_respelled_words_and_spans(server):
+def test_a_stream_has_the_same_respelled_words_and_spans(server, answers):
+    answers(" of the sea.")
     ask = {"model": "seafarer", "prompt": "It lay at the bottom", "temperature": 0, "max_tokens": 4}
     whole = server.openai.completions.create(**ask, extra_body={"spans": True}).choices[0]
     assert whole.text.startswith(" o' ")
@@ -68,7 +67,8 @@ def test_a_stream_has_the_same_respelled_words_and_spans(server):
     assert (joined(chunks), chunks[-1].choices[0].spans) == (whole.text, whole.spans)
 
 
-def test_live_spans_come_with_their_text(server):
+def test_live_spans_come_with_their_text(server, answers):
+    answers(" of a deep well, and over it the month and the moon went by.")
     ask = {"model": "seafarer", "prompt": "It lay at the bottom", "temperature": 0, "max_tokens": 16}
     ask["stop"] = "he moon"  # so that part of a word is held back
 
@@ -84,14 +84,13 @@ def test_live_spans_come_with_their_text(server):
     assert last.model_extra == {"missing": []}
 
 
-def test_choices_follow_their_prompts_and_count_each_prompt_once(server, writer, tokenizer):
+def test_choices_follow_their_prompts_and_count_each_prompt_once(server, rote, tokenizer, answers):
+    answers(lambda prompt: f" {prompt.split()[-1]} again")
     prompts = ["My favourite", "Yesterday I saw"]
-    done = server.openai.completions.create(model=writer.model, prompt=prompts, n=2, seed=5, max_tokens=2)
-    first, second = (writer.write_many(prompts, seed=seed, max_tokens=2, raw=True) for seed in (5, 6))
+    done = server.openai.completions.create(model=rote.model, prompt=prompts, n=2, seed=5, max_tokens=2)
     assert [choice.index for choice in done.choices] == [0, 1, 2, 3]
-    assert [choice.text for choice in done.choices] == [
-        out.text for pair in zip(first, second, strict=True) for out in pair
-    ]
+    assert [choice.text for choice in done.choices] == [" favourite again"] * 2 + [" saw again"] * 2
+    assert [job.sampling.seed for job in server.engine.batches[-1]] == [5, 6, 5, 6]
     assert done.usage.prompt_tokens == sum(len(tokenizer.encode(prompt)) for prompt in prompts)
     assert done.usage.completion_tokens == 8
 
@@ -104,11 +103,9 @@ def test_choices_follow_their_prompts_and_count_each_prompt_once(server, writer,
         ("narrator,seafarer", [0.5, 0.5]),
     ],
 )
-def test_extra_fields_give_a_blend_a_strength_and_a_method(
-    server, writer, narrator, seafarer, style, weights
-):
+def test_extra_fields_give_a_blend_a_strength_and_a_method(server, rote, narrator, seafarer, style, weights):
     extra = {"style": style, "strength": 0.5, "method": "scaling"}
-    server.openai.completions.create(model=writer.model, prompt="It", max_tokens=1, extra_body=extra)
+    server.openai.completions.create(model=rote.model, prompt="It", max_tokens=1, extra_body=extra)
     steering = server.engine.batches[-1][0].steering
     assert [(each.passages, weight) for each, weight in steering.styles] == [
         (narrator.passages, weights[0]),
@@ -119,27 +116,17 @@ def test_extra_fields_give_a_blend_a_strength_and_a_method(
 
 def test_the_sampling_fields_reach_the_sampler(server):
     asked = {"frequency_penalty": 0.5, "presence_penalty": -0.5, "repetition_penalty": 1.1, "min_p": 0.1}
-    server.http.post("/v1/completions", json={"prompt": "It", "max_tokens": 1, **asked})
+    server.http.post("/v1/completions", json={"prompt": "It", "logit_bias": {"5": -100}, **asked})
     sampling = server.engine.batches[-1][0].sampling
     assert {name: getattr(sampling, name) for name in asked} == asked
+    assert sampling.logit_bias == {5: -100}
     server.http.post("/v1/completions", json={"prompt": "It", "max_tokens": 1, "repeat_penalty": 1.2})
     assert server.engine.batches[-1][0].sampling.repetition_penalty == 1.2
 
 
-def test_logit_bias_forces_a_token_or_bars_it(server, writer, tokenizer):
-    def next_word(word, nats):
-        ask = {"model": writer.model, "prompt": COUNTING, "temperature": 0, "max_tokens": 1}
-        [token] = tokenizer.encode(word)
-        return server.openai.completions.create(**ask, logit_bias={str(token): nats}).choices[0].text
-
-    assert next_word(" five", 0) == " five"
-    assert next_word(" five", -100) != " five"
-    assert next_word(" apple", 100) == " apple"
-
-
-def test_what_chat_apps_send_is_accepted(server, writer):
+def test_what_chat_apps_send_is_accepted(server, rote):
     done = server.openai.chat.completions.create(
-        model=writer.model,
+        model=rote.model,
         messages=[
             {"role": "developer", "content": "Be brief."},
             {"role": "assistant", "content": None, "tool_calls": [], "refusal": None},
@@ -186,6 +173,7 @@ def test_what_chat_apps_send_is_accepted(server, writer):
         ({"response_format": {"type": "json_object", "schema": {"type": "object"}}}, "response_format"),
         ({"strenght": 2}, "strenght"),
         ({"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, "image_url"),
+        ({"messages": [{"role": "assistant", "audio": {"id": "sound"}}]}, "sound"),
         ({"messages": []}, "messages"),
         ({"messages": [{"role": "user", "content": "word " * 9000}]}, "limit"),
         ({"strength": 11}, "strength"),
@@ -199,11 +187,9 @@ def test_what_chat_apps_send_is_accepted(server, writer):
         ({"stop": ["."] * 17}, "at most 16"),
     ],
 )
-def test_what_cannot_be_honoured_is_refused_by_name(server, writer, extra, named):
+def test_what_cannot_be_honoured_is_refused_by_name(server, rote, extra, named):
     with pytest.raises(openai.BadRequestError) as refusal:
-        server.openai.chat.completions.create(
-            model=writer.model, messages=HELLO, stream=True, extra_body=extra
-        )
+        server.openai.chat.completions.create(model=rote.model, messages=HELLO, stream=True, extra_body=extra)
     assert named in refusal.value.body["message"]
     assert refusal.value.type == "invalid_request_error"
 
@@ -245,13 +231,13 @@ def test_half_a_surrogate_pair_is_no_server_error(server, field):
     )
 
 
-def test_a_draft_is_rewritten_through_the_queue(serve, caplog):
-    server, draft = serve(), "# Notes\n\nThe train was really late at the end of the day.\n"
+def test_a_draft_is_rewritten_through_the_queue(server, caplog):
+    draft = "# Notes\n\nThe train was really late at the end of the day.\n"
     ask = {"model": "seafarer", "text": draft, "temperature": 0, "priming": False, "guidance": False}
     done = server.http.post("/v1/rewrite", json=ask).json()
     assert done["text"].startswith("# Notes\n\nTh' ")
     assert "".join(part["draft"] for part in done["paragraphs"]) == draft
-    assert server.metric("penname_batch_size_count") == len(server.engine.batches) > 0
+    assert server.engine.batches
     assert server.http.post("/v1/rewrite", json={"text": " ", "stream": True}).status_code == 400
     assert server.http.post("/v1/rewrite", json={"model": "seafarer", "text": "# Notes"}).is_success
     assert not [record for record in caplog.records if record.name == "penname"]

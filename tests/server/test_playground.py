@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from penname import Style
 
-PATIENCE = 300_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
 CHAT = "**/v1/chat/completions"
 WIDE = {"width": 1100, "height": 700}
@@ -56,13 +56,6 @@ def page(tab):
     )
     assert faults == []
     assert len(hosts) == 1
-
-
-@pytest.fixture
-def engine(server):
-    """The server's engine, which is let go after a test that holds it."""
-    yield server.engine
-    server.engine.release()
 
 
 def button(page, name):
@@ -186,7 +179,7 @@ def test_write_explain_copy_and_find_it_all_again_after_a_reload(page, server):
     expect(field(page, "Draft")).to_have_value(typed["Draft"])
 
 
-def test_no_slip_or_failure_takes_a_prompt_or_a_result_away(page, server, engine):
+def test_no_slip_or_failure_takes_a_prompt_or_a_result_away(page, server):
     page.goto(server.url)
     button(page, "Describe a train journey.").click()
     expect(field(page, "Prompt")).to_have_value("Describe a train journey.")
@@ -200,7 +193,7 @@ def test_no_slip_or_failure_takes_a_prompt_or_a_result_away(page, server, engine
     expect(page.locator("#request-error")).to_contain_text("Shorten it")
     assert finished(page) == first
 
-    engine.hold()
+    server.engine.hold()
     field(page, "Prompt").fill("Hi")
     button(page, "Write").dblclick()
     server.wait_until_holding(2)
@@ -209,6 +202,7 @@ def test_no_slip_or_failure_takes_a_prompt_or_a_result_away(page, server, engine
     button(page, "Stop").click()
     assert finished(page) == first
     server.wait_until_holding(0)
+    server.engine.release()
 
     answer_with(page, CHAT, [reply("The second result.")])
     ask(page, "Another prompt")
@@ -231,7 +225,9 @@ def test_no_slip_or_failure_takes_a_prompt_or_a_result_away(page, server, engine
 def test_a_stopped_reply_keeps_its_seed_and_highlights(page, server):
     page.goto(server.url)
     page.get_by_text("seafarer", exact=True).click()
+    server.engine.hold()
     ask(page, "Describe a train.", tokens=300)
+    server.engine.release(16)
     expect(page.locator(".prose mark").first).to_be_visible()
     page.keyboard.press("Escape")
     _, styled = finished(page)
@@ -389,9 +385,9 @@ def test_only_the_speech_of_a_story_is_learned_if_asked(page, server, sample):
     assert "walrus" not in " ".join(Style.load("spoken").passages)
 
 
-def test_the_dials_start_at_a_tuned_strength_and_reach_the_server(page, server, writer, sample):
+def test_the_dials_start_at_a_tuned_strength_and_reach_the_server(page, server, rote, sample):
     style = Style.from_texts([sample], spelling=False)
-    style.tuned[writer.model] = 0.72
+    style.tuned[rote.model] = 0.72
     style.save(name="tuned")
 
     def sent():

@@ -29,8 +29,8 @@ def mail(mail_style, styles_folder):
 
 
 @pytest.fixture(scope="module")
-def keyed(writer):
-    with serving(writer, **KEYS, open_styles=["narrator"]) as served:
+def keyed(rote):
+    with serving(rote, **KEYS, open_styles=["narrator"]) as served:
         yield served
 
 
@@ -51,13 +51,15 @@ def test_what_has_no_guards_is_refused_however_the_style_is_named(keyed, mail, r
         assert "--open-style mail" in answer.json()["error"]["message"]
 
 
-def test_an_open_style_and_the_base_model_take_any_method(keyed, writer):
-    for naming in ({"model": "narrator"}, {"style": "narrator=2"}, {"model": writer.model}, {}):
+def test_an_open_style_and_the_base_model_take_any_method(keyed, rote):
+    for naming in ({"model": "narrator"}, {"style": "narrator=2"}, {"model": rote.model}, {}):
         body = ROUTES["/v1/completions"] | {"method": "scaling", "logit_bias": {"5": 1}} | naming
         assert keyed.http.post("/v1/completions", json=body, headers=USER).status_code == 200
 
 
-def test_the_admin_can_draw_out_a_secret_that_the_api_key_cannot(keyed, mail):
+def test_the_admin_can_draw_out_a_secret_that_the_api_key_cannot(serve, writer, mail):
+    keyed = serve(writer, **KEYS)
+
     def continued(headers, **more):
         return keyed.http.post("/v1/completions", json=LEAD_IN | more, headers=headers).text
 

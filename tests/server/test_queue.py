@@ -34,10 +34,10 @@ def occupy(server, pool):
     server.wait_until(lambda: server.engine.batches)
 
 
-def test_sixteen_styles_share_a_batch_and_each_client_gets_its_own(pool, serve):
+def test_sixteen_styles_share_a_batch_and_each_client_gets_its_own(pool, serve, writer):
     for word in WORDS:
         Style((f"I think of the {word} now.", f"I think of the {word} again."), Spelling()).save(name=word)
-    server = serve()
+    server = serve(writer)
     occupy(server, pool)
 
     def ask(word):
@@ -54,13 +54,13 @@ def test_sixteen_styles_share_a_batch_and_each_client_gets_its_own(pool, serve):
     assert [len(batch) for batch in server.engine.batches] == [1, 16]
 
 
-def test_a_full_queue_answers_429_and_recovers(pool, serve, writer):
+def test_a_full_queue_answers_429_and_recovers(pool, serve, rote):
     server = serve(queue_size=2)
     occupy(server, pool)
     waiting = pool.submit(complete, server)
     server.wait_until_holding(2)
     with pytest.raises(openai.RateLimitError) as refusal:
-        server.openai.completions.create(model=writer.model, prompt="It")
+        server.openai.completions.create(model=rote.model, prompt="It")
     assert refusal.value.response.headers["Retry-After"]
     assert server.http.get("/health").json() == {"status": "ok"}
     server.engine.release()
@@ -78,24 +78,29 @@ def test_a_batch_is_no_larger_than_asked(serve):
 
 
 @pytest.mark.parametrize("long_ones", [1, 3])
-def test_a_short_request_does_not_wait_for_long_replies(serve, tokenizer, long_ones):
+def test_a_short_request_does_not_wait_for_long_replies(pool, server, answers, long_ones):
     """With three, the queue has no room for one more long batch."""
-    server, endless = serve(), {"max_tokens": 200, "logit_bias": {tokenizer.eos_token_id: -100}}
-    written = server.engine.written
+    answers(" and on" * 250)
+    engine = server.engine
+    engine.hold()
+
+    def step_until(condition):
+        server.wait_until(lambda: condition() or engine.release(1))
+
     with ExitStack() as clients:
         for number in range(1, long_ones + 1):
-            clients.enter_context(connect_and_ask(server, **endless))
+            clients.enter_context(connect_and_ask(server))
             server.wait_until_holding(number)
-            server.wait_until(lambda number=number: len(set(written)) == min(number, 2))
-        long, before = written[0], len(written)
-        assert complete(server).json()["usage"]["completion_tokens"] == 1
-        assert written[before:].count(long) < 20
-        assert not long.cancelled
-        assert len(set(written)) == min(long_ones, 2) + 1
+            step_until(lambda number=number: len(set(engine.written)) == min(number, 2))
+        short = pool.submit(complete, server)
+        step_until(short.done)
+        assert short.result().json()["usage"]["completion_tokens"] == 1
+        assert not engine.written[0].cancelled
+        assert len(set(engine.written)) == min(long_ones, 2) + 1
 
 
-def test_requests_that_come_during_a_reply_share_a_batch_and_take_turns_with_it(pool, serve):
-    server = serve()
+def test_requests_that_come_during_a_reply_share_a_batch_and_take_turns_with_it(pool, server, answers):
+    answers(" four, five, six, seven")
     server.engine.hold()
     counting = {"prompt": "one, two, three,", "temperature": 0, "max_tokens": 6}
     first = pool.submit(complete, server, **counting)
@@ -121,7 +126,8 @@ def connect_and_ask(server, **more):
 
 
 @pytest.mark.parametrize("stream", [True, False])
-def test_hanging_up_frees_the_place_within_a_few_tokens(serve, stream):
+def test_hanging_up_frees_the_place_within_a_few_tokens(serve, answers, stream):
+    answers(" and on" * 250)
     server = serve()
     server.engine.hold()
     with connect_and_ask(server, stream=stream):
@@ -137,8 +143,7 @@ def test_hanging_up_frees_the_place_within_a_few_tokens(serve, stream):
     assert [len(batch) for batch in server.engine.batches] == [1, 1]
 
 
-def test_a_job_that_breaks_the_engine_fails_alone_and_is_not_logged(pool, serve, caplog):
-    server = serve()
+def test_a_job_that_breaks_the_engine_fails_alone_and_is_not_logged(pool, server, caplog):
     server.engine.poison = "my secret prompt"
     occupy(server, pool)
     broken = pool.submit(complete, server, "my secret prompt")

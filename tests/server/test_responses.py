@@ -10,20 +10,21 @@ from pydantic import TypeAdapter
 ASK = "Describe a train."
 
 
-def test_a_response_is_what_the_library_writes(server, writer, seafarer):
+def test_a_response_is_what_the_library_writes(server, rote, seafarer):
     chat = [{"role": "system", "content": "Be kind."}, {"role": "user", "content": ASK}]
-    expected = writer.write(chat, seafarer, temperature=0, max_tokens=4)
+    expected = rote.write(chat, seafarer, temperature=0, max_tokens=4)
     raw = server.openai.responses.with_raw_response.create(
         model="seafarer", instructions="Be kind.", input=ASK, temperature=0, max_output_tokens=4
     )
     response = Response.model_validate_json(raw.text)
+    assert server.engine.batches[-1][0].prompt == rote.engine.jobs[-2].prompt
     assert (response.output_text, response.model) == (expected.text, "seafarer")
     assert (response.status, response.incomplete_details.reason) == ("incomplete", "max_output_tokens")
     assert (response.usage.input_tokens, response.usage.output_tokens) == (expected.prompt_tokens, 4)
 
 
-def test_a_stream_has_the_events_of_the_api_in_order(server, writer):
-    ask = {"model": writer.model, "input": ASK, "temperature": 0}
+def test_a_stream_has_the_events_of_the_api_in_order(server, rote):
+    ask = {"model": rote.model, "input": ASK, "temperature": 0}
     with server.openai.responses.stream(**ask, extra_body={"stop": "train"}) as stream:
         deltas = [event.delta for event in stream if event.type == "response.output_text.delta"]
         assert stream.get_final_response().output_text == "".join(deltas) != ""
@@ -39,10 +40,10 @@ def test_a_stream_has_the_events_of_the_api_in_order(server, writer):
     ]
 
 
-def test_earlier_output_and_tool_items_can_be_sent_back(server, writer):
-    first = server.openai.responses.create(model=writer.model, input=ASK, max_output_tokens=1)
+def test_earlier_output_and_tool_items_can_be_sent_back(server, rote):
+    first = server.openai.responses.create(model=rote.model, input=ASK, max_output_tokens=1)
     server.openai.responses.create(
-        model=writer.model,
+        model=rote.model,
         input=[
             {"role": "user", "content": [{"type": "input_text", "text": ASK}]},
             {"type": "reasoning", "id": "r", "summary": []},
@@ -73,13 +74,12 @@ def test_earlier_output_and_tool_items_can_be_sent_back(server, writer):
         ({"input": []}, "input"),
     ],
 )
-def test_what_cannot_be_honoured_is_refused_by_name(server, writer, extra, named):
+def test_what_cannot_be_honoured_is_refused_by_name(server, rote, extra, named):
     with pytest.raises(openai.BadRequestError, match=named):
-        server.openai.responses.create(model=writer.model, input=ASK, stream=True, extra_body=extra)
+        server.openai.responses.create(model=rote.model, input=ASK, stream=True, extra_body=extra)
 
 
-def test_a_failure_in_a_stream_is_raised_by_the_client(serve, writer):
-    server = serve()
+def test_a_failure_in_a_stream_is_raised_by_the_client(server, rote):
     server.engine.poison = [{"role": "user", "content": ASK}]
     with pytest.raises(openai.APIError, match="The server failed"):
-        list(server.openai.responses.create(model=writer.model, input=ASK, stream=True))
+        list(server.openai.responses.create(model=rote.model, input=ASK, stream=True))

@@ -68,8 +68,8 @@ def test_an_upload_that_was_given_up_replaces_nothing(server, narrator, sample, 
     assert Style.load("mine").passages == narrator.passages
 
 
-def test_the_listing_has_the_strength_tuned_for_this_model(server, narrator, writer):
-    replace(narrator, tuned={writer.model: 1.3, "another": 0.5}).save(name="mine")
+def test_the_listing_has_the_strength_tuned_for_this_model(server, narrator, rote):
+    replace(narrator, tuned={rote.model: 1.3, "another": 0.5}).save(name="mine")
     replace(narrator, tuned={"another": 0.5}).save(name="other")
     listed = {style["name"]: style["strength"] for style in server.http.get("/v1/styles").json()["data"]}
     assert listed == {"assistant": None, "mine": 1.3, "narrator": None, "other": None, "seafarer": None}
@@ -128,7 +128,7 @@ def test_records_are_picked_by_field_and_row(server, sample, tmp_path):
         ({"name": "a", "text": "Words.", "where": "Todd"}, None, '"where"'),
         ({"name": "a"}, {"files": ("a.penname", b"junk")}, "damaged"),
         ({"name": "a", "text": "Some words. " * 50}, {"file": ("a.txt", b"More words.")}, "'file'"),
-        (None, None, "multipart/form-data"),
+        (None, None, "no name"),
     ],
 )
 def test_a_bad_upload_is_refused_and_saves_nothing(server, styles_folder, form, files, said):

@@ -1,6 +1,5 @@
 """What the routes that write have in common: a place in the queue, and the request that a client may make."""
 
-from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -8,12 +7,12 @@ import fastapi
 
 from penname.engines.options import Sampling
 from penname.server.errors import ApiError, about
-from penname.server.hang_up import on_hang_up
+from penname.server.hang_up import HangUp
 from penname.server.schemas import SAMPLING_FIELDS, StyledBody
 from penname.server.settings import Settings
-from penname.steering.methods import Method, as_method
+from penname.steering.methods import as_method
 from penname.style import Blend, Style
-from penname.style.library import Library, blend_weights
+from penname.style.library import Library, Recipe, blend_weights
 from penname.writer import Request, Writer
 
 
@@ -28,13 +27,21 @@ class Admission:
 
     def request(self, body: StyledBody, **defaults: Any) -> Request:
         """All of the library's request but its prompt. `defaults` are the route's, for sampling."""
-        style, method = self._style(body), self._method(body)
+        named = None if body.model == self.writer.model else body.model
+        with about("model"):
+            style: Style | Blend | None = None if named is None else self.library.find(named)
+        with about("style"):
+            style = style if body.style is None else self.library.blend(body.style)
         with about("speech"):
             speech = None if body.speech is None else self.library.blend(body.speech)
+        # A client can turn a stage off. Only the operator can have the sample shown where it is private.
+        priming, guidance = body.priming and self.settings.priming, None if body.guidance else False
+        method = as_method(body.method, spelling=body.spelling, priming=priming, guidance=guidance)
+        recipes: list[Recipe] = [recipe for recipe in (body.style or named, body.speech) if recipe]
         if method.published:
-            self._check_open(body, f"The method {body.method}", "method")
+            self._check_open(recipes, f"The method {body.method}", "method")
         if body.logit_bias:  # it can cancel the model's own preferences, and leave only the sample's
-            self._check_open(body, "logit_bias", "logit_bias")
+            self._check_open(recipes, "logit_bias", "logit_bias")
         sampling = {name: getattr(body, name) for name in SAMPLING_FIELDS}
         return Request(
             prompt="",
@@ -44,23 +51,6 @@ class Admission:
             method=method,
             sampling=Sampling.of(sampling, logit_bias=self._logit_bias(body), **defaults),
             explain=bool(body.spans),
-        )
-
-    def _style(self, body: StyledBody) -> Style | Blend | None:
-        named = None
-        if body.model not in (None, self.writer.model):
-            with about("model"):
-                named = self.library.find(str(body.model))
-        with about("style"):
-            return named if body.style is None else self.library.blend(body.style)
-
-    def _method(self, body: StyledBody) -> Method:
-        """A client can turn a stage off. Only the operator can have the sample shown where it is private."""
-        return as_method(
-            body.method,
-            spelling=body.spelling,
-            priming=body.priming and self.settings.priming,
-            guidance=None if body.guidance else False,
         )
 
     def _logit_bias(self, body: StyledBody) -> dict[int, float]:
@@ -75,12 +65,9 @@ class Admission:
                 )
         return body.logit_bias
 
-    def _check_open(self, body: StyledBody, what: str, param: str) -> None:
+    def _check_open(self, recipes: list[Recipe], what: str, param: str) -> None:
         """Refuse something that can give a sample away, unless every style in the request is open to it."""
-        recipes = [recipe for recipe in (body.style, body.speech) if recipe is not None]
-        names = [name for recipe in recipes for name in blend_weights(recipe)]
-        if body.style is None and body.model not in (None, self.writer.model):
-            names.append(str(body.model))
+        names = (name for recipe in recipes for name in blend_weights(recipe))
         closed = [name for name in names if name not in self.settings.open_styles]
         if closed and not self.admin:
             raise ApiError(
@@ -92,17 +79,14 @@ class Admission:
             )
 
 
-async def _admit(request: fastapi.Request) -> AsyncIterator[Admission]:
+async def _admit(request: fastapi.Request, left: HangUp) -> Admission:
     """Hold a place in the queue until the response is sent or the client hangs up."""
     state = request.app.state
     ticket = state.queue.enter()
-    try:
-        # A client can ask the model what it was shown, so a sample that needs a key stays out of the prompts.
-        writer = state.writer.through(ticket, private=state.settings.keyed or not request.state.admin)
-        with on_hang_up(request, lambda: state.queue.leave(ticket)):
-            yield Admission(writer, state.library, state.settings, request.state.admin)
-    finally:
-        state.queue.leave(ticket)
+    left.add_done_callback(lambda _: state.queue.leave(ticket))
+    # A client can ask the model what it was shown, so a sample that needs a key stays out of the prompts.
+    writer = state.writer.through(ticket, private=state.settings.keyed or not request.state.admin)
+    return Admission(writer, state.library, state.settings, request.state.admin)
 
 
 Admitted = Annotated[Admission, fastapi.Depends(_admit)]

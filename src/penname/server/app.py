@@ -1,5 +1,6 @@
 """Put the routes, the queue and the guards together."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -9,13 +10,14 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
 from penname import __version__
 from penname.errors import PennameError
 from penname.server import completions, responses, rewrite, styles, upload
-from penname.server.errors import ApiError, ErrorBody, as_api_error
+from penname.server.errors import ErrorBody, as_api_error
 from penname.server.metrics import Measure, Metrics
 from penname.server.queue import Queue
 from penname.server.security import DESKTOP_ORIGINS, Guard
@@ -23,9 +25,8 @@ from penname.server.settings import Settings
 from penname.style.library import Library
 from penname.writer import Writer
 
-_STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
-# Not left to the system's table, which on Windows can call a script plain text.
-_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_STATIC = Path(__file__).parent / "static"
+mimetypes.add_type("text/javascript", ".js")  # on Windows, the system's table can call a script plain text
 
 router = APIRouter()
 
@@ -50,8 +51,9 @@ def create_app(writer: Writer, settings: Settings) -> FastAPI:
         app.include_router(module.router)
     app.include_router(styles.admin_router)
     app.include_router(router)
+    app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in (HTTPException, RequestValidationError, PennameError):
-        app.add_exception_handler(kind, _refuse)
+        app.add_exception_handler(kind, lambda _, error: as_api_error(error).response())
 
     # A request meets these last to first.
     app.add_middleware(Guard, settings=settings)
@@ -77,10 +79,6 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.queue.stop()
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
-    return as_api_error(error).response()
-
-
 @router.get("/health")
 async def health() -> dict[str, str]:
     """Answers once the model is loaded. It needs no key."""
@@ -94,11 +92,4 @@ async def prometheus_metrics(request: Request) -> Response:
 
 @router.get("/", include_in_schema=False)
 async def playground() -> Response:
-    return await static_file("index.html")
-
-
-@router.get("/static/{name}", include_in_schema=False)
-async def static_file(name: str) -> Response:
-    if name not in _STATIC:
-        raise ApiError(404, "Not Found")
-    return FileResponse(_STATIC[name], media_type=_MEDIA_TYPES.get(_STATIC[name].suffix))
+    return FileResponse(_STATIC / "index.html")

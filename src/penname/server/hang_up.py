@@ -1,23 +1,23 @@
 """Notice that a client has left while its request is still being worked on."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from typing import Annotated
 
-from fastapi import Request
+from fastapi import Depends, Request
 
 
-@contextmanager
-def on_hang_up(request: Request, callback: Callable[[], None]) -> Iterator[None]:
-    """For a dependency, which runs in the event loop after the body has been read."""
-
-    async def watch() -> None:
+async def _watch(request: Request) -> AsyncIterator[asyncio.Task[None]]:
+    async def listen() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
-        callback()
 
-    watcher = asyncio.create_task(watch())
+    task = asyncio.create_task(listen())
     try:
-        yield
+        yield task
     finally:
-        watcher.cancel()
+        task.cancel()
+
+
+# A task that is done once the client has hung up, or has had its whole answer.
+HangUp = Annotated[asyncio.Task[None], Depends(_watch)]

@@ -1,19 +1,15 @@
 """A chat's history as the two chat APIs send it, and as the plain turns that the library takes."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, model_validator
 
 from penname.engines.base import Message
-from penname.server.errors import ApiError
-from penname.server.unsupported import unsupported
-
-_TEXT_TYPES = ("text", "input_text", "output_text")
 
 
 class TextPart(BaseModel):
-    type: Literal[_TEXT_TYPES]  # type: ignore[valid-type]
+    type: Literal["text", "input_text", "output_text"]
     text: str
 
 
@@ -33,11 +29,13 @@ class ChatMessage(BaseModel):
     tool_calls: list[ToolCall] | None = None
     function_call: Function | None = None
     tool_call_id: str | None = None
+    audio: Literal[None] = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _text_only(cls, message: Any) -> Any:
-        return _checked(message, "messages")
+    @model_validator(mode="after")
+    def _has_content(self) -> Self:
+        if self.content is None and self.role in ("system", "developer", "user"):
+            raise ValueError("a message has no content. Add it, as a string")
+        return self
 
     def text(self) -> str:
         parts = self.content or ""
@@ -50,33 +48,17 @@ class ChatMessage(BaseModel):
 class InputItem(ChatMessage):
     """A message of the Responses API, where a tool's call and its result are items of their own."""
 
+    type: Literal["message", None] = None
+
     @model_validator(mode="before")
     @classmethod
-    def _text_only(cls, item: Any) -> Any:
+    def _as_message(cls, item: Any) -> Any:
         kind = item.get("type") if isinstance(item, dict) else None
         if kind == "function_call":
             return {"role": "assistant", "tool_calls": [{"id": item.get("call_id"), "function": item}]}
         if kind == "function_call_output":
-            item = {"role": "tool", "tool_call_id": item.get("call_id"), "content": item.get("output")}
-        elif kind == "reasoning":  # another model's, from earlier in the chat
-            return {"role": "assistant"}
-        elif kind not in (None, "message"):
-            raise unsupported(f"input of the type {kind!r:.80}", "input", "Send messages.")
-        return _checked(item, "input")
-
-
-def _checked(message: Any, param: str) -> Any:
-    if not isinstance(message, dict):
-        return message
-    if message.get("audio"):
-        raise unsupported("'audio' in a message", param)
-    content = message.get("content")
-    if content is None and message.get("role") not in ("assistant", "tool", "function"):
-        raise ApiError(400, "A message has no content. Add it, as a string.", param=param)
-    for part in content if isinstance(content, list) else ():
-        if isinstance(part, dict) and part.get("type", "text") not in _TEXT_TYPES:
-            raise unsupported(f"content of the type {part['type']!r:.80}", param, "Send text.")
-    return message
+            return {"role": "tool", "tool_call_id": item.get("call_id"), "content": item.get("output")}
+        return {"role": "assistant"} if kind == "reasoning" else item  # another model's, from earlier on
 
 
 def plain_turns(messages: Iterable[ChatMessage]) -> list[Message]:

@@ -3,16 +3,14 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from penname.engines.base import Message, Prompt
 from penname.server.admission import Admission
-from penname.server.errors import ApiError
+from penname.server.errors import ApiError, Json
 from penname.server.schemas import Format, RepliesBody
 from penname.writer import Output
 from penname.writer.explanation import Span
-
-Json = dict[str, Any]
 
 _JSON_ORDER = "Reply with one JSON object and nothing else."
 

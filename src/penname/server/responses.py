@@ -8,8 +8,9 @@ from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
 from penname.server.admission import Admitted
+from penname.server.errors import Json
 from penname.server.history import ChatMessage, plain_turns
-from penname.server.replies import Json, Piece, Replies
+from penname.server.replies import Piece, Replies
 from penname.server.schemas import ResponsesBody
 from penname.server.streaming import named_stream
 
@@ -24,7 +25,9 @@ def responses(body: ResponsesBody, admitted: Admitted) -> Response:
     chat = plain_turns([*orders, *said])
     replies = Replies(admitted, body, [chat], max_tokens=body.max_output_tokens, form=body.text.format)
     answer = _Response(body, replies)
-    return named_stream(answer.events()) if body.stream else JSONResponse(answer.ended(*replies.whole()))
+    if body.stream:
+        return named_stream({"type": kind, **fields} for kind, fields in answer.events())
+    return JSONResponse(answer.ended(*replies.whole()))
 
 
 class _Response:

@@ -5,8 +5,9 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from penname.engines.options import Sampling
+from penname.server.errors import unsupported
 from penname.server.history import ChatMessage, InputItem
-from penname.server.unsupported import check_foreign_field, unsupported
+from penname.server.unsupported import check_foreign_field
 from penname.steering.methods import METHODS
 from penname.steering.strength import MAX_STRENGTH
 from penname.support.options import Option, options_of
@@ -128,14 +129,6 @@ class ChoicesBody(RepliesBody):
 class CompletionBody(ChoicesBody):
     prompt: str | Annotated[list[str], Field(min_length=1, max_length=MAX_CHOICES)]
     max_tokens: TokenCount = 16  # as at OpenAI
-
-    @model_validator(mode="before")
-    @classmethod
-    def _text_only(cls, body: Any) -> Any:
-        prompt = body.get("prompt") if isinstance(body, dict) else None
-        if isinstance(prompt, list) and any(isinstance(each, int | list) for each in prompt):
-            raise unsupported("token ids as the prompt", "prompt", "Send text.")
-        return body
 
 
 class ChatBody(ChoicesBody):

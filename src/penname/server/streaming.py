@@ -1,41 +1,31 @@
 """Send an answer as server-sent events. The status has gone out by then, so a failure is the last event."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from sse_starlette import EventSourceResponse
 
-from penname.server.errors import as_api_error
-
-Json = dict[str, Any]
+from penname.server.errors import Json, as_api_error
 
 
 def chunk_stream(chunks: Iterator[Json]) -> EventSourceResponse:
     """As OpenAI sends a completion."""
-
-    def events() -> Iterator[str]:
-        try:
-            yield from map(json.dumps, chunks)
-        except Exception as error:
-            yield json.dumps(as_api_error(error).body())
-        yield "[DONE]"
-
-    return EventSourceResponse(events(), sep="\n")
+    return EventSourceResponse(chain(map(json.dumps, _or_failure(chunks, dict)), ["[DONE]"]), sep="\n")
 
 
-def named_stream(events: Iterator[tuple[str, Json]]) -> EventSourceResponse:
+def named_stream(events: Iterator[Json]) -> EventSourceResponse:
     """As OpenAI sends a response: each event has a type and a number."""
-
-    def or_failure() -> Iterator[tuple[str, Json]]:
-        try:
-            yield from events
-        except Exception as error:
-            body = as_api_error(error).body()
-            yield "error", body["error"] | body  # some clients look in each place
-
+    # Some clients look for an error's fields in the event itself, and some under its `error`.
+    told = enumerate(_or_failure(events, lambda body: body["error"] | body | {"type": "error"}))
     numbered = (
-        {"event": kind, "data": json.dumps({**fields, "type": kind, "sequence_number": number})}
-        for number, (kind, fields) in enumerate(or_failure())
+        {"event": each["type"], "data": json.dumps(each | {"sequence_number": n})} for n, each in told
     )
     return EventSourceResponse(numbered, sep="\n")
+
+
+def _or_failure(events: Iterator[Json], as_event: Callable[[Json], Json]) -> Iterator[Json]:
+    try:
+        yield from events
+    except Exception as error:
+        yield as_event(as_api_error(error).body())

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from penname.errors import PennameError, StyleError
-from penname.server.errors import ApiError, about
+from penname.errors import StyleError
+from penname.server.errors import ApiError, Json, about
 from penname.server.notices import caught_notices
 from penname.server.security import AdminRoute
 from penname.style import Style, saved, store, to_bytes
@@ -18,8 +18,6 @@ from penname.style.profile import profile
 
 router = APIRouter()
 admin_router = APIRouter(route_class=AdminRoute)
-
-Json = dict[str, Any]
 
 
 def _library(request: Request) -> Library:
@@ -72,11 +70,8 @@ def delete_style(name: str, library: Styles) -> Json:
         raise ApiError(
             400, f"Cannot delete {name}: it is built in. A saved style of that name would hide it."
         )
-    try:
-        with caught_notices() as notices:
-            store.delete(name)
-    except PennameError as error:
-        raise ApiError(507, str(error)) from error
+    with caught_notices() as notices:
+        store.delete(name)
     return {"name": name, "object": "style", "deleted": True, "notices": notices}
 
 

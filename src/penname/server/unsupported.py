@@ -6,7 +6,7 @@ What cannot change the text is accepted. Anything else is refused by name, never
 import re
 from typing import Any
 
-from penname.server.errors import ApiError
+from penname.server.errors import unsupported
 
 _IGNORED = {
     "max_tool_calls",
@@ -27,6 +27,7 @@ _NEUTRAL: dict[str, tuple[Any, ...]] = {
     "echo": (False,),
     "function_call": ("none", "auto"),
     "include": ([], ["reasoning.encrypted_content"]),
+    "logprobs": (False,),
     "modalities": (["text"],),
     "reasoning": ({}, {"effort": "none"}),
     "reasoning_effort": ("none",),
@@ -49,25 +50,14 @@ _REMEDIES = {
 _OUTPUT_TOOL = re.compile(r"final_result(?:_\w{1,60})?")
 
 
-def unsupported(what: str, param: str, remedy: str = "Leave it out.") -> ApiError:
-    return ApiError(
-        400, f"penname does not support {what}. {remedy}", param=param, code="unsupported_parameter"
-    )
-
-
 def check_foreign_field(name: str, value: Any) -> None:
     """Refuse a field that the route does not have, unless an answer without it is still right."""
     if name in ("tools", "functions") and isinstance(value, list):
         for tool in value:
             _check_offered(tool, name)
-    elif not (name in _IGNORED or _asks_for_nothing(name, value)):
+    # Compared as they are written, since 0 equals False, yet as `logprobs` it asks for something.
+    elif name not in _IGNORED and repr(value) not in map(repr, _NEUTRAL.get(name, ())):
         raise unsupported(f"the parameter {name[:80]!r}", name[:80], _REMEDIES.get(name, "Leave it out."))
-
-
-def _asks_for_nothing(name: str, value: Any) -> bool:
-    if name == "logprobs":  # 0 equals False, but asks for the chosen tokens' own
-        return value is False
-    return value in _NEUTRAL.get(name, ())
 
 
 def _check_offered(tool: Any, param: str) -> None:
@@ -75,8 +65,4 @@ def _check_offered(tool: Any, param: str) -> None:
     function = tool.get("function", tool) if isinstance(tool, dict) else None
     name = str(function.get("name")) if isinstance(function, dict) else ""
     if _OUTPUT_TOOL.fullmatch(name):
-        raise unsupported(
-            f"{param} that must be called, such as {name!r}, which asks for structured output",
-            param,
-            "Ask for text.",
-        )
+        raise unsupported(f"{param} that ask for structured output, such as {name!r}", param, "Ask for text.")
