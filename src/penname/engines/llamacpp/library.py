@@ -24,7 +24,11 @@ _log = ctypes.CFUNCTYPE(None, c_int32, c_char_p)(_first_messages.setdefault)
 
 
 class _ModelParams(ctypes.Structure):
-    _fields_ = (("before", c_void_p * 2), ("n_gpu_layers", c_int32), ("after", c_int32 * 15))
+    _fields_ = (
+        ("before", c_void_p * 2),
+        *((name, c_int32) for name in ("n_gpu_layers", "split_mode", "load_mode")),
+        ("after", c_int32 * 13),
+    )
 
 
 class _ContextParams(ctypes.Structure):
@@ -81,6 +85,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "decode": (c_int32, c_void_p, _Batch),
     "get_logits_ith": (POINTER(c_float), c_void_p, c_int32),
     "get_memory": (c_void_p, c_void_p),
+    "memory_clear": (None, c_void_p, c_bool),
     "memory_seq_cp": (None, c_void_p, c_int32, c_int32, c_int32, c_int32),
     "memory_seq_rm": (c_bool, c_void_p, c_int32, c_int32, c_int32),
     "state_get_size": (c_size_t, c_void_p),
