@@ -1,23 +1,28 @@
 """The docs stay true: their Python runs, their commands parse, and their links lead somewhere."""
 
+import ast
+import copy
 import re
 import runpy
 import shlex
+from contextlib import ExitStack
 from inspect import signature
 from pathlib import Path
 
 import pytest
 from server.conftest import serving
+from transformers import GenerationMixin
 from typer.main import get_command
 
 import penname
 from penname.cli import app
-from penname.engines.sampling import Sampler
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 # These need another engine, another server or the Hub, so they are only compiled.
 ELSEWHERE = re.compile(r"llama_cpp|mlx_lm|localhost|hf://|push_to_hub")
+SERVER = "http://127.0.0.1:8000"
+REPLY = "Splendid weather."
 
 
 def blocks(page, *languages):
@@ -32,32 +37,61 @@ def with_fewer(function, fewer):
     return run
 
 
+def run_example(block, names):
+    """Run a block. A value in a comment on the line under an expression must be that expression's."""
+    lines = [*block.splitlines(), ""]
+    for statement in ast.parse(block).body:
+        shown = re.fullmatch(r"# ([-\d\"'\[{(].*|True|False|None)", lines[statement.end_lineno])
+        if shown and isinstance(statement, ast.Expr):
+            assert eval(ast.unparse(statement), names) == ast.literal_eval(shown[1])
+        else:
+            exec(ast.unparse(statement), names)
+
+
+def test_a_wrong_value_in_an_example_is_caught():
+    run_example("n = 2\nn + 1\n# 3\n", {})
+    with pytest.raises(AssertionError):
+        run_example("n = 2\nn + 1\n# 4\n", {})
+
+
+@pytest.fixture
+def reader(scripted, narrator, seafarer, examples, tmp_path, monkeypatch, home):
+    """A reader's folder, with a scripted model, the examples already learned, and short evaluations."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "examples").symlink_to(examples)
+    scripted.answer = lambda prompt: REPLY
+    monkeypatch.setattr(penname, "load", lambda: penname.Writer(scripted), raising=False)
+    learned = {("examples/narrator.txt",): narrator, ("examples/seafarer.txt",): seafarer}
+    from_files = penname.Style.from_files
+
+    def learned_once(*files, **options):
+        known = files in learned and not options
+        return copy.deepcopy(learned[files]) if known else from_files(*files, **options)
+
+    monkeypatch.setattr(penname.Style, "from_files", learned_once)
+    generate = GenerationMixin.generate
+    monkeypatch.setattr(GenerationMixin, "generate", with_fewer(generate, {"max_new_tokens": 2}))
+    for name, fewer in {"evaluate": {"prompts": 1}, "tune": {"prompts": 1, "strengths": [1]}}.items():
+        monkeypatch.setattr(penname, name, with_fewer(getattr(penname, name), fewer), raising=False)
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )
-def test_python_examples_run(page, writer, examples, tmp_path, monkeypatch, home):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "examples").symlink_to(examples)
-    monkeypatch.setattr(penname, "load", lambda: writer, raising=False)
-
-    # The real model writes, but only a few tokens.
-    step = Sampler.step
-
-    def hurried(self, *args):
-        taken = step(self, *args)
-        late = len(self.tokens) - len(self.job.prompt_tokens) >= 3
-        return taken._replace(finish=taken.finish or "length") if late else taken
-
-    monkeypatch.setattr(Sampler, "step", hurried)
-    # And it answers two prompts, at one strength.
-    for name, fewer in {"evaluate": {"prompts": 2}, "tune": {"prompts": 2, "strengths": [1]}}.items():
-        monkeypatch.setattr(penname, name, with_fewer(getattr(penname, name), fewer), raising=False)
+def test_python_examples_give_what_they_show(page, reader, capsys):
     names = {}
-    with serving(writer) as server:
+    with ExitStack() as stack:
         for block in blocks(page, "python"):
-            code = compile(block.replace("http://127.0.0.1:8000", server.url), page.name, "exec")
-            if not ELSEWHERE.search(block):
-                exec(code, names)
+            ast.parse(block)
+            if ELSEWHERE.search(block):
+                continue
+            if SERVER in block:
+                block = block.replace(SERVER, stack.enter_context(serving(penname.load())).url)
+            run_example(block, names)
+            printed = capsys.readouterr().out
+            assert bool(printed.strip()) == ("print(" in block), block
+            if re.search(r"print\((writer\.write\(|reply\.|response\.)", block):
+                assert REPLY in printed, block
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -19,6 +19,7 @@ from penname.evaluation.likeness import Likeness
 from penname.evaluation.scores import Scorer, Texts, kept_facts
 from penname.evaluation.split import split_passages
 from penname.text.embeddings import embed
+from penname.text.facts import stated_facts
 
 PLAIN = "plain"
 
@@ -29,7 +30,7 @@ def counted(name: str, texts: Sequence[Text], out: Path) -> tuple[dict[str, Sequ
     own = Texts.given([each.text for each in texts], style)
     plain = Texts.given([each.text for each in texts if each.way == PLAIN], style)
     scores = Scorer(style).score(own, plain, fluency=False)
-    facts = kept_facts(Texts(own.written, own.unspelled, tuple(each.request for each in texts)))
+    facts = kept_facts([stated_facts(each.request) for each in texts], own)
     broken = [fault is not None for fault in scores.faults]
     return {"likeness": scores.likenesses, "facts": facts, "broken": broken}, own.unspelled
 

@@ -23,13 +23,11 @@ from benchmarks.speed.measure import (
 from penname import Style
 from penname.engines.transformers import logits_processor
 from penname.evaluation import lora
-from penname.evaluation.lora_rows import pack
 from penname.steering import Compiler
 
 ROUNDS = 2
 # Ahmed's recipe. The paper gives no row length; 32 tokens, about a headline, is the kindest to LoRA.
 LORA_STEPS, TIMED_STEPS = 800, 2
-LORA = {"rank": 8, "alpha": 16, "dropout": 0.05, "learning_rate": 2e-4, "batch": 8}
 LORA_ROW = 32
 
 
@@ -82,8 +80,9 @@ def figures(book: Path) -> Iterator[Figure]:
 
 def _lora_step(style: Style) -> float:
     """The time of a step after the first."""
-    settings = lora.LoraSettings(**LORA, steps=1 + TIMED_STEPS, modules=None, upper_share=1, early_stop=False)
     marks: list[float] = []
-    model, rows = writer().engine.model, pack(tokenizer(), style.passages[:100], length=LORA_ROW)
-    lora.train(model, rows, settings, progress=lambda *_: marks.append(time.process_time()))
+    model, rows = writer().engine.model, lora.pack(tokenizer(), style.passages[:100], length=LORA_ROW)
+    lora.train(
+        model, rows, steps=1 + TIMED_STEPS, seed=0, advance=lambda _: marks.append(time.process_time())
+    )
     return statistics.mean(later - earlier for earlier, later in pairwise(marks))

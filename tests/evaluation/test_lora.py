@@ -1,17 +1,14 @@
 """LoRA training, on tiny models of two real architectures with the real tokenizer."""
 
-from dataclasses import replace
-
 import pytest
 import torch
 from transformers import GPT2Config, GPT2LMHeadModel, LlamaConfig, LlamaForCausalLM
 
 from penname import PennameError, Writer
 from penname.engines.transformers import TransformersEngine, int8
-from penname.evaluation.lora import Adapter, LoraSettings, applied, check_trainable, train
-from penname.evaluation.lora_rows import pack, reply_row
+from penname.evaluation import lora
+from penname.evaluation.lora import applied, check_trainable, pack
 
-QUICK = LoraSettings(rank=2, steps=4, learning_rate=0.03, early_stop=False)
 SENTENCE = "The quick brown fox jumps over the lazy dog."
 
 
@@ -34,8 +31,15 @@ def gpt2(tokenizer):
     return GPT2LMHeadModel(config).eval()
 
 
-def fox(tokenizer):
-    return pack(tokenizer, [SENTENCE] * 9, length=24)
+@pytest.fixture(autouse=True)
+def _fast_learning(monkeypatch):
+    monkeypatch.setattr(lora, "LEARNING_RATE", 0.1)
+    monkeypatch.setattr(lora, "BATCH", 2)
+
+
+def train(model, tokenizer, text=SENTENCE, seed=0):
+    rows = pack(tokenizer, [text] * 3, length=12)
+    return lora.train(model, rows, steps=3, seed=seed, advance=lambda amount: None)
 
 
 def engine_of(model, tokenizer):
@@ -58,17 +62,13 @@ def state(model):
 
 
 @pytest.mark.parametrize("make", [llama, gpt2])
-def test_an_adapter_lowers_the_loss_and_leaves_the_model_as_it_was(make, tokenizer, tmp_path):
+def test_an_adapter_lowers_the_loss_and_leaves_the_model_as_it_was(make, tokenizer):
     model, tokens = make(tokenizer), tokenizer(SENTENCE)["input_ids"]
     engine = engine_of(model, tokenizer)
     untouched, before = state(model), loss(model, tokens)
 
-    train(model, fox(tokenizer), QUICK).save(tmp_path / "fox.safetensors")
+    adapter = train(model, tokenizer)
     assert state(model) == untouched
-    adapter = Adapter.load(tmp_path / "fox.safetensors")
-    assert (adapter.settings, adapter.tokens_seen) == (QUICK, 4 * 23)
-    assert all(".2." in name for name in adapter.weights)  # the upper third of three layers
-
     with applied(engine, adapter):
         assert loss(model, tokens) < before - 0.2
     with pytest.raises(KeyboardInterrupt), applied(engine, adapter):
@@ -76,26 +76,13 @@ def test_an_adapter_lowers_the_loss_and_leaves_the_model_as_it_was(make, tokeniz
     assert (state(model), loss(model, tokens)) == (untouched, before)
 
 
-def test_the_default_modules_of_every_layer_can_be_adapted_and_a_seed_repeats(tokenizer):
-    settings = replace(QUICK, modules=None, upper_share=1, dropout=0.05, batch=2, steps=None, tokens=50)
-    first, second = (train(llama(tokenizer), fox(tokenizer), settings) for _ in range(2))
-    assert {(name.split(".")[2], name.split(".")[4]) for name in first.weights} == {
+def test_queries_and_values_of_every_layer_are_adapted_and_a_seed_repeats(tokenizer):
+    first, second, other = (train(llama(tokenizer), tokenizer, seed=seed) for seed in (0, 0, 1))
+    assert {(name.split(".")[2], name.split(".")[4]) for name in first} == {
         (layer, module) for layer in "012" for module in ("q_proj", "v_proj")
     }
-    assert first.tokens_seen == 2 * 2 * 23  # whole batches, until the budget is met
-    assert all(torch.equal(first.weights[name], second.weights[name]) for name in first.weights)
-
-
-def test_training_stops_when_validation_worsens_and_keeps_the_best(tokenizer):
-    model = llama(tokenizer)
-    rows = pack(tokenizer, ["apple " * 23 + "river " * 23], length=24)  # two, with no word in common
-    adapter = train(model, rows, replace(QUICK, steps=100, early_stop=True, learning_rate=0.3))
-    losses = [each for _, each in adapter.validation]
-    assert adapter.tokens_seen < 100 * 23
-    assert min(losses) == losses[-3]
-    with applied(engine_of(model, tokenizer), adapter):
-        reached = [loss(model, row.tokens) for row in rows]
-    assert pytest.approx(min(losses), abs=1e-4) in reached
+    assert all(torch.equal(first[name], second[name]) for name in first)
+    assert not any(torch.equal(first[name], other[name]) for name in first)
 
 
 def test_an_adapter_writes_the_same_whatever_the_plain_model_has_read(tokenizer):
@@ -103,32 +90,22 @@ def test_an_adapter_writes_the_same_whatever_the_plain_model_has_read(tokenizer)
         return Writer(engine).write(SENTENCE * 8, seed=0, max_tokens=8, temperature=0).text
 
     used, fresh = (engine_of(llama(tokenizer), tokenizer) for _ in range(2))
-    adapter = train(used.model, fox(tokenizer), replace(QUICK, upper_share=1, learning_rate=0.3))
+    adapter = train(used.model, tokenizer)
     plain = written(used)
     with applied(used, adapter) as one, applied(fresh, adapter) as other:
         assert written(one) == written(other) != plain
     assert written(used) == plain
 
 
-def test_a_reply_row_scores_the_passage_and_its_end_but_not_the_request(tokenizer):
-    row = reply_row(tokenizer, "Describe a fox.", SENTENCE)
-    assert tokenizer.decode(row.lead).endswith("Describe a fox.<|im_end|>\n<|im_start|>assistant\n")
-    assert tokenizer.decode([label for label in row.labels if label >= 0]) == f"{SENTENCE}<|im_end|>"
+def test_rows_are_equally_long_and_start_at_sentences(tokenizer):
+    rows = pack(tokenizer, [SENTENCE] * 5, length=16)
+    assert {len(row) for row in rows} == {16}
+    assert all(tokenizer.decode(row[1:]).startswith(SENTENCE) for row in rows)
 
 
-def test_bad_input_is_refused(tokenizer, tmp_path):
-    model = llama(tokenizer)
+def test_a_sample_that_fills_no_row_is_refused(tokenizer):
     with pytest.raises(PennameError, match="Add more text"):
-        train(model, pack(tokenizer, ["Too short."], length=24), QUICK)
-    with pytest.raises(PennameError, match="LoRA's steps"):
-        LoraSettings(steps=0)
-    (tmp_path / "bad").write_text("not an adapter")
-    with pytest.raises(PennameError, match="train again"):
-        Adapter.load(tmp_path / "bad")
-    adapter = train(model, fox(tokenizer), replace(QUICK, steps=1))
-    other = engine_of(llama(tokenizer, width=8), tokenizer)
-    with pytest.raises(PennameError, match="another model"), applied(other, adapter):
-        pass
+        train(llama(tokenizer), tokenizer, text="No")
 
 
 @pytest.mark.skipif(not int8.available(), reason="needs an x86 CPU")

@@ -1,4 +1,4 @@
-"""`penname tune`: its storage, with a real model."""
+"""`penname tune`: its storage."""
 
 import json
 
@@ -7,6 +7,12 @@ import pytest
 import penname
 
 QUICK = ["--count", 1, "--max-tokens", 4]
+
+
+@pytest.fixture
+def writer(tiny_writer, no_fluency):
+    """The commands use it too."""
+    return tiny_writer
 
 
 def test_a_saved_style_keeps_its_sample_and_writes_at_the_tuned_strength(

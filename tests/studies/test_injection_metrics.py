@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from penname import Injection
+from penname.evaluation import lora
 from penname.steering.ngrams import BREAK
 from penname.studies.injection import metrics, plan, summary
 
@@ -100,6 +101,5 @@ def test_the_defaults_are_the_papers():
     settings = plan.Settings(model="any")
     assert settings.lambdas == (0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
     assert (len(set(settings.prompts)), settings.max_tokens, settings.top_p) == (20, 256, 0.9)
-    lora = settings.lora()
-    assert (lora.rank, lora.alpha, lora.dropout) == (8, 16, 0.05)
-    assert (lora.steps, lora.batch, lora.learning_rate) == (800, 8, 2e-4)
+    assert (lora.RANK, lora.ALPHA, lora.DROPOUT) == (8, 16, 0.05)
+    assert (settings.lora_steps, lora.BATCH, lora.LEARNING_RATE) == (800, 8, 2e-4)

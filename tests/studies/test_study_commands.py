@@ -40,6 +40,18 @@ def no_reports(monkeypatch):
 
 
 @pytest.fixture
+def one_picture(monkeypatch):
+    """Every figure is plotted, but only the first is turned into pixels."""
+    png, drawn = drawing.png, []
+
+    def once(figure):
+        drawn.append(drawn[0] if drawn else png(figure))
+        return drawn[0]
+
+    monkeypatch.setattr(drawing, "png", once)
+
+
+@pytest.fixture
 def study(cli, tiny_models, tmp_path):
     def run(name, *args):
         return cli("study", name, "--quick", "--model", tiny_models[0], "--out", tmp_path / "out", *args)
@@ -47,7 +59,7 @@ def study(cli, tiny_models, tmp_path):
     return run
 
 
-def test_injection_writes_every_result(study, tiny_models, tmp_path, examples, narrator):
+def test_injection_writes_every_result(study, tiny_models, tmp_path, examples, narrator, one_picture):
     (tmp_path / "prompts.txt").write_text("<script>alert(1)</script>\n=1+1 and then\n")
     code, out, _ = study(
         "injection", "--corpus", f"<b>$x^$={examples / 'narrator.txt'}", "--max-tokens", 6, "--json",
@@ -87,7 +99,7 @@ def test_injection_writes_every_result(study, tiny_models, tmp_path, examples, n
     assert score["base_ppl"] == pytest.approx(math.exp(sum(nats) / 6), rel=1e-3)
 
 
-def test_scaling_writes_every_result(study, tiny_models, tmp_path, seafarer, narrator, examples):
+def test_scaling_writes_every_result(study, tiny_models, tmp_path, seafarer, narrator, examples, one_picture):
     lines = [
         f"{text}\t{who}\n" for who, s in [("Salt", seafarer), ("Aunt", narrator)] for text in s.passages[:3]
     ]

@@ -14,6 +14,9 @@ from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
 Prompts = Annotated[str | None, typer.Option(metavar="FILE", help="Your own prompts, one a line.")]
+Count = Annotated[
+    int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 16, or all of yours]")
+]
 Raw = Annotated[bool, typer.Option("--raw", help="Continue the prompts, with no chat template.")]
 Report = Annotated[
     Path | None, typer.Option(metavar="FILE.html", dir_okay=False, help="Write a page of plots and texts.")
@@ -29,9 +32,7 @@ def evaluate(
         str | None, typer.Option(metavar="FILE", help="Score these texts, one a paragraph, and write none.")
     ] = None,
     prompts: Prompts = None,
-    count: Annotated[
-        int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 16, or all of yours]")
-    ] = None,
+    count: Count = None,
     compare: Annotated[
         bool, typer.Option("--compare", help="Add the other methods, an instruction, few-shot and LoRA.")
     ] = False,
@@ -39,7 +40,7 @@ def evaluate(
         str | None, typer.Option(help='For that instruction: what follows "Write in the style of".')
     ] = None,
     lora_tokens: Annotated[
-        int, typer.Option(min=0, help="The most tokens that LoRA trains on; 0 leaves it out.")
+        int, typer.Option(min=0, help="About how many tokens LoRA trains on; 0 leaves it out.")
     ] = 30_000,
     report: Report = None,
     force: options.Force = False,
@@ -68,7 +69,7 @@ def evaluate(
     if description is not None and not compare:
         raise SettingError("--description is for the instruction that --compare adds. Pass --compare too.")
     check_output(report, [*styles, texts, prompts], force=force)
-    asked = read_prompts(prompts, count)
+    asked = first_prompts(prompts, count)
     given = None if texts is None else _read_paragraphs(texts)
     style = selection.open_blend(styles)
     assert style is not None
@@ -88,17 +89,12 @@ def evaluate(
         notice(f"Wrote {report}.")
 
 
-def read_prompts(path: str | None, count: int | None) -> tuple[str, ...]:
+def first_prompts(path: str | None, count: int | None) -> tuple[str, ...]:
     """The first `count` lines of a file, or of the built-in prompts."""
-    from penname.corpus import read_text_file
     from penname.evaluation.answering import DEFAULT_PROMPTS, choose_prompts
+    from penname.evaluation.prompts import read_prompts
 
-    if path is None:
-        return choose_prompts(count or DEFAULT_PROMPTS)
-    lines = [line.strip() for line in read_text_file(path).split("\n") if line.strip()]
-    if not lines:
-        raise SettingError(f"Cannot use {path}: it has no prompts. Put one on each line.")
-    return choose_prompts(lines[:count])
+    return choose_prompts(read_prompts(path)[:count] if path is not None else count or DEFAULT_PROMPTS)
 
 
 def _read_paragraphs(path: str) -> list[str]:

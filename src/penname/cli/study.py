@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +11,7 @@ import typer
 
 from penname.cli import options
 from penname.errors import SettingError, require
+from penname.support.options import option, options_of
 from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
@@ -22,58 +24,92 @@ _MODEL_DEFAULT = "[default: $PENNAME_MODEL, or SmolLM2-360M-Instruct; the 135M w
 
 app = typer.Typer(rich_markup_mode=None, help="Run the experiments of the two papers that penname builds on.")
 
-Corpora = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--corpus",
-        "-c",
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """The options that both studies take."""
+
+    corpus: list[str] | None = option(
+        None,
+        "Sample files or a style. Repeat it for several. [default with --quick: an example]",
+        flags=("--corpus", "-c"),
         metavar="[NAME=]SOURCE",
-        help="Sample files or a style. Repeat it for several. [default with --quick: an example]",
-    ),
-]
-Fields = Annotated[
-    list[str] | None,
-    typer.Option("--field", metavar="[NAME:]FIELD", help="In records: the text's field or column number."),
-]
-Wheres = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--where", metavar="[NAME:]FIELD=VALUE", help="In records: take only these rows, as in speaker=Todd."
-    ),
-]
-About = Annotated[
-    Path | None, typer.Option(help="A TOML file: for each corpus's name, the values of the {placeholders}.")
-]
-Prompts = Annotated[Path | None, typer.Option(help="A file with one prompt a line. [default: built in]")]
-MaxPrompts = Annotated[int | None, typer.Option(min=1, help="Use only the first so many prompts.")]
-MaxTokens = Annotated[int | None, typer.Option(min=2, help="The tokens in each text. [default: 256]")]
-Out = Annotated[
-    Path | None,
-    typer.Option("--out", "--output", "-o", help="The folder for the results. [default: results/STUDY]"),
-]
-Quick = Annotated[
-    bool, typer.Option("--quick", help="A trial run: it shows what the study makes, and no more.")
-]
-Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
-BatchSize = Annotated[int, typer.Option(min=1, help="Texts written at once. It may change on resuming.")]
-Device = Annotated[str | None, typer.Option(help="cpu, cuda or mps. [default: the best present]")]
-TopP = Annotated[float, typer.Option(help="Draw from the likeliest tokens that hold this share.")]
+    )
+    field: list[str] | None = option(None, "In records: the text's field or column.", metavar="[NAME:]FIELD")
+    where: list[str] | None = option(None, "In records: take only these rows.", metavar="[NAME:]FIELD=VALUE")
+    about: Path | None = option(
+        None, "A TOML file: for each corpus's name, the values of the {placeholders}."
+    )
+    prompts: Path | None = option(None, "A file with one prompt a line. [default: built in]")
+    max_prompts: int | None = option(None, "Use only the first so many prompts.", 1)
+    max_tokens: int | None = option(None, "The tokens in each text. [default: 256]", 2)
+    out: Path | None = option(None, "The folder. [default: results/STUDY]", flags=("--out", "--output", "-o"))
+    quick: bool = option(
+        False, "A trial run: it shows what the study makes, and no more.", flags=("--quick",)
+    )
+    seed: int = option(0, "The same seed gives the same results.")
+    batch_size: int = option(64, "Texts written at once. It may change on resuming.", 1)
+    device: str | None = option(None, "cpu, cuda or mps. [default: the best present]")
+
+    def __post_init__(self) -> None:
+        for each, declared in options_of(self):
+            if declared.low > 0 and (value := getattr(self, each.name)) is not None:
+                declared.check_number(each.name, value, int)
+        if not self.corpus and not self.quick:
+            raise SettingError("A study needs a corpus. Pass --corpus FILE, or --quick to try an example.")
+
+    def model(self) -> str:
+        """The default is not the writer's: a study writes thousands of texts, in full precision."""
+        from penname.engines.default_model import SMALL_MODEL
+
+        return os.environ.get("PENNAME_MODEL") or (QUICK_MODEL if self.quick else SMALL_MODEL)
+
+    def settings(self, plan: Any, small: dict[str, Any], **given: Any) -> Any:
+        """What the user set outranks the `small` sizes of --quick, which outrank the paper's."""
+        from penname.evaluation.prompts import read_prompts
+
+        prompts = read_prompts(self.prompts) if self.prompts else plan.Settings.prompts
+        most = self.max_prompts or (plan.QUICK_PROMPTS if self.quick else None)
+        given |= {"prompts": prompts[:most], "max_tokens": self.max_tokens, "seed": self.seed}
+        given = {
+            key: tuple(v) if isinstance(v, list) else v for key, v in given.items() if v not in (None, [])
+        }
+        return plan.Settings(**(small if self.quick else {}) | given)
+
+    def corpora(self, fallback: str, most: int | None = None) -> list["Corpus"]:
+        from penname.studies.corpora import read_about, read_corpora
+        from penname.style.saved import example_path
+
+        return read_corpora(
+            self.corpus or [str(example_path(fallback))],
+            fields=self.field or (),
+            wheres=self.where or (),
+            about=read_about(self.about) if self.about else None,
+            max_passages=most,
+            seed=self.seed,
+        )
+
+    def folder(self, study: str, baseline: str | None = None) -> Path:
+        from penname.studies.journals import results_in
+
+        require("textalloc", extra="study")  # now, and not when the work is done
+        folder = self.out or Path("results", f"{study}-quick" if self.quick else study)
+        named = self.corpus or []
+        inputs = [*named, *(each.partition("=")[2] for each in named), baseline, self.prompts, self.about]
+        for result in results_in(folder):
+            check_output(result, inputs, force=True)
+        return folder
 
 
 @app.command()
+@options.grouped()
 def injection(
-    corpus: Corpora = None,
-    field: Fields = None,
-    where: Wheres = None,
     max_passages: Annotated[
         int, typer.Option(min=1, help="From a larger corpus, draw so many passages at random.")
     ] = 200_000,
-    prompts: Prompts = None,
-    max_prompts: MaxPrompts = None,
     instruction: Annotated[
         str | None, typer.Option(help="The prompt baseline's first sentence, with {style} in it.")
     ] = None,
-    about: About = None,
     model: Annotated[
         str | None, typer.Option("--model", "-m", help=f"A Hub id or a folder. {_MODEL_DEFAULT}")
     ] = None,
@@ -84,8 +120,7 @@ def injection(
         list[float] | None,
         typer.Option("--lambda", help="A strength to try. Repeat it. [default: the paper's 14, from 0 to 1]"),
     ] = None,
-    max_tokens: MaxTokens = None,
-    top_p: TopP = 0.9,
+    top_p: Annotated[float, typer.Option(help="Draw from the likeliest tokens that hold this share.")] = 0.9,
     sample_on: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="The corpora to sample on, beside greedy decoding. [default: all]"),
@@ -97,12 +132,9 @@ def injection(
     lora_length: Annotated[
         int | None, typer.Option(min=4, help="The tokens in each of a step's 8 rows. [default: 128]")
     ] = None,
-    out: Out = None,
-    quick: Quick = False,
-    seed: Seed = 0,
-    batch_size: BatchSize = 64,
-    device: Device = None,
     as_json: options.Json = False,
+    *,
+    study: Study,
 ) -> None:
     """Run Ahmed's study of logit-space injection: a sweep of λ, against a prompt and LoRA.
 
@@ -114,39 +146,25 @@ def injection(
     penname study injection --corpus quixote.txt --corpus arxiv.jsonl --field arxiv:summary
     """
     from penname.studies.injection import plan, run
-    from penname.studies.prompts import OPENINGS
 
-    given = _given(
-        instruction=instruction, lambdas=lambdas, max_tokens=max_tokens, sample_on=sample_on, lora_on=lora_on,
-        lora_steps=lora_steps, lora_length=lora_length,
+    settings = study.settings(
+        plan, plan.QUICK, model=model or study.model(), judge=judge, instruction=instruction, lambdas=lambdas,
+        top_p=top_p, sample_on=sample_on, lora_on=lora_on, lora_steps=lora_steps, lora_length=lora_length,
     )  # fmt: skip
-    settings = plan.Settings(
-        model=model or _default_model(quick),
-        judge=judge,
-        prompts=_prompts(prompts, OPENINGS, max_prompts or (plan.QUICK_PROMPTS if quick else None)),
-        top_p=top_p,
-        seed=seed,
-        **(plan.QUICK if quick else {}) | given,
-    )
-    fallback = "narrator" if quick else None
-    corpora = _corpora(corpus, fallback, field, where, about, max_passages=max_passages, seed=seed)
-    folder = _folder(out, "injection", quick, [*(corpus or ()), prompts, about])
-    _show(run.run(folder, settings, corpora, device=device, batch_size=batch_size), folder, as_json)
+    corpora, folder = study.corpora("narrator", max_passages), study.folder("injection")
+    rows = run.run(folder, settings, corpora, device=study.device, batch_size=study.batch_size)
+    _show(rows, folder, as_json)
 
 
 @app.command()
+@options.grouped()
 def scaling(
-    corpus: Corpora = None,
-    field: Fields = None,
-    where: Wheres = None,
     baseline: Annotated[
         str | None,
         typer.Option(
             metavar="SOURCE", help="Standard English, to set beside the targets. Its NAME is baseline."
         ),
     ] = None,
-    prompts: Prompts = None,
-    max_prompts: MaxPrompts = None,
     stem: Annotated[str | None, typer.Option(help="The instruction before each prompt.")] = None,
     template: Annotated[
         list[str] | None,
@@ -155,7 +173,6 @@ def scaling(
             "Repeat it. [default: three built in]"
         ),
     ] = None,
-    about: About = None,
     model: Annotated[
         list[str] | None,
         typer.Option("--model", "-m", help=f"A Hub id or a folder. Repeat it to compare. {_MODEL_DEFAULT}"),
@@ -167,18 +184,14 @@ def scaling(
     judge: Annotated[
         str | None, typer.Option(help="The model that gives perplexities. [default: openai-community/gpt2]")
     ] = None,
-    max_tokens: MaxTokens = None,
     window: Annotated[int, typer.Option(min=2, help="The tokens that the judge sees at once.")] = 32,
     stride: Annotated[int | None, typer.Option(min=1, help="How far the window moves. [default: 1]")] = None,
     target_tokens: Annotated[
         int | None, typer.Option(min=1, help="Judge about so many tokens of each corpus. [default: all]")
     ] = None,
-    out: Out = None,
-    quick: Quick = False,
-    seed: Seed = 0,
-    batch_size: BatchSize = 64,
-    device: Device = None,
     as_json: options.Json = False,
+    *,
+    study: Study,
 ) -> None:
     """Run Messner and Lippincott's study of logit scaling: 16 tuples of factors, and three control prompts.
 
@@ -189,29 +202,20 @@ def scaling(
     penname study scaling --corpus dooley/ --corpus Todd=firs.tsv --where Todd:speaker=Todd
     """
     from penname.studies.corpora import read_corpora
-    from penname.studies.prompts import STORIES
     from penname.studies.scaling import plan, run
 
-    small: dict[str, Any]
-    small = plan.QUICK | {"stride": min(plan.QUICK["stride"], window - 1)} if quick else {}
-    settings = plan.Settings(
-        models=tuple(dict.fromkeys(model or [_default_model(quick)])),
-        prompts=_prompts(prompts, STORIES, max_prompts or (plan.QUICK_PROMPTS if quick else None)),
-        window=window,
-        seed=seed,
-        **small
-        | _given(
-            judge=judge, stem=stem, templates=template, max_tokens=max_tokens, stride=stride,
-            target_tokens=target_tokens, compare_on=compare_on,
-        ),
+    settings = study.settings(
+        plan, plan.QUICK | {"stride": min(plan.QUICK["stride"], window - 1)},
+        models=tuple(dict.fromkeys(model or [study.model()])), judge=judge, stem=stem, templates=template,
+        window=window, stride=stride, target_tokens=target_tokens, compare_on=compare_on,
     )  # fmt: skip
-    fields, wheres = _apart(field), _apart(where)
-    targets = _corpora(corpus, "seafarer" if quick else None, fields[0], wheres[0], about)
-    standard = None
+    fields, wheres = _apart(study.field), _apart(study.where)
+    targets, standard = replace(study, field=fields[0], where=wheres[0]).corpora("seafarer"), None
     if baseline:
         [standard] = read_corpora([f"{_BASELINE}={baseline}"], fields=fields[1], wheres=wheres[1])
-    folder = _folder(out, "scaling", quick, [*(corpus or ()), baseline, prompts, about])
-    _show(run.run(folder, settings, targets, standard, device=device, batch_size=batch_size), folder, as_json)
+    folder = study.folder("scaling", baseline)
+    rows = run.run(folder, settings, targets, standard, device=study.device, batch_size=study.batch_size)
+    _show(rows, folder, as_json)
 
 
 @app.command()
@@ -228,7 +232,7 @@ def report(
 
     if not is_finished(folder):
         raise SettingError(f"{folder} holds no finished study. Run the study's own command to finish it.")
-    require("matplotlib", extra="study")
+    require("textalloc", extra="study")
     from penname.studies.injection import report as of_injection
     from penname.studies.scaling import report as of_scaling
 
@@ -238,63 +242,10 @@ def report(
     _show(rows, folder, as_json)
 
 
-def _given(**values: Any) -> dict[str, Any]:
-    """The options that the user set. They outrank --quick, which outranks the paper's numbers."""
-    return {name: tuple(v) if isinstance(v, list) else v for name, v in values.items() if v not in (None, [])}
-
-
 def _apart(values: list[str] | None) -> tuple[list[str], list[str]]:
     """The fields or filters for the targets, and those for the baseline."""
     own = [value for value in values or () if value.startswith(f"{_BASELINE}:")]
     return [value for value in values or () if value not in own], own
-
-
-def _default_model(quick: bool) -> str:
-    """Not the writer's default: a study writes thousands of texts, in full precision."""
-    from penname.engines.default_model import SMALL_MODEL
-
-    return os.environ.get("PENNAME_MODEL") or (QUICK_MODEL if quick else SMALL_MODEL)
-
-
-def _prompts(path: Path | None, built_in: tuple[str, ...], limit: int | None) -> tuple[str, ...]:
-    from penname.studies.prompts import read_prompts
-
-    return (read_prompts(path) if path else built_in)[:limit]
-
-
-def _corpora(
-    sources: list[str] | None,
-    fallback: str | None,
-    fields: list[str] | None,
-    wheres: list[str] | None,
-    about: Path | None,
-    *,
-    max_passages: int | None = None,
-    seed: int = 0,
-) -> list["Corpus"]:
-    from penname.studies.corpora import example, read_about, read_corpora
-
-    if not sources and not fallback:
-        raise SettingError("A study needs a corpus. Pass --corpus FILE, or --quick to try it on an example.")
-    return read_corpora(
-        sources or [example(fallback or "")],
-        fields=fields or (),
-        wheres=wheres or (),
-        about=read_about(about) if about else None,
-        max_passages=max_passages,
-        seed=seed,
-    )
-
-
-def _folder(out: Path | None, study: str, quick: bool, inputs: list[str | Path | None]) -> Path:
-    from penname.studies.journals import results_in
-
-    require("matplotlib", extra="study")  # now, and not when the work is done
-    folder = out or Path("results", f"{study}-quick" if quick else study)
-    unnamed = [each.partition("=")[2] for each in inputs if isinstance(each, str)]
-    for result in results_in(folder):
-        check_output(result, [*inputs, *unnamed], force=True)
-    return folder
 
 
 def _show(rows: Sequence[dict[str, Any]], folder: Path, as_json: bool) -> None:

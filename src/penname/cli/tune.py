@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from penname.cli import options
-from penname.cli.evaluate import Prompts, Raw, Report, read_prompts
+from penname.cli.evaluate import Count, Prompts, Raw, Report, first_prompts
 from penname.engines.options import Sampling
 from penname.errors import SettingError
 from penname.support.outputs import check_output
@@ -26,9 +26,7 @@ def tune(
     strengths: Annotated[str, typer.Option(help="The strengths to try.")] = "0.5,0.75,1,1.5,2",
     least_topic: Annotated[float, typer.Option(help="The topic score that must be kept.")] = 0.7,
     prompts: Prompts = None,
-    count: Annotated[
-        int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 16, or all of yours]")
-    ] = None,
+    count: Count = None,
     report: Report = None,
     force: options.Force = False,
     as_json: options.Json = False,
@@ -52,7 +50,7 @@ def tune(
     tried = check_sweep(_numbers(strengths), least_topic)
     check_output(output, [source, prompts], force=force)
     check_output(report, [source, prompts, output], force=force)
-    asked = read_prompts(prompts, count)
+    asked = first_prompts(prompts, count)
     style = author_of(selection.open_style(source))
 
     writer = model.open()

@@ -49,29 +49,24 @@ class Questions:
 
     def answer(self, settings: Mapping[Key, Setting], kind: str = "replies") -> dict[Key, Texts]:
         """Write every setting's answers. Prompt number n has the seed `seed + n` in each."""
-        count = len(self.prompts)
-        requests = [self._request(each, number) for each in settings.values() for number in range(count)]
+        numbers = range(len(self.prompts))
         # A setting's prompts start alike, so each has batches of its own, in which that start is read once.
-        writings = [self.writer.start(requests[at : at + count]) for at in range(0, len(requests), count)]
-        most = count * self.sampling.max_tokens
+        writings = {
+            key: self.writer.start([self._request(setting, number) for number in numbers])
+            for key, setting in settings.items()
+        }
+        most = len(numbers) * self.sampling.max_tokens
         if self.progress:
             minutes = math.ceil(len(settings) * most / SLOW_SPEED / 60)
-            terminal.notice(
-                f"Writing {len(requests)} {kind}. "
-                f"With the default model on two CPU cores, that takes about {minutes} min."
-            )
+            took = f"With the default model on two CPU cores, that takes about {minutes} min."
+            terminal.notice(f"Writing {len(settings) * len(numbers)} {kind}. {took}")
         with bar("Writing", len(settings) * most, shown=self.progress) as advance:
-            for writing in writings:
-                left = most
-                for _ in writing:
-                    advance(min(left, 1))
-                    left = max(left - 1, 0)
-                advance(left)
-        outputs = [output for writing in writings for output in writing.outputs if output]
-        return {
-            key: Texts.of(outputs[index * count : (index + 1) * count], self.prompts)
-            for index, key in enumerate(settings)
-        }
+            for writing in writings.values():
+                steps = 0
+                for steps, _ in enumerate(writing, start=1):
+                    advance(steps <= most)  # a second take makes more steps
+                advance(max(most - steps, 0))
+        return {key: Texts.of([*filter(None, each.outputs)], self.prompts) for key, each in writings.items()}
 
     def fits(self, setting: Setting) -> bool:
         """Whether the model's context holds the setting's longest prompt, with a whole reply."""

@@ -1,20 +1,23 @@
 """Score a style on text that it was not learned from, beside the plain model and any baselines."""
 
 import logging
+import math
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from penname.engines.options import Sampling
-from penname.errors import PennameError, SettingError
-from penname.evaluation import judges, verdicts
+from penname.engines.transformers import TransformersEngine
+from penname.errors import ModelError, PennameError, SettingError
+from penname.evaluation import judges, lora, verdicts
 from penname.evaluation.answering import (
     DEFAULT_PROMPTS,
     SAMPLING,
     Questions,
     Setting,
     author_of,
+    bar,
     checked_writer,
     choose_prompts,
     learning_style,
@@ -22,7 +25,6 @@ from penname.evaluation.answering import (
     strings,
 )
 from penname.evaluation.baselines import few_shot_prompt, instruction_prompt, pasted_prompt
-from penname.evaluation.lora_baseline import answer_with_lora
 from penname.evaluation.results import Evaluation
 from penname.evaluation.scores import Scores, Texts, excerpts_like
 from penname.steering.methods import METHODS, Method
@@ -32,6 +34,7 @@ from penname.text.plain_voice import shipped_voice
 from penname.writer import Request, Writer
 
 MOST_CHARACTERS = 5_000_000  # of given texts
+_LORA_ROW = 32  # tokens; short rows give LoRA the most steps for its tokens
 
 log = logging.getLogger("penname")
 
@@ -61,7 +64,7 @@ def evaluate(
     texts: score these and write nothing, so `writer` may be None.
     compare: also score the other methods, a style instruction, two short examples and LoRA.
     description: for that instruction, what follows "Write in the style of".
-    lora_tokens: the most tokens that LoRA trains on; 0 leaves it out.
+    lora_tokens: about how many tokens LoRA trains on; 0 leaves it out.
     progress: show bars on stderr.
     The other options are those of `Writer.write`.
     """
@@ -99,13 +102,28 @@ def evaluate(
     about = {"method": name, "strength": strength} | questions.describe()
     if compare and lora_tokens:
         try:
-            answers["lora"], about["lora_tokens"] = answer_with_lora(questions, author, lora_tokens)
+            answers["lora"], about["lora_tokens"] = _answer_with_lora(questions, author, lora_tokens)
         except PennameError as error:  # it costs only this row
             log.warning(f"LoRA is left out. {error}")
     rows = questions.score(scorer, answers, answers["plain"])
     fluency = scorer.author_fluency(answers[name])
     verdict = verdicts.of_style(rows, fluency, strength, scorer.sample_words)
     return _evaluation(rows, verdict, fluency, about | {"judge": scorer.judge}, questions.prompts)
+
+
+def _answer_with_lora(questions: Questions, style: Style, tokens: int) -> tuple[Texts, int]:
+    """The answers, and how many tokens the training saw."""
+    engine = questions.writer.engine
+    if not isinstance(engine, TransformersEngine):
+        raise ModelError("It can only be trained with --engine transformers.")
+    lora.check_trainable(engine.model)
+    rows = lora.pack(engine.tokenizer, style.studied, length=_LORA_ROW)
+    steps, seed = math.ceil(tokens / lora.BATCH / _LORA_ROW), questions.sampling.seed % 2**32
+    with bar("Training LoRA", steps, shown=questions.progress) as advance:
+        adapter = lora.train(engine.model, rows, steps=steps, seed=seed, advance=advance)
+    with lora.applied(engine, adapter) as adapted:
+        answers = replace(questions, writer=Writer(adapted)).answer({"lora": Setting()}, "replies with LoRA")
+    return answers["lora"], steps * lora.BATCH * _LORA_ROW
 
 
 def _evaluate_texts(style: Style | Blend, texts: Sequence[str]) -> Evaluation:
@@ -135,9 +153,8 @@ def _evaluation(
     settings: dict[str, Any],
     prompts: Sequence[str],
 ) -> Evaluation:
-    first = next(iter(rows.values()))
     return Evaluation(
-        **{each.name: getattr(first, each.name) for each in fields(first)},
+        **vars(next(iter(rows.values()))),
         outcome=verdict.outcome,
         verdict=verdict.text,
         rows=rows,

@@ -1,55 +1,24 @@
-"""The built-in prompts. Their kinds come round in turn, so any eight in a row are varied.
+"""Files of prompts, a user's or the built-in ones. Those are model-written, and their people are made up."""
 
-Two in each eight give facts to keep. They are model-written, and the people in them are made up.
-"""
+from pathlib import Path
 
-PROMPTS = (
-    "Tell a story about a locksmith who is shut out of her own shop.",
-    "Explain why the tide comes in twice a day.",
-    "My roommate never washes the dishes. What should I do?",
-    "Write a note telling my landlord, Mr. Okafor, that the roof has leaked since Tuesday.",
-    "Should children be paid for doing chores? Give your opinion.",
-    "Write a short post from these notes: ran 10 miles in Leeds, rained all day, knees fine.",
-    "Describe a railway station at midnight.",
-    "Tell me about the time you tried to bake a cherry pie.",
-    "Tell a story about a boy who finds a telescope in the attic.",
-    "Explain how a refrigerator keeps food cold.",
-    "How can I stop being nervous before giving a speech?",
-    "Write a note thanking Priya for looking after my father in March.",
-    "Is it better to live in a city or in the countryside?",
-    "Reply to Jonas: the 4 chairs are sold, but the table is his for $60.",
-    "Describe an orchard in autumn.",
-    "Recall the day you got lost in a cave.",
-    "Tell a story about a taxi driver and a passenger with no shoes.",
-    "Explain why leaves change color.",
-    "I want to ask my boss for a raise. How should I go about it?",
-    "Write a note complaining that the $25 umbrella I bought on Saturday has broken.",
-    "What is your view of keeping animals in zoos?",
-    "Report that builders in Lyon found 2 dinosaur skeletons under a car park.",
-    "Describe a blacksmith at work.",
-    "Tell me about your worst visit to the dentist.",
-    "Tell a story about a robot that wants to learn the violin.",
-    "Explain how the printing press changed Europe.",
-    "What should I know before adopting a parrot?",
-    "Write a note inviting my old classmate Greta to go hiking on 14 October.",
-    "Do advertisements do more harm than good?",
-    "Report that 300 garbage collectors will strike from Thursday.",
-    "Describe the inside of a submarine.",
-    "Recall a night when you could see the northern lights.",
-    "Tell a story about two rival bakers who must share an oven.",
-    "Explain how an ant colony finds food.",
-    "My teenage son will not get out of bed. What do you advise?",
-    "Write a note telling Mrs. Alder that I will leave the choir in January.",
-    "Is homework a waste of time? Say what you think.",
-    "Reply to Ines: the painting is a forgery, and worth about $200.",
-    "Describe a swamp at sunrise.",
-    "Tell me about the summer you worked in a hotel laundry.",
-    "Tell a story about a shepherd who wins the lottery.",
-    "Explain what makes a hot-air balloon rise.",
-    "How do I get a wine stain out of a carpet?",
-    "Write a note to the council about the 7 potholes in Linden Road.",
-    "Should people travel to Mars? Argue your case.",
-    "Write a short post from these notes: pumpkin contest in Dover, ours weighed 90 pounds.",
-    "Describe an abandoned theater.",
-    "Recall how you once assembled a wardrobe without the instructions.",
-)
+from penname.corpus import read_text_file
+from penname.errors import SettingError
+
+_BUILT_IN = Path(__file__).parent.parent / "data" / "prompts"
+
+
+def read_prompts(path: str | Path) -> tuple[str, ...]:
+    """One prompt a line."""
+    prompts = tuple(line.strip() for line in read_text_file(path).split("\n") if line.strip())
+    if not prompts:
+        raise SettingError(f"Cannot use {path}: it has no prompts. Put one on each line.")
+    return prompts
+
+
+# The kinds come round in turn, so any eight in a row are varied. Two in each eight give facts to keep.
+PROMPTS = read_prompts(_BUILT_IN / "requests.txt")
+# As many as Ahmed's. Narrative, dialogue, exposition and technical prose take turns.
+OPENINGS = read_prompts(_BUILT_IN / "openings.txt")
+# As many as Messner and Lippincott's, and of the same kind.
+STORIES = read_prompts(_BUILT_IN / "stories.txt")

@@ -17,7 +17,7 @@ from penname.evaluation.likeness import Likeness
 from penname.evaluation.split import split_passages
 from penname.style import Style
 from penname.text.copying import COPIED_RUN, Copies
-from penname.text.facts import missing_facts, stated_facts
+from penname.text.facts import missing_facts
 from penname.text.words import count_words
 from penname.writer import Output
 
@@ -29,16 +29,18 @@ _EXCERPTS, _EXCERPT_WORDS = (6, 16), (10, 180)  # the least and the most
 
 @dataclass(frozen=True)
 class Texts:
-    """Texts as written, the same before spelling, and the prompts that they answer if there are any."""
+    """Texts as written, the same before spelling, and any prompts that they answer, with their facts."""
 
     written: tuple[str, ...]
     unspelled: tuple[str, ...]
-    prompts: tuple[str, ...] | None = None
+    prompts: Sequence[str] = ()
+    facts: Sequence[Sequence[str]] = ()
 
     @classmethod
     def of(cls, outputs: Sequence[Output], prompts: Sequence[str]) -> "Texts":
         unspelled = tuple(output.plain_text for output in outputs)
-        return cls(tuple(output.text for output in outputs), unspelled, tuple(prompts))
+        facts = [output.brief.facts for output in outputs]
+        return cls(tuple(output.text for output in outputs), unspelled, prompts, facts)
 
     @classmethod
     def given(cls, texts: Sequence[str], style: Style) -> "Texts":
@@ -98,7 +100,7 @@ class Scorer:
         estimates = {
             "likeness": self._likeness.score(texts.written, plain.written),
             "topic": _topic(texts, plain),
-            "facts": share([each for each in kept_facts(texts) if each is not None]),
+            "facts": share([each for each in kept_facts(plain.facts, texts) if each is not None]),
             "fluency": self.fluency(texts) if fluency else None,
             "broken": share([fault is not None for fault in faults]),
             "copied": ratio(
@@ -139,9 +141,9 @@ def excerpts_like(passages: Sequence[str], texts: Sequence[str]) -> list[str]:
     return excerpts(passages, int(np.clip(count_words(*texts) / words, *_EXCERPTS)), words)
 
 
-def kept_facts(texts: Texts) -> list[float | None]:
+def kept_facts(given: Sequence[Sequence[str]], texts: Texts) -> list[float | None]:
     """For each text, the share of its prompt's facts that it keeps. None where the prompt gives none."""
-    pairs = zip(map(stated_facts, texts.prompts or ()), texts.unspelled, strict=False)
+    pairs = zip(given, texts.unspelled, strict=False)
     return [1 - len(missing_facts(facts, text)) / len(facts) if facts else None for facts, text in pairs]
 
 

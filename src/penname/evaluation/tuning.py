@@ -67,7 +67,7 @@ def tune(
     style.tuned[writer.model] = chosen
     about = questions.describe() | {"least_topic": least_topic, "judge": scorer.judge}
     verdict = verdicts.of_tuning(chosen, rows[chosen], objections.get(chosen), scorer.sample_words)
-    return Tuning(chosen, verdict, rows, objections, author_fluency, about, tuple(questions.prompts))
+    return Tuning(verdict, author_fluency, about, tuple(questions.prompts), chosen, rows, objections)
 
 
 def check_sweep(strengths: Sequence[float], least_topic: float) -> list[float]:

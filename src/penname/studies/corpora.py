@@ -45,13 +45,6 @@ class Corpus:
         return template
 
 
-def example(name: str) -> str:
-    """The path of an example sample: inside an installed package, or beside the source."""
-    package = Path(__file__).parent.parent
-    installed = package / "data" / "examples"
-    return str((installed if installed.is_dir() else package.parent.parent / "examples") / f"{name}.txt")
-
-
 def read_corpora(
     sources: Sequence[str],
     *,

@@ -3,7 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -30,7 +30,6 @@ _LOOK: Any = {
     "lines.markersize": 3.5,
     "legend.frameon": False,
 }
-_LABEL_WIDTH, _LABEL_HEIGHT = 0.12, 0.05  # as shares of a panel
 _LEGEND_MARK, _LEGEND_CHARACTER = 0.6, 0.068  # inches
 
 
@@ -60,30 +59,6 @@ def logarithmic(axes: Any, which: str) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def label_points(axes: Any, points: Mapping[str, Sequence[float]], colours: Mapping[str, str]) -> None:
-    """Name each point, in the nearest place that is free. Call it once the axes' limits are final."""
-    axes.autoscale_view()
-    to_panel = axes.transScale + axes.transLimits
-    spots = {name: to_panel.transform(point) for name, point in points.items()}
-    taken = [(x, y, 0.03) for x, y in spots.values()]  # centre and width
-    moves = [
-        (side * (0.075 + 0.06 * far), 0.055 * up)
-        for side in (1, -1)
-        for far in range(5)
-        for up in range(-6, 7)
-    ]
-    moves.sort(key=lambda move: math.hypot(move[0], 1.3 * move[1]))
-    for name, (x, y) in spots.items():
-        places = [(x + dx, y + dy) for dx, dy in moves if 0.06 < x + dx < 0.97 and 0.02 < y + dy < 0.98]
-        place = next((place for place in places if _free(place, taken)), (x, y))
-        taken.append((*place, _LABEL_WIDTH))
-        axes.annotate(
-            name, points[name], place, textcoords="axes fraction", ha="center", va="center", fontsize=7.5,
-            color=colours[name], bbox={"pad": 0, "facecolor": "none", "edgecolor": "none"},
-            arrowprops={"arrowstyle": "-", "color": "#bdb6a9", "linewidth": 0.5, "shrinkA": 1},
-        )  # fmt: skip
-
-
 def png(figure: Figure) -> bytes:
     """The figure, under one legend for all its panels."""
     entries = {
@@ -104,10 +79,3 @@ def save_figure(folder: Folder, name: str, image: bytes, caption: str) -> Markup
     """Write the image into the study's folder, and return it as a part of the report."""
     write_atomic(folder.path / f"{name}.png", image)
     return pages.figure(image, caption)
-
-
-def _free(place: tuple[float, float], taken: Sequence[tuple[float, float, float]]) -> bool:
-    return all(
-        abs(place[0] - x) >= (width + _LABEL_WIDTH) / 2 or abs(place[1] - y) >= _LABEL_HEIGHT
-        for x, y, width in taken
-    )

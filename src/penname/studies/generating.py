@@ -10,8 +10,6 @@ from penname.support.terminal import progress
 from penname.writer import Output, Request, Writer
 from penname.writer.request import checked, tokens_of
 
-BATCH_SIZE = 64
-
 
 @dataclass(frozen=True, eq=False)
 class Task:

@@ -1,33 +1,39 @@
 """Show rows of results as CSV, as HTML and on a terminal. A row is a dict, and its keys are the columns."""
 
+import csv
+import io
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
+from penname.evaluation.display import columns
 from penname.studies.journals import Record
 from penname.support import pages
+from penname.support.files import write_atomic
 from penname.support.pages.blocks import format_number
 
 _HUGE = 1e7  # from here a number is shown as a power of ten
+_FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 
 
 def save_csv(path: Path, rows: Sequence[Record]) -> None:
     header = list(rows[0]) if rows else []
-    pages.write_csv(path, header, ([_rounded(row[key]) for key in header] for row in rows))
+    content = io.StringIO()
+    csv.writer(content).writerows([header, *([_stored(row[key]) for key in header] for row in rows)])
+    write_atomic(path, content.getvalue().encode(errors="replace"))
 
 
-def as_html(rows: Sequence[Record], columns: Mapping[str, str], *, caption: str = "") -> Markup:
-    """`columns` maps the keys to show to their headings."""
-    cells = ([_cell(row[key]) for key in columns] for row in rows)
-    return pages.table(list(columns.values()), cells, caption=caption)
+def as_html(rows: Sequence[Record], headings: Mapping[str, str], *, caption: str = "") -> Markup:
+    """`headings` maps the keys to show to their headings."""
+    cells = ([_cell(row[key]) for key in headings] for row in rows)
+    return pages.table(list(headings.values()), cells, caption=caption)
 
 
 def as_text(rows: Sequence[Record]) -> str:
-    lines = [list(rows[0]), *([_text(value) for value in row.values()] for row in rows)] if rows else []
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return columns([list(rows[0]), *(list(map(_text, row.values())) for row in rows)] if rows else [])
 
 
 def where(rows: Sequence[Record], wanted: Record) -> list[Record]:
@@ -39,7 +45,10 @@ def distinct(rows: Sequence[Record], key: str) -> list[Any]:
     return list(dict.fromkeys(row[key] for row in rows))
 
 
-def _rounded(value: object) -> object:
+def _stored(value: object) -> object:
+    """A string that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers."""
+    if isinstance(value, str) and _FORMULA.match(value):
+        return f"'{value}"
     return float(f"{value:.5g}") if isinstance(value, float) else value
 
 

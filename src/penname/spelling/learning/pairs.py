@@ -22,10 +22,8 @@ _LOW_MARGIN = 1.0  # for a word that sounds like the plain one, in the first rou
 _LEAD = 1.0  # over the next best reading
 _SURE = 12.0  # before the cost of novelty: this author does respell words
 _CLEAR_FIT = 2.0
-_FAR_FIT = 3.0
 # Costs.
 _HABIT = 2.0  # the most that edits may cost and be called habits
-_FAR = 9.5  # edits that cost more leave little of a word
 _HOPEFUL_COST = 5.0  # the most that they cost in the first round
 _SHORT_FORM_COST = 1.5
 _REAL_WORD_COST = 3.0  # for a word that exists, unless its edits are habits
@@ -140,7 +138,7 @@ class PairFinder:
             elif written in found:
                 if candidate.rank + _LEAD > found[written].rank and found[written].score < _SURE / 2:
                     unclear.add(written)
-            elif self._surplus(candidate) > 0 and self._fills_a_gap(candidate, others):
+            elif self._surplus(candidate) > 0:
                 found[written] = candidate
                 taken[plain] += self.sample.counts[written]
         not_plain = {written for written in found if not self.lexicon.is_standard(written)}
@@ -156,18 +154,3 @@ class PairFinder:
         likely = candidate.sounds_alike and (self._hopeful or self._took_its_place(candidate))
         margin = _LOW_MARGIN if likely else _MARGIN
         return candidate.counts + candidate.fit - cost - margin
-
-    def _fills_a_gap(self, candidate: Candidate, others: int) -> bool:
-        """A mistake about a common word would show in every text, so a doubtful spelling needs more."""
-        if candidate.cost <= _HABIT or candidate.sounds_alike or self._is_short_form(candidate):
-            return True
-        written, plain = candidate.written, candidate.plain
-        count, expected = self.sample.counts[written], self.candidates.expected(plain)
-        rest = self.sample.counts[plain] + others
-        if candidate.cost < _FAR + self.novelty or candidate.is_recognisable:
-            # A stray word must not become the only spelling of one that is missing for another reason.
-            return count + rest > expected / 8 or (count > 2 and candidate.fit > 0)
-        # Little but its use ties it to the plain word, so it must be a main way of writing that.
-        frequent = min(count, expected) >= _FREQUENT and count >= max(rest, expected) / 4
-        in_its_place = count + rest > expected / 2 and candidate.fit > _FAR_FIT
-        return frequent and in_its_place and len(written) <= len(plain) + 2

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 from penname.spelling.prose import TECHNICAL
 from penname.text.exact import exact_spans
@@ -63,7 +62,6 @@ class Sample:
         self.tokens = list(map(bare.get, self.tokens, self.tokens))
 
 
-@lru_cache(maxsize=4096)  # the plain voice is read for every style
 def _without_exact(passage: str) -> str:
     return "".join(" 0 " if exact else part for part, exact in split_at(passage, exact_spans(passage)))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from penname.spelling.learning.assemble import assemble
 from penname.spelling.learning.conventions import Habits, count_habits
@@ -26,8 +27,7 @@ _SURE_ALONE = 8.0  # the evidence that a pair needs from an author who otherwise
 
 
 def search_english(passages: Sequence[str], plain: Sequence[str], typography: Typography) -> Spelling:
-    reference = Sample(spread(plain, _PLAIN_CHARACTERS))
-    lexicon = Lexicon(reference.lower)
+    reference, lexicon = _read_plain(tuple(plain))
     finder, habits = _prepare(spread(passages, _GLANCE), reference, lexicon, most=_GLANCE_WORDS)
     finder.refine(_ROUNDS)
     hints = _rules(finder, finder.uses()) if finder.found else []
@@ -43,6 +43,12 @@ def search_english(passages: Sequence[str], plain: Sequence[str], typography: Ty
     # "musick" and "traffick" in a whole Bible say nothing about "plastic".
     habitual = sum(forms.total() for forms in uses.values()) >= _RULE_SHARE * finder.sample.size
     return assemble(finder, habits, uses, _rules(finder, uses) if habitual else [], typography)
+
+
+@lru_cache(maxsize=1)  # it is the same for every style, and a novel is searched twice
+def _read_plain(plain: tuple[str, ...]) -> tuple[Sample, Lexicon]:
+    reference = Sample(spread(plain, _PLAIN_CHARACTERS))
+    return reference, Lexicon(reference.lower)
 
 
 def _prepare(

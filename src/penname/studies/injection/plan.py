@@ -6,12 +6,11 @@ from typing import Any
 
 from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.evaluation.lora import LoraSettings
+from penname.evaluation.prompts import OPENINGS
 from penname.steering import check_strength
 from penname.steering.methods import Contrast, Injection, Method
 from penname.studies.corpora import Corpus, chosen
 from penname.studies.generating import Task
-from penname.studies.prompts import OPENINGS
 from penname.writer import Request
 
 LAMBDAS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
@@ -56,13 +55,6 @@ class Settings:
             raise SettingError("Cannot sweep λ = 0 alone. Pass a --lambda that is not 0.")
         object.__setattr__(self, "lambdas", tuple(lambdas))
 
-    def lora(self) -> LoraSettings:
-        return LoraSettings(
-            rank=8, alpha=16, dropout=0.05, learning_rate=2e-4, batch=8, steps=self.lora_steps,
-            seed=self.seed,
-            modules=None, upper_share=1, early_stop=False,
-        )  # fmt: skip
-
 
 def tasks(settings: Settings, corpora: Sequence[Corpus]) -> list[Task]:
     """Every text of the study. Those at λ = 0 belong to no corpus, so they are written once."""
@@ -93,7 +85,7 @@ def _texts(
             raw=True,
             style=corpus.style if corpus and strength else None,
             strength=strength,
-            method=METHODS.get(method),
+            method=METHODS.get(method, Injection()),  # with no style, it leaves the model's text as it comes
             sampling=Sampling(
                 max_tokens=settings.max_tokens,
                 min_tokens=settings.max_tokens,

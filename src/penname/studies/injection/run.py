@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from penname.engines.transformers import TransformersEngine
-from penname.errors import SettingError
+from penname.errors import SettingError, first_line
 from penname.evaluation import lora
-from penname.evaluation.lora_rows import pack
 from penname.steering import Compiler
 from penname.steering.methods import Injection
 from penname.studies.corpora import Corpus
@@ -19,6 +18,7 @@ from penname.studies.injection import metrics, plan
 from penname.studies.injection.plan import LORA, Settings, judged
 from penname.studies.journals import SETTINGS, Folder, Record, claim, is_finished, read_settings
 from penname.studies.models import Models, check_models, log_probabilities
+from penname.support.files import write_atomic
 from penname.support.terminal import progress
 from penname.text.plain_voice import plain_voice
 from penname.writer import Output, Writer
@@ -81,7 +81,7 @@ def _check_lora(engine: TransformersEngine, corpora: Sequence[Corpus], length: i
     """Refuse now what training would refuse after the sweep, when the settings can no longer change."""
     for corpus in corpora:
         lora.check_trainable(engine.model)
-        if not pack(engine.tokenizer, corpus.style.passages[:length], length=length):
+        if not lora.pack(engine.tokenizer, corpus.style.passages[:length], length=length):
             raise SettingError(
                 f"Cannot train LoRA on {corpus.name}: it does not fill a row of {length:,} tokens. "
                 "Lower --lora-length, or pass --lora-steps 0."
@@ -98,12 +98,19 @@ def _details(output: Output) -> Record:
 
 
 def _adapter(engine: TransformersEngine, corpus: Corpus, settings: Settings, path: Path) -> lora.Adapter:
+    from safetensors import SafetensorError
+    from safetensors.torch import load_file, save
+
     if not path.exists():
-        with progress(f"Step 2 of 3, training LoRA on {corpus.name}", settings.lora_steps) as advance:
-            rows = pack(engine.tokenizer, corpus.style.passages, length=settings.lora_length)
-            adapter = lora.train(engine.model, rows, settings.lora(), progress=lambda *_: advance(1))
-        adapter.save(path)
-    return lora.Adapter.load(path)
+        rows = lora.pack(engine.tokenizer, corpus.style.passages, length=settings.lora_length)
+        steps = settings.lora_steps
+        with progress(f"Step 2 of 3, training LoRA on {corpus.name}", steps) as advance:
+            adapter = lora.train(engine.model, rows, steps=steps, seed=settings.seed, advance=advance)
+        write_atomic(path, save(adapter))
+    try:
+        return load_file(path)
+    except SafetensorError as error:
+        raise SettingError(f"Cannot open {path}: {first_line(error)}. Delete it to train again.") from error
 
 
 def _score(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import cycle
 
+import textalloc
+
 from penname.studies import drawing
 from penname.studies.drawing import BLUE, GREEN, GREY, ORANGE, PINK, VIOLET
 from penname.studies.journals import Record
@@ -23,11 +25,10 @@ def selection(rows: Sequence[Record], way: str) -> bytes:
             axes.plot([r["gap"] for r in group], [r[height] for r in group], "o", color=colour, label=label)
         axes.set(title=target, xlabel="abs(PPL − gPPL)", ylabel="log10 rPPL")
         axes.margins(0.12)
-        drawing.label_points(
-            axes,
-            {row["factors"]: (row["gap"], row[height]) for row in [*picked, *own]},
-            {row["factors"]: ORANGE if row in picked else "#555" for row in own},
-        )
+        xs, ys, names = ([row[key] for row in own] for key in ("gap", height, "factors"))
+        colours = [ORANGE if row in picked else "#555" for row in own]
+        look = {"textsize": 7.5, "textcolor": colours, "linecolor": "#bdb6a9", "linewidth": 0.5}
+        textalloc.allocate(axes, xs, ys, names, x_scatter=xs, y_scatter=ys, max_distance=0.4, **look)
     return drawing.png(figure)
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from penname.engines.options import Sampling
 from penname.errors import SettingError
+from penname.evaluation.prompts import STORIES
 from penname.steering.methods import Scaling
 from penname.studies.corpora import Corpus, chosen
 from penname.studies.generating import Task
-from penname.studies.prompts import STORIES
 from penname.writer import Request
 
 # The factors of 4-grams, trigrams, bigrams and unigrams, in the order of the paper's Table 7.

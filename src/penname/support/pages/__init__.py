@@ -1,8 +1,7 @@
-"""Self-contained HTML reports and CSV files, in which users' text stays text."""
+"""Self-contained HTML reports, in which users' text stays text."""
 
 from penname.support.pages.blocks import cards, coloured, figure, grid, heading, page, paragraph, table
 from penname.support.pages.charts import bar_chart, line_chart
-from penname.support.pages.spreadsheet import write_csv
 
 __all__ = [
     "bar_chart",
@@ -15,5 +14,4 @@ __all__ = [
     "page",
     "paragraph",
     "table",
-    "write_csv",
 ]

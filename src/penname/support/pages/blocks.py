@@ -10,8 +10,6 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-COLOURS = 8  # the stylesheet has the classes c0 to c7
-
 
 @cache
 def macros() -> Any:
@@ -22,7 +20,7 @@ def macros() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("macros.html").make_module({"COLOURS": COLOURS})
+    return environment.get_template("macros.html").make_module({"format_number": format_number})
 
 
 def page(title: str, *blocks: Markup, subtitle: str = "") -> str:
@@ -48,9 +46,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, caption: s
 
 
 def figure(image: bytes, caption: str) -> Markup:
-    """A PNG or SVG file's content, embedded."""
-    kind = "png" if image.startswith(b"\x89PNG") else "svg+xml"
-    return macros().figure(f"data:image/{kind};base64,{base64.b64encode(image).decode()}", caption)
+    """A PNG file's content, embedded."""
+    return macros().figure(f"data:image/png;base64,{base64.b64encode(image).decode()}", caption)
 
 
 def grid(*blocks: Markup) -> Markup:
@@ -64,11 +61,9 @@ def cards(texts: Iterable[tuple[str, str]], *, title: str = "") -> Markup:
 
 
 def coloured(pieces: Iterable[tuple[str, int | None]]) -> Markup:
-    """Running text, each piece on the colour of that number, or on none. It also makes its own legend."""
+    """Running text, each piece on the colour of that number, from 0 to 3, or on none."""
     mark = Markup('<mark class="c{}">{}</mark>')
-    return Markup().join(
-        text if colour is None else mark.format(colour % COLOURS, text) for text, colour in pieces
-    )
+    return Markup().join(text if colour is None else mark.format(colour, text) for text, colour in pieces)
 
 
 def format_number(value: float) -> str:

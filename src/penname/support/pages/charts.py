@@ -6,10 +6,10 @@ from typing import TypeGuard
 
 from markupsafe import Markup
 
-from penname.support.pages.blocks import format_number, macros
+from penname.support.pages.blocks import macros
 
 _WIDTH, _HEIGHT, _ROW = 480, 260, 28  # pixels
-_LONGEST_LABEL, _CHARACTER = 26, 7.2
+_LABELS = 90  # pixels for the bars' labels
 _TICKS = 5
 
 
@@ -17,45 +17,28 @@ def bar_chart(
     title: str,
     bars: Mapping[str, float | None],
     *,
-    intervals: Mapping[str, tuple[float, float] | None] | None = None,
-    marks: Mapping[str, float] | None = None,
-    highlight: str | None = None,
+    intervals: Mapping[str, tuple[float, float] | None],
+    marks: Mapping[str, float],
 ) -> Markup:
-    """A bar for each label, with its interval. `marks` are labelled levels; `highlight` greys the rest."""
-    values = {label: value for label, value in bars.items() if _finite(value)}
-    spans = {label: span for label, span in (intervals or {}).items() if span and label in values}
-    marks = marks or {}
-    left = 14 + _CHARACTER * min(max(map(len, values), default=0), _LONGEST_LABEL)
-    ends = [end for span in spans.values() for end in span]
-    x = _Axis([0, *values.values(), *ends, *marks.values()], left, _WIDTH - 60)
-    rows = [
-        {
-            "label": label,
-            "short": label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…",
-            "value": format_number(value),
-            "ends": sorted([x(0), x(value)]),
-            "interval": [x(end) for end in spans.get(label, ())],
-            "faint": highlight not in (None, label),
-        }
-        for label, value in values.items()
-    ]
+    """A bar for each label, with its interval; all but the first are grey. `marks` are labelled levels."""
+    rows = [(label, value, intervals.get(label) or ()) for label, value in bars.items() if _finite(value)]
+    ends = [end for _, value, interval in rows for end in (value, *interval)]
+    x = _Axis([0, *ends, *marks.values()], _LABELS, _WIDTH - 60)
     return macros().bar_chart(title, rows, x, marks, _WIDTH, _ROW)
 
 
 def line_chart(
     title: str,
-    lines: Mapping[str, Iterable[tuple[float, float | None]]],
+    line: Iterable[tuple[float, float | None]],
     *,
-    x_label: str = "",
-    y_marks: Mapping[str, float] | None = None,
-    x_marks: Mapping[str, float] | None = None,
+    x_label: str,
+    y_marks: Mapping[str, float],
+    x_marks: Mapping[str, float],
 ) -> Markup:
-    """A line through each label's (x, y) points. The marks are labelled levels on either axis."""
-    points = {label: [(x, y) for x, y in line if _finite(y)] for label, line in lines.items()}
-    every = [point for line in points.values() for point in line]
-    x_marks, y_marks = x_marks or {}, y_marks or {}
-    x = _Axis([*(point[0] for point in every), *x_marks.values()], 52, _WIDTH - 20)
-    y = _Axis([0, *(point[1] for point in every), *y_marks.values()], _HEIGHT - 42, 22)
+    """A line through (x, y) points. The marks are labelled levels on either axis."""
+    points = [(x, y) for x, y in line if _finite(y)]
+    x = _Axis([*(point[0] for point in points), *x_marks.values()], 52, _WIDTH - 20)
+    y = _Axis([0, *(point[1] for point in points), *y_marks.values()], _HEIGHT - 42, 22)
     return macros().line_chart(title, points, x, y, x_label, x_marks, y_marks, _WIDTH, _HEIGHT)
 
 
