@@ -33,10 +33,12 @@ def plain(passages=PASSAGES, width=None):
     return "\n\n".join(textwrap.fill(p, width) if width and "\n" not in p else p for p in passages) + "\n"
 
 
+def corpus(name, content, **options):
+    return read_uploads([(name, content.encode() if isinstance(content, str) else content)], **options)
+
+
 def read(name, content, **options):
-    return read_uploads(
-        [(name, content.encode() if isinstance(content, str) else content)], **options
-    ).passages
+    return corpus(name, content, **options).passages
 
 
 def refusal(name, content, **options):

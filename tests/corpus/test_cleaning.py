@@ -255,3 +255,25 @@ def test_short_speeches_do_not_run_on_across_a_page():
         *speeches,
         PROSE[0],
     )
+
+
+@pytest.mark.parametrize("numbered", ["{line}      {n}", "{line}\t{n}", "{line} {n}", "{n}   {line}"])
+def test_line_numbers_in_the_margin(numbered):
+    lines = [f"And then boat {letter} came in," for letter in "ABCDEFGHIJKL"]
+    stanzas = tuple("\n".join(lines[at : at + 4]) for at in (0, 4, 8))
+    text = plain(stanzas)
+    for n in (5, 10):
+        text = text.replace(lines[n - 1], numbered.format(line=lines[n - 1], n=n))
+    assert read("a.txt", text) == stanzas
+
+
+def test_numbers_that_count_no_lines_stay():
+    lines = ("The fare went up to 15", "and then to 40", "25 boats were sold", "Day 5")
+    assert read("a.txt", plain(lines)) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("船に乗ったよ。港だ。", 5), ("船", 1), ("See 港の猫だ at home", 5)]
+)
+def test_two_characters_are_a_word_however_short_the_text(text, words):
+    assert count_words(text) == words

@@ -1,6 +1,7 @@
 """The same text gives the same passages, however it was saved."""
 
 import gzip
+import re
 import tarfile
 import textwrap
 import unicodedata
@@ -11,6 +12,7 @@ from corpus.sample_files import (
     PROSE,
     STANZA,
     epub,
+    odt,
     page,
     paragraphs_html,
     pdf,
@@ -206,6 +208,8 @@ BAD = {
     "drm.epub": (lambda: epub(extra={"META-INF/encryption.xml": DRM}), "without DRM"),
     "entities.epub": (lambda: epub(extra={"META-INF/container.xml": ENTITIES}), "download it again"),
     "cut.txt.gz": (lambda: gzip.compress(plain().encode())[:50], "download it again"),
+    "mail.msg": (lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as .eml"),
+    "stray.txt": (lambda: "The café wasn’t open. ".encode() + b"It\x92s shut.", "byte 28 is 0x92"),
     "old.wpd": (lambda: b"\xffWPC", "Save it as .docx"),
     "sheet.xlsx": (lambda: zipped({"xl/a.xml": ""}), "Save it as CSV"),
     "empty.txt": (lambda: b" \n", "it is empty"),
@@ -259,3 +263,23 @@ def test_word_styles_for_code_and_those_that_only_sound_so():
         document.add_paragraph(PASSAGES[-1], document.styles.add_style("Postcode Letter", 1))
 
     assert read("a.docx", word(PASSAGES[:-1], edit)) == PASSAGES
+
+
+def word_xml(*paragraphs):
+    body = "".join(f"<w:p>{paragraph}</w:p>" for paragraph in paragraphs)
+    body = re.sub(r"\[(.*?)\]", r'<w:r><w:t xml:space="preserve">\1</w:t></w:r>', body)
+    return zipped({"word/document.xml": f"<w:document {nsdecls('w')}><w:body>{body}</w:body></w:document>"})
+
+
+@pytest.mark.parametrize(("initial", "rest"), [("T", "he boat came."), ("I", "t came."), ("“A", " boat!”")])
+def test_words_drop_cap(initial, rest):
+    frame = '<w:pPr><w:framePr w:dropCap="margin"/></w:pPr>'
+    assert read("a.docx", word_xml(f"{frame}[{initial}]", f"[{rest}]")) == (initial + rest,)
+
+
+def test_reading_aids_are_left_out():
+    ruby = "<w:r><w:ruby><w:rt>[みなと]</w:rt><w:rubyBase>[港]</w:rubyBase></w:ruby></w:r>"
+    assert read("a.docx", word_xml(f"[朝、]{ruby}[へ行く。]")) == ("朝、港へ行く。",)
+    ruby = "<text:ruby><text:ruby-base>港</text:ruby-base><text:ruby-text>みなと</text:ruby-text></text:ruby>"
+    assert read("a.odt", odt(f"<text:p>朝、{ruby}へ行く。</text:p>")) == ("朝、港へ行く。",)
+    assert read("a.txt", "朝、｜港《みなと》へ行く。") == ("朝、港へ行く。",)

@@ -42,12 +42,16 @@ def test_json(cli, folder, tmp_path):
 
 
 def test_another_sample_replaces_a_style_only_when_named(cli, folder):
-    assert cli("learn", folder / "a.txt")[0] == cli("learn", folder / "a.txt")[0] == 0
+    assert (
+        cli("learn", "--no-spelling", folder / "a.txt")[0]
+        == cli("learn", "--no-spelling", folder / "a.txt")[0]
+        == 0
+    )
     (folder / "a.txt").write_text(plain(PASSAGES[:2]), encoding="utf-8")
-    code, _, err = cli("learn", folder / "a.txt")
+    code, _, err = cli("learn", "--no-spelling", folder / "a.txt")
     assert code != 0 and "--name a to replace" in err
     assert Style.load("a").passages == PASSAGES
-    assert cli("learn", folder / "a.txt", "--name", "a")[0] == 0
+    assert cli("learn", "--no-spelling", folder / "a.txt", "--name", "a")[0] == 0
     assert Style.load("a").passages == PASSAGES[:2]
 
 
@@ -60,15 +64,18 @@ def test_the_output_never_replaces_a_text(cli, folder):
 
 def test_the_comparison_takes_the_same_field(cli, folder):
     (folder / "a.json").write_text(json.dumps([{"mine": text, "yours": text[::-1]} for text in PASSAGES]))
-    assert cli("learn", folder / "a.json", "--field", "mine", "--against", folder / "a.json")[0] == 0
+    assert (
+        cli("learn", "--no-spelling", folder / "a.json", "--field", "mine", "--against", folder / "a.json")[0]
+        == 0
+    )
 
 
 def test_a_damaged_saved_style_can_be_learned_again(cli, folder, home):
-    cli("learn", folder / "a.txt")
+    cli("learn", "--no-spelling", folder / "a.txt")
     (home / "styles" / "a.penname").write_bytes(b"damaged")
-    code, _, err = cli("learn", folder / "a.txt")
+    code, _, err = cli("learn", "--no-spelling", folder / "a.txt")
     assert code != 0 and "--name a to replace" in err
-    assert cli("learn", folder / "a.txt", "--name", "a")[0] == 0
+    assert cli("learn", "--no-spelling", folder / "a.txt", "--name", "a")[0] == 0
 
 
 def test_corrections_need_the_spelling_stage(cli, folder):

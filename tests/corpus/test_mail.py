@@ -4,9 +4,9 @@ import mailbox
 from email.message import EmailMessage
 
 import pytest
-from corpus.sample_files import PROSE, paragraphs_html, plain, read, refusal
+from corpus.sample_files import PROSE, corpus, paragraphs_html, plain, read, refusal
 
-from penname.corpus import read_uploads
+from penname.corpus import Exchange, read_uploads
 from penname.errors import SampleError
 
 OWN = plain(PROSE, width=72)
@@ -150,3 +150,98 @@ def test_ways_to_write_the_sender(header):
 def test_short_sentences_after_thanks_are_not_a_signature():
     lines = ("Hello Tom,", "Thanks!", "See you Monday.", "Bring the dog.")
     assert read("a.eml", bytes(mail(plain(lines)))) == lines
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "NOTICE: This note is confidential and for the addressee alone. If it came in error,\ndelete it.",
+        "The information transmitted is intended only for the person named.\nAny other use is prohibited.\n\n"
+        "The firm scans for viruses.",
+        "Walrus Ltd is registered in England, number 01234567.",
+        "__________________\nBoats mailing list\nboats@example.org\nhttps://example.org/listinfo/boats",
+        "To unsubscribe from this list, write to leave@example.org.",
+        "Diese E-Mail ist vertraulich. Wenn Sie nicht der richtige Adressat sind, löschen Sie sie.",
+    ],
+)
+@pytest.mark.parametrize("signature", ["", "Best,\nAnn\n\n"])
+def test_a_lone_mails_footer_is_dropped(footer, signature):
+    assert read("a.eml", bytes(mail(f"{OWN}\n{signature}{footer}\n"))) == PROSE
+
+
+@pytest.mark.parametrize(
+    "last",
+    ["I told the addressee that it was confidential.", "Keep this confidential, and delete it afterwards."],
+)
+def test_the_senders_own_warning_is_kept(last):
+    assert read("a.eml", bytes(mail(f"{OWN}\n{last}\n"))) == (*PROSE, last)
+
+
+BODIES = (PROSE[0], PROSE[1], PROSE[4])
+
+
+def folder(bodies):
+    return read_uploads([(f"{n}.eml", bytes(mail(body))) for n, body in enumerate(bodies)])
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "\n\nThink of the walrus before printing.",
+        "\nVisit the walrus at https://example.org/{n} today!\n\nIt is fed at noon\nand again at six.",
+    ],
+)
+@pytest.mark.parametrize("closing", ["", "\n\nCheers,\nAnn"])
+def test_what_ends_many_mails_is_a_footer(footer, closing):
+    found = folder(body + closing + footer.format(n=n) for n, body in enumerate(BODIES))
+    assert found.passages == BODIES
+    assert found.exchanges == tuple(Exchange(body + closing) for body in BODIES)
+
+
+def test_the_senders_habits_and_form_letters_are_not_footers():
+    ending = ("Do tell us what you think of it.", "Ann")
+    assert set(folder(plain([body, *ending]) for body in BODIES).passages) == {*BODIES, *ending}
+    assert set(BODIES) < set(
+        folder(f"Dear {name},\n\n{plain(BODIES)}" for name in ("Al", "Bo", "Cy")).passages
+    )
+
+
+ASKED = "Hi Ann, Will you bring the walrus?"
+ASKING = "Hi Ann,\n\nWill you bring the walrus?\n\n-- \nTom\n\nOn 2 June 2024, Bo wrote:\n> Older words."
+ANSWER = "Hi Tom,\n\nYes, at six.\n\nBest,\nAnn"
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "On 3 June 2024, Tom wrote:\n> " + ASKING.replace("\n", "\n> "),
+        f"On 3 June 2024, Tom wrote:\n\n{ASKING}",
+        f"-----Original Message-----\nFrom: Tom\nSent: Monday\nSubject: Hello\n\n{ASKING}",
+    ],
+    ids=["marked", "unmarked", "Outlook"],
+)
+def test_a_reply_is_paired_with_what_it_quotes(earlier):
+    found = corpus("a.eml", bytes(mail(f"{ANSWER}\n\n{earlier}")))
+    assert (found.passages, found.exchanges) == (("Hi Tom,", "Yes, at six."), (Exchange(ANSWER, ASKED),))
+
+
+def test_a_reply_in_html_is_paired_too():
+    quoted = "<div>On 3 June 2024, Tom wrote:</div><blockquote><p>Will you come?</p></blockquote>"
+    body = f'<p>Yes, at six.</p><div class="gmail_quote">{quoted}</div>'
+    assert corpus("a.eml", bytes(mail(body, subtype="html"))).exchanges == (
+        Exchange("Yes, at six.", "Will you come?"),
+    )
+
+
+def test_a_reply_is_paired_by_its_thread_but_not_with_the_senders_own():
+    mails = [mail(ASKING, "tom@example.com"), mail(ANSWER), mail("Make it seven.")]
+    for n, each in enumerate(mails):
+        each["Message-ID"], each["In-Reply-To"] = f"<{n}@example.com>", f"<{n - 1}@example.com>"
+    found = read_uploads([(f"{n}.eml", bytes(each)) for n, each in enumerate(mails)], sender="Ann")
+    assert found.exchanges == (Exchange(ANSWER, ASKED), Exchange("Make it seven."))
+
+
+def test_a_forward_answers_nothing():
+    message = mail("See this.\n\nBegin forwarded message:\n\nHis words.")
+    message.replace_header("Subject", "Fwd: The harbour")
+    assert corpus("a.eml", bytes(message)).exchanges == (Exchange("See this."),)

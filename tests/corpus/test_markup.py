@@ -129,6 +129,9 @@ def test_subtitles(source, newline):
     [
         ("a.rst", f"Title\n=====\n\n.. note:: Mind this.\n\n{A}\n"),
         ("a.org", f"#+TITLE: A day\n* Morning\n{A}\n"),
+        ("run", "#!/bin/sh\necho hello there\n"),
+        ("a.txt", "x = load(path)\nsave(x, path)\nprint(x)\ny += 1\n"),
+        ("a.txt", "set -e\nmkdir -p build\ncp $(SRC) build\nmake all\n"),
         ("a.py", "import os\nimport sys\n\ndef main():\n    print('Hello there')\n"),
     ],
 )
@@ -189,3 +192,33 @@ def test_a_text_file_is_not_taken_for_markdown_or_json():
 def test_front_matter_is_told_by_its_keys():
     assert read("a.md", f"---\n{A}\n---\n\n{B}") == (A, B)
     assert read("a.md", f"\n---\n\ntitle: Hi\ntags: sea\n---\n\n{B}") == (B,)
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        b"{\\pict\\pngblip\\bin7 \x00}\xff{{\\\x92}",
+        b"\\binfsxn1{\\pict{\\*\\picprop{\\sp{\\sn name}{\\sv Picture}}}\\pngblip 89504e47}",
+    ],
+)
+def test_rtf_goes_on_after_a_picture(picture):
+    content = rtf(A, "PICTURE", "See C:\\\\bin and C:\\\\pictures.", B).encode().replace(b"PICTURE", picture)
+    assert read("a.rtf", content) == (A, "See C:\\bin and C:\\pictures.", B)
+
+
+def test_a_drop_cap_in_rtf():
+    assert read("a.rtf", rtf(A[0], A[1:], B)) == (A, B)
+
+
+def test_fields_of_notes_wherever_they_stand():
+    notes = (
+        f"- {A}\n  id:: 65f2\n  :LOGBOOK:\n  CLOCK: [2024-06-03]\n  :END:\n"
+        f"\t- {B} (with:: [[Tom]])\n\t  mood:: calm\n"
+        f"- {C} [due:: [[Monday]]]\n\n**Project**:: boats\n\nUse std::vector here.\n"
+    )
+    assert read("a.md", notes) == (A, B, C, "Use std::vector here.")
+
+
+def test_prose_may_quote_a_few_commands():
+    lines = (A, "ls -l", B, "make -j 4", C, *PROSE[2:4])
+    assert read("a.txt", plain(lines)) == lines

@@ -37,6 +37,9 @@ FILES = {
     "headerless.tsv": table("\t", header=False),
     "titled.tsv": "My export\n\n" + table("\t", header=False),
     "fenced.tsv": "```tsv\n" + table("\t") + "```\n",
+    "table.txt": table(),
+    "unicode.txt": table("\t").encode("utf-16"),
+    "titled.txt": "My export\n\n" + table(";"),
     "piped": "\n".join(map(json.dumps, ROWS)),
 }
 
@@ -141,3 +144,9 @@ def test_where_takes_several_values_and_refuses_other_things():
 def test_a_twitter_archive():
     tweets = json.dumps([{"tweet": {"id": "1", "full_text": text}} for text in PROSE])
     assert read("tweets.js", f"window.YTD.tweets.part0 = {tweets}") == PROSE
+
+
+@pytest.mark.parametrize("line", ["Well, boat {} came in.", "\tBoat {} came in."])
+def test_prose_with_commas_or_tabs_is_no_table(line):
+    lines = [line.format(number) for number in range(9)]
+    assert read("a.txt", "\n".join(lines)) == tuple(map(str.strip, lines))

@@ -78,6 +78,24 @@ def test_pictures_and_empty_notes_do_not_count_against_a_folder():
     assert read_uploads([("vault.zip", zipped(files))]).passages == PASSAGES
 
 
+def test_a_programs_files_are_not_prose_and_do_not_count_against_a_folder():
+    names = (
+        "Makefile",
+        "Dockerfile",
+        "CMakeLists.txt",
+        "LICENSE",
+        "a.sql",
+        "b.R",
+        "c.c++",
+        "requirements.txt",
+    )
+    files = dict.fromkeys(names, "Words in a program.") | {"post.md": plain()}
+    files["package.json"] = '{"description": "Words in a program."}'
+    assert read_uploads([(name, text.encode()) for name, text in files.items()]).passages == PASSAGES
+    files["node_modules/a/README.md"] = "Words in a library."
+    assert read_uploads([("site.zip", zipped(files))]).passages == PASSAGES
+
+
 def test_stdin(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(plain().encode("utf-16"))))
     assert read_sources(["-"]).passages == PASSAGES

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from penname.corpus.cleaning.speakers import LARGEST_MEETING
 from penname.corpus.document import Part, Selection, fold, listing
 from penname.errors import SampleError, SeveralAuthors
 from penname.text.words import count_words
 
 EVERYONE = "everyone"
-LARGEST_MEETING = 20  # labelled speakers. More than this are a playwright's characters, and not authors
+NAME_PIECE = re.compile(r"\S*[^\s.,:]")
 TITLE = re.compile(r"(?:mr|mrs|ms|miss|dr|sir|lady|lord|aunt|uncle)\b")
 
 
@@ -59,8 +60,9 @@ def _named(
     asked: str, known: set[tuple[str, str]], words: Counter[str], place: str, dialogue: bool
 ) -> set[str]:
     """By the whole name, or by a part of it that is one person's only."""
+    pieces = set(NAME_PIECE.findall(fold(asked)))
     exact = {name for label, name in known if label == fold(asked)}
-    partly = {name for label, name in known if _words(asked) <= _words(label)}
+    partly = {name for label, name in known if pieces <= set(NAME_PIECE.findall(label))}
     # A novel calls one person "Mrs. Todd" and "Almira Todd". Only another title shows another person.
     if dialogue and partly and len({found[0] for name in partly if (found := TITLE.match(fold(name)))}) < 2:
         return partly
@@ -70,10 +72,6 @@ def _named(
         words = Counter({name: words[name] for name in sorted(partly)})
         raise SeveralAuthors(f"{asked!r:.80} fits several authors in {place}. {_choices(words)}", words)
     raise SampleError(f"Nothing in {place} is from {listing([asked])}. {_choices(words)}")
-
-
-def _words(name: str) -> set[str]:
-    return {word.rstrip(".,") for word in fold(name).split()}
 
 
 def _choices(words: Counter[str]) -> str:

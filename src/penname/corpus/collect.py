@@ -1,29 +1,18 @@
 """Read every source into one corpus, with a report on each file."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from penname.corpus.authors import choose_authors
 from penname.corpus.cleaning import clean_lightly, clean_prose, clean_records
+from penname.corpus.cleaning.footers import find_recurring, without_footers
 from penname.corpus.dialogue import speeches
-from penname.corpus.document import (
-    MAX_BYTES,
-    OVER_LIMIT,
-    NoMatch,
-    NotWriting,
-    Part,
-    Selection,
-    Source,
-    Unreadable,
-    listing,
-    log,
-    normalise,
-)
-from penname.corpus.exchanges import Exchange
+from penname.corpus.document import Drop, NoMatch, NotWriting, Part, Selection, Unreadable, listing, log
+from penname.corpus.exchanges import Exchange, find_exchanges
 from penname.corpus.export_folders import writing_files
 from penname.corpus.formats.table import find_format
-from penname.corpus.sources import decompressed, find, members, upload
+from penname.corpus.sources import Source, check_total, decompressed, find, in_memory, members
 from penname.errors import SampleError
 from penname.text.words import count_words
 
@@ -87,20 +76,20 @@ def read_uploads(
     dialogue: bool = False,
 ) -> Corpus:
     """Read (name, content) pairs as if they were a folder. A name is never opened or fetched."""
-    found = [upload(name, content, optional=len(files) > 1) for name, content in files]
+    found = [in_memory(name, content, optional=len(files) > 1) for name, content in files]
     return _gather([("the upload", found)], _selection(field, where, sender, dialogue), "the upload")
 
 
 def read_texts(texts: Iterable[str]) -> Corpus:
     """Split texts into passages. Headings and repeats stay, since a program chose them."""
-    given = []
+    given: list[str] = []
     size = 0
     for text in [texts] if isinstance(texts, str) else texts:
         if not isinstance(text, str):
             raise SampleError(f"Text {len(given) + 1} is {type(text).__name__}, not str. Pass strings.")
         given.append(text)
         size += len(text)
-        _check_total(size)
+        check_total(size)
     passages = tuple(passage for text in given for passage in clean_lightly(text))
     kept = sum(map(count_words, passages))
     return Corpus(passages, (FileReport("texts", kept, max(0, sum(map(count_words, given)) - kept)),))
@@ -113,12 +102,12 @@ def _selection(field: str | int | None, where: Where, sender: str | None, dialog
         where = [f"{key}={value}" for key, values in where.items() for value in _each(values)]
     conditions: dict[str, list[str]] = {}
     for condition in _each(where or []):
-        key, equals, value = normalise(condition).partition("=")
+        key, equals, value = condition.partition("=")
         if not (equals and key.strip()):
             raise SampleError(f"Cannot use --where {condition!r:.80}. Write COLUMN=VALUE, as in who=Todd.")
         conditions.setdefault(key.strip(), []).append(value)
-    column = None if field in (None, "") else normalise(str(field))
-    return Selection(column, conditions, normalise(sender or "").strip() or None, bool(dialogue))
+    column = None if field in (None, "") else str(field)
+    return Selection(column, conditions, (sender or "").strip() or None, bool(dialogue))
 
 
 def _each(value: object) -> list[str]:
@@ -127,79 +116,73 @@ def _each(value: object) -> list[str]:
     return [str(value)]
 
 
-def _check_total(size: int) -> None:
-    if size > MAX_BYTES:
-        raise SampleError(f"The sample is {OVER_LIMIT}")
-
-
 @dataclass
 class _File:
     name: str
-    parts: list[Part] = field(default_factory=list)
-    dropped: list[tuple[str, str]] = field(default_factory=list)
+    found: str | list[Part] = ""  # as its format's reader gave it
+    drop: Drop = field(default_factory=Drop)
     has_records: bool = False
     problem: Unreadable | None = None
+    parts: list[Part] = field(default_factory=list)
 
 
-@dataclass
-class _Reader:
-    selection: Selection
-    size: int = 0  # of the text so far
-
-    def read_all(self, place: str, sources: list[Source], *, in_archive: bool = False) -> list[_File]:
-        files = [file for source in sources for file in self._read(source, in_archive)]
-        _check_most_was_read(place, files)
-        return files
-
-    def _read(self, source: Source, in_archive: bool) -> list[_File]:
-        file = _File(source.name)
+def _read_all(place: str, sources: list[Source], selection: Selection, *, packed: bool) -> Iterator[_File]:
+    """Archives within archives stay packed, since they could unpack without end."""
+    skipped = {}
+    for source in sources:
         try:
-            document = source.load()
-            if not in_archive:  # archives within archives could unpack without end
-                document = decompressed(document)
-                if (inside := members(document)) is not None:
-                    return self.read_all(source.name, writing_files(inside), in_archive=True)
-            kind = find_format(document)
-            file.has_records, file.dropped = kind.records, document.dropped
-            found = kind.read(replace(document, selection=self.selection))
-            drop = document.drop
-            file.parts = clean_prose(found, drop) if isinstance(found, str) else clean_records(found, drop)
-            if not file.parts:
-                failure = NoMatch if file.dropped else NotWriting
-                raise failure("no writing is left once it is cleaned. Pass a file with your own writing.")
-            if self.selection.dialogue:
-                file.parts = speeches(file.parts, drop)
-                if not file.parts:
-                    raise NoMatch("it has no speech in quotation marks. Leave out --dialogue.")
+            document = source.load() if packed else decompressed(source.load())
+            if not packed and (inside := members(document)) is not None:
+                yield from _read_all(source.name, writing_files(inside), selection, packed=True)
+            else:
+                kind = find_format(document)
+                found = kind.read(replace(document, selection=selection))
+                yield _File(source.name, found, document.drop, kind.records)
         except Unreadable as error:
             if not (source.optional or isinstance(error, NoMatch)):
                 raise SampleError(f"Cannot read {source.name}: {error}") from error
-            file.parts, file.problem = [], error
-        self.size += sum(len(part.text) for part in file.parts)
-        _check_total(self.size)
-        return [file]
+            skipped[source.name] = error
+            yield _File(source.name, has_records=isinstance(error, NoMatch), problem=error)
+    _check_most_was_read(place, [source.name for source in sources if source.name not in skipped], skipped)
 
 
-def _check_most_was_read(place: str, files: list[_File]) -> None:
+def _check_most_was_read(place: str, read: list[str], skipped: dict[str, Unreadable]) -> None:
     """Pictures and empty notes do not count against a folder, unless all that is left is its README."""
-    read = [file for file in files if not file.problem]
-    skipped = [file for file in files if file.problem]
-    failed = [file for file in skipped if not isinstance(file.problem, NotWriting | NoMatch)]
-    unmatched = sum(isinstance(file.problem, NoMatch) for file in skipped)
-    only_readme = all(os.path.basename(file.name).lower().startswith(("readme", "licen")) for file in read)
+    failed = [name for name, problem in skipped.items() if not isinstance(problem, NotWriting | NoMatch)]
+    unmatched = sum(isinstance(problem, NoMatch) for problem in skipped.values())
+    only_readme = all(os.path.basename(name).lower().startswith("readme") for name in read)
     if read and skipped and (only_readme or len(failed) > len(read) + unmatched):
-        first = (failed or skipped)[0]
+        first = next(iter(failed or skipped))
         raise SampleError(
-            f"Most of {place} cannot be read: {len(skipped):,} of its {len(files):,} files were skipped. "
-            f"Name the files to learn from, or mend the others. Cannot read {first.name}: {first.problem}"
+            f"Most of {place} cannot be read: {len(skipped):,} of its files were skipped. "
+            f"Name the files to learn from, or mend the others. Cannot read {first}: {skipped[first]}"
         )
+
+
+def _clean(files: list[_File], *, dialogue: bool) -> None:
+    """All at once, since a footer shows by recurring in other files' mails."""
+    recurring = find_recurring(part for file in files if isinstance(file.found, list) for part in file.found)
+    for file in (file for file in files if not file.problem):
+        if isinstance(file.found, str):
+            parts = clean_prose(file.found, file.drop)
+        else:
+            parts = clean_records((without_footers(p, recurring, file.drop) for p in file.found), file.drop)
+        file.parts = speeches(parts, file.drop) if dialogue else parts
+        if not parts:
+            file.problem = NoMatch("no writing is left once it is cleaned. Pass a file of your own writing.")
+        elif not file.parts:
+            file.problem = NoMatch("it has no speech in quotation marks. Leave out --dialogue.")
 
 
 def _gather(groups: list[tuple[str, list[Source]]], selection: Selection, place: str) -> Corpus:
     groups = [(name, writing_files(sources)) for name, sources in groups]
-    _check_total(sum(source.size for _, sources in groups for source in sources if source.size <= MAX_BYTES))
-    reader = _Reader(selection)
-    files = [file for name, sources in groups for file in reader.read_all(name, sources)]
+    check_total(sum(source.size for _, sources in groups for source in sources))
+    files, size = [], 0
+    for file in (file for group in groups for file in _read_all(*group, selection, packed=False)):
+        files.append(file)
+        size += len(file.found) if isinstance(file.found, str) else sum(len(p.text) for p in file.found)
+        check_total(size)
+    _clean(files, dialogue=selection.dialogue)
     parts = [part for file in files for part in file.parts]
     if not parts:
         raise SampleError(_why_nothing(files, place))
@@ -220,17 +203,18 @@ def _corpus(files: list[_File], authors: set[str | None] | None) -> Corpus:
         kept = 0
         for part in file.parts:
             if authors is not None and part.author not in authors:
-                file.dropped.append((part.text, "another's words" if part.author else "no author's words"))
+                file.drop(part.text, "another's words" if part.author else "words of no named author")
             elif part.text in passages:
-                file.dropped.append((part.text, "a repeat"))
+                file.drop(part.text, "a repeat")
             else:
                 passages[part.text] = None
                 kept += count_words(part.text)
-        lost = [Dropped(file.name, text, count_words(text), reason) for text, reason in file.dropped]
+        lost = [Dropped(file.name, text, count_words(text), reason) for text, reason in file.drop]
         skipped = str(file.problem) if file.problem else None
         reports.append(FileReport(file.name, kept, sum(piece.words for piece in lost), skipped))
         dropped += lost
-    return Corpus(tuple(passages), tuple(reports), tuple(dropped))
+    exchanges = find_exchanges([part for file in files for part in file.parts if part.message], authors)
+    return Corpus(tuple(passages), tuple(reports), tuple(dropped), exchanges)
 
 
 def _why_nothing(files: list[_File], place: str) -> str:

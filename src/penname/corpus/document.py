@@ -4,14 +4,13 @@ import contextlib
 import logging
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from penname.errors import first_line
 
 MAX_BYTES = 200_000_000
-OVER_LIMIT = f"over the limit of {MAX_BYTES // 10**6} MB. Pass a part of it; a few MB are plenty."
 # A few accents fit many rare code pages by chance, so those are not guessed.
 ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "koi8-r"),
@@ -19,9 +18,15 @@ ENCODINGS = [
     *("euc-jp", "iso-2022-jp", "gb18030", "big5"),
 ]
 
-Drop = Callable[[str, str], None]  # takes a text that is left out, and the reason
-
 log = logging.getLogger("penname")
+
+
+class Drop(list[tuple[str, str]]):
+    """What is left out of a sample. Call it with a text and the reason."""
+
+    def __call__(self, text: str, reason: str) -> None:
+        if text.strip():
+            self.append((text.strip(), reason))
 
 
 class Selection(NamedTuple):
@@ -41,12 +46,7 @@ class Document:
     suffix: str = ""
     charset: str | None = None  # as a server, a mail or a page declares it
     selection: Selection = field(default_factory=Selection)
-    dropped: list[tuple[str, str]] = field(default_factory=list)
-
-    def drop(self, text: str, reason: str) -> None:
-        """Note a text that is left out of the sample."""
-        if text and not text.isspace():
-            self.dropped.append((text.strip(), reason))
+    drop: Drop = field(default_factory=Drop)
 
     def with_declared_charset(self) -> "Document":
         """For HTML and XML, which name their own."""
@@ -71,25 +71,27 @@ class Document:
             with contextlib.suppress(LookupError, ValueError):
                 declared = re.sub("(?i)^iso-8859-1$", "cp1252", self.charset)
                 return self.content.decode(declared), declared
-        try:
-            text = self.content.decode(encoding)
-        except UnicodeError:
-            text = "\0"
-        if text and not text.strip("\0"):
-            raise Unreadable("it holds binary data, or mixes encodings. Pass a text file, saved as UTF-8.")
+        if not encoding.startswith("utf"):
+            as_utf8 = self.content.decode(errors="replace")
+            if 2 * as_utf8.count("\ufffd") <= len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 0:
+                encoding = "utf-8"  # with a stray byte: any code page would garble all the other accents
         if not encoding.startswith(("utf", "cp1252")):
             log.warning("Read %s as %s. If its letters look wrong, save it as UTF-8.", self.name, encoding)
-        return text, encoding
+        try:
+            return self.content.decode(encoding), encoding
+        except UnicodeDecodeError as error:
+            byte = f"byte {error.start + 1:,} is {self.content[error.start]:#04x}"
+            raise Unreadable(f"it holds binary data or mixes encodings: {byte}. Save it as UTF-8.") from error
 
 
-@dataclass(frozen=True)
-class Source:
-    """A file that has not been read yet."""
+@dataclass(frozen=True, eq=False)
+class Message:
+    """What the passages of one mail or one chat message share."""
 
-    name: str
-    load: Callable[[], Document]
-    size: int = 0  # bytes of text, where that is known beforehand
-    optional: bool = False  # found in a folder, so that it is skipped if it is bad
+    earlier: str = ""  # the words that it answers, as it quotes them or as the turn before it has them
+    closing: str = ""  # its sign-off and name, which are not among the passages
+    id: str = ""  # only a mail has one
+    parent: str | None = None  # the id of the mail that it answers
 
 
 class Part(NamedTuple):
@@ -99,6 +101,7 @@ class Part(NamedTuple):
     author: str | None = None  # "" where the source names authors, but none for this text
     alias: str = ""  # the author's id or display name
     speaks: bool = False  # the author is a speaker in a script or a story
+    message: Message | None = None
 
 
 class Unreadable(Exception):
@@ -126,7 +129,7 @@ def parsing(what: str, remedy: str = "Open it, and save it again.") -> Iterator[
 
 def check_size(size: int, what: str = "it is") -> None:
     if size > MAX_BYTES:
-        raise Unreadable(f"{what} {OVER_LIMIT}")
+        raise Unreadable(f"{what} over the limit of {MAX_BYTES // 10**6} MB. Pass a part; a few MB will do.")
 
 
 def normalise(text: str) -> str:
@@ -136,17 +139,13 @@ def normalise(text: str) -> str:
 
 def cut(pattern: re.Pattern[str], text: str, reason: str, drop: Drop) -> str:
     """`text` without what `pattern` matches, which is reported."""
-
-    def report(match: re.Match[str]) -> str:
-        drop(match[0], reason)
-        return ""
-
-    return pattern.sub(report, text)
+    drop.extend((found[0].strip(), reason) for found in pattern.finditer(text) if found[0].strip())
+    return pattern.sub("", text)
 
 
 def fold(value: str) -> str:
     """Names and values match whatever their case and spacing."""
-    return " ".join(value.split()).casefold()
+    return unicodedata.normalize("NFC", " ".join(value.split())).casefold()
 
 
 def printable(text: str) -> str:

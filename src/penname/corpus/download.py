@@ -18,18 +18,14 @@ def download(name: str, url: str) -> Document:
         headers = {"User-Agent": "penname", "Accept-Encoding": "gzip"}
         with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=TIMEOUT) as response:
             if not response.is_success:
-                raise Unreadable(
-                    f"the server answered {response.status_code}. Check the address, or pass a saved copy."
-                )
+                raise Unreadable(f"the server answered {response.status_code}. Check the address.")
             length = response.headers.get("Content-Length", "")
             check_size(int(length) if length.isdecimal() else 0)
             for chunk in response.iter_bytes():
                 check_size(len(content) + len(chunk))
                 content += chunk
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise Unreadable(
-            f"the download failed ({first_line(error)}). Check the address and the network."
-        ) from error
+        raise Unreadable(f"the download failed ({first_line(error)}). Check the address.") from error
     media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
     suffix = None if media_type in VAGUE else mimetypes.guess_extension(media_type)
     suffix = suffix or PurePosixPath(response.url.path).suffix.lower()

@@ -6,7 +6,8 @@ from functools import partial
 
 from defusedxml import ElementTree
 
-from penname.corpus.document import Document, NotWriting, Source, Unreadable
+from penname.corpus.document import Document, NotWriting, Unreadable
+from penname.corpus.sources import Source
 
 # For each program: the path of a file that only its folders have, and the paths of the files to read.
 LAYOUTS = {

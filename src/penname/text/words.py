@@ -14,6 +14,7 @@ WORD = rf"{LETTERS}(?:['’]{LETTERS})*"
 CLIPPED_WORD = rf"'?{LETTERS}(?:'{LETTERS})*'?"
 
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": "--", "–": "--", "…": "..."})
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _TOKEN = re.compile(rf"{CLIPPED_WORD}|\d+|-{{2,}}|\.{{3,}}|\S")
 # Who a text is about, and whether they talk, is subject too.
 CAST = {"he", "she", "him", "her", "his", "herself", "himself", "said", "cried", "replied", '"', "'"}
@@ -40,8 +41,8 @@ def count_words(*texts: str) -> int:
 
 
 def _unspaced_words(text: str) -> int:
-    spaced = len(text.split())
-    return spaced if len(text) < 20 * spaced else len(text) // 2
+    spaced, unspaced = _UNSPACED.subn(" ", text)
+    return len(spaced.split()) + (max(1, round(unspaced / 2)) if unspaced else 0)
 
 
 def capitalised_words(text: str) -> set[str]:

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from itertools import groupby, pairwise
 
-from penname.corpus.cleaning.scripts import Block, label_blocks
 from penname.corpus.document import Part
 from penname.text.sentences import ends_sentence
 from penname.text.words import UNSPACED
 
+Block = list[str]  # the lines between two blank lines
 Break = tuple[str, str]  # a line and the next
 
 # Left after a hyphen that ended a line, until the whole text can say whether the author wrote it.
@@ -26,13 +26,14 @@ LONG_PARAGRAPH = 12  # lines; a longer block may be several paragraphs
 SAMPLE = 3000  # line breaks: enough to see how a text is laid out
 
 
-def split_passages(text: str, *, records: bool = False) -> list[Part]:
-    """Paragraphs, stanzas and entries, with their speakers. In `records`, short lines stay together."""
-    lines = [line.rstrip() for line in text.split("\n")]
-    if not records and _is_double_spaced(lines):
-        lines = "\n".join(lines).replace("\n\n", "\n").split("\n")
-    blocks = [list(block) for filled, block in groupby(lines, bool) if filled]
-    labelled = [(block, None) for block in blocks] if records else label_blocks(blocks)
+def split_passages(texts: list[Part], *, records: bool = False) -> list[Part]:
+    """Paragraphs, stanzas and entries, of texts laid out alike. In `records`, short lines stay together."""
+    labelled = [
+        (list(block), text)
+        for text in texts
+        for filled, block in groupby(map(str.rstrip, text.text.split("\n")), bool)
+        if filled
+    ]
     blocks = [block for block, _ in labelled]
     breaks = [pair for block in blocks for pair in pairwise(block)]
     breaks = breaks[:: len(breaks) // SAMPLE + 1]
@@ -43,7 +44,7 @@ def split_passages(text: str, *, records: bool = False) -> list[Part]:
     closed = sum(ends_sentence(line) for line, _ in breaks)
     listed = not records and (len(blocks) == 1 or closed >= max(8, 0.9 * len(breaks)))
     found: list[Part] = []
-    for block, speaker in labelled:
+    for block, text in labelled:
         passages = []
         for part in _list_items(block):
             if len(part) == 1:
@@ -55,7 +56,7 @@ def split_passages(text: str, *, records: bool = False) -> list[Part]:
                 passages.append("\n".join(part))
             else:
                 passages += part
-        found += (Part(passage, speaker, speaks=speaker is not None) for passage in passages)
+        found += (Part(passage, *text[1:]) for passage in passages)
     return found
 
 
@@ -65,16 +66,16 @@ def runs_on(line: str) -> bool:
     return first.isalpha() and not first.isupper()
 
 
-def _is_double_spaced(lines: list[str]) -> bool:
-    """Whether wrapped prose has a blank line after every line, as a typescript does."""
+def without_double_spacing(text: str) -> str:
+    """Wrapped prose may have a blank line after every line, as a typescript does."""
+    lines = [line.rstrip() for line in text.split("\n")]
     if any(line and following for line, following in pairwise(lines)):
-        return False
+        return text
     filled = [line for line in lines[: 2 * SAMPLE] if line]
     running = _running(list(pairwise(filled)))
+    wrapped = len(running) >= max(6, len(filled) / 2) and _wrap_width(running)
     return (
-        len(running) >= max(6, len(filled) / 2)
-        and bool(_wrap_width(running))
-        and any(". " in line for line in filled)
+        "\n".join(lines).replace("\n\n", "\n") if wrapped and any(". " in line for line in filled) else text
     )
 
 

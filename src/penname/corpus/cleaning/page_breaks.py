@@ -1,4 +1,4 @@
-"""Join the pages of a printed text, without their running heads and page numbers."""
+"""Join the pages of a printed text, without their running heads, page numbers and line numbers."""
 
 import re
 from collections import Counter
@@ -15,6 +15,7 @@ PAGE_NUMBER = re.compile(
 )
 NUMBERED_HEAD = re.compile(r"\d{1,4} {2,}\S.*|.*\S {2,}\d{1,4}")
 NUMBER = re.compile(r"\d{1,4}")
+IN_MARGIN = re.compile(r"^\s*(?:\d{1,4}(?:  |\t)|\d{0,3}[05] )|(?:(?:  |\t)\d{1,4}| \d{0,3}[05])$")
 EDGE = 2  # lines at the top and at the bottom of a page that may be furniture
 LONGEST_HEAD = 100  # characters
 SHORTEST_PAGE = 6  # lines
@@ -34,6 +35,19 @@ def join_pages(text: str, drop: Drop) -> str:
         if lines and body and not _carries_over(lines, body[0], form_feed=form_feed):
             lines.append("")
         lines += body
+    return "\n".join(lines)
+
+
+def without_line_numbers(text: str) -> str:
+    """Numbers in the margin count the lines between them, but for a heading or two."""
+    lines = [line.rstrip() for line in text.split("\n")]
+    filled = enumerate((index for index, line in enumerate(lines) if line), 1)
+    edged = ((n, at) for n, at in filled if lines[at][-1].isdigit() or lines[at].lstrip()[0].isdigit())
+    marks = [(count, int(found[0]), at) for count, at in edged if (found := IN_MARGIN.search(lines[at]))]
+    gaps = (b[0] - a[0] - (b[1] - a[1]) for a, b in pairwise([(0, 0, 0), *marks]))
+    steps = sum(0 <= gap <= 2 for gap in gaps)
+    for *_, index in marks if steps >= len(marks) / 2 else ():
+        lines[index] = IN_MARGIN.sub("", lines[index], count=1)
     return "\n".join(lines)
 
 
@@ -68,13 +82,8 @@ def _running_heads(pages: list[list[str]]) -> set[str]:
         edges.update({line for line in lines[:EDGE] + lines[-EDGE:] if len(line) < LONGEST_HEAD})
         middles.update(lines[EDGE:-EDGE])
     enough = 2 if len(pages) < 6 else 3
-    return {
-        line
-        for line, count in edges.items()
-        if count >= enough
-        and count > 2 * middles[line]
-        and not (ends_sentence(line) and count < len(pages) / 3)
-    }
+    heads = {line for line, count in edges.items() if count >= enough and count > 2 * middles[line]}
+    return {line for line in heads if not ends_sentence(line) or edges[line] >= len(pages) / 3}
 
 
 def _body(page: list[str], heads: set[str], drop: Drop) -> list[str]:

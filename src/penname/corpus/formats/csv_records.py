@@ -32,9 +32,11 @@ def read(document: Document) -> list[Part]:
 
 def name_columns(table: list[Cells], selection: Selection) -> list[dict[str, str]]:
     """Rows keyed by the header's names, or by numbers from 1 where there is no header."""
-    start = _header_row(table, selection)
+    usual = Counter(map(_filled, table)).most_common(1)[0][0]
+    start = _header_row(table, usual, selection)
     if start is None:
-        return [{str(number): cell for number, cell in enumerate(cells, 1)} for cells in _below_titles(table)]
+        rows = dropwhile(lambda cells: _filled(cells) < usual and not any(map(ends_sentence, cells)), table)
+        return [{str(number): cell for number, cell in enumerate(cells, 1)} for cells in rows]
     header = [cell.strip() for cell in table[start]]
     uses = Counter(header)
     names = [name if name and uses[name] == 1 else str(number) for number, name in enumerate(header, 1)]
@@ -46,11 +48,6 @@ def name_columns(table: list[Cells], selection: Selection) -> list[dict[str, str
                 "Put quotes around text that holds the separator."
             )
     return [dict(zip(names, cells, strict=False)) for cells in body]
-
-
-def _below_titles(table: list[Cells]) -> list[Cells]:
-    usual = Counter(map(_filled, table)).most_common(1)[0][0]
-    return list(dropwhile(lambda cells: _filled(cells) < usual and not any(map(ends_sentence, cells)), table))
 
 
 def _filled(cells: Cells) -> int:
@@ -92,11 +89,10 @@ def _parse(text: str, delimiter: str) -> list[Cells]:
     return unquoted if len(unquoted) > len(table) and len(set(map(len, unquoted))) == 1 else table
 
 
-def _header_row(table: list[Cells], selection: Selection) -> int | None:
+def _header_row(table: list[Cells], usual: int, selection: Selection) -> int | None:
     """The first row of full width, below any titles, if it reads as names and not as data."""
     filled = list(map(_filled, table))
     wide = min(2, max(filled))
-    usual = Counter(filled).most_common(1)[0][0]
     asked = {fold(name) for name in (selection.field, *selection.where) if name and not name.isdecimal()}
     rows = [index for index, count in enumerate(filled[:MOST_TITLE_ROWS]) if count >= wide]
     if named := [index for index in rows if asked.intersection(map(fold, table[index]))]:

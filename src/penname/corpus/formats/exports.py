@@ -19,12 +19,14 @@ HTML_TAG = re.compile(
     r"</(?:p|div|a|em|i|b|strong|span|li|h\d|blockquote|code|pre)>|<(?:p|br ?/?)>|<img |<!--", re.I
 )
 HTML_BLOCK = re.compile(r"<(?:p|div)[ >]|<br", re.IGNORECASE)
+SOMEONE = r"(?!(?i:i|we|he|she|they|just) )\S+(?: [A-Z]\S*){0,3}"
 META_NOTICE = (
-    r"(?:Liked a message|(?:.{1,60} r|R)eacted \S+ to your message"
-    r"|(?:You|[A-Z]\S*(?: [A-Z]\S*){0,3}) (?:sent (?:an attachment|a (?:link|photo|sticker|voice message))"
-    r"|(?:named|left|joined|created) the (?:group|call|video chat).*|changed the (?:group|chat|theme).*"
-    r"|set (?:the|your|\w+ own) (?:nickname|emoji).*"
-    r"|missed (?:a|your) \w*\s?call.*|added .* to the group)\.) ?"
+    rf"(?:{SOMEONE} )?(?:[Ll]iked a message|[Rr]eacted \S+ to your message) ?"
+    rf"|{SOMEONE} (?:(?:un)?sent (?:an attachment|a (?:link|photo|sticker|(?:voice )?message))"
+    r"|shared a (?:story|post|reel)"
+    r"|(?:named|left|joined|created|started) (?:the|an?) (?:group|(?:audio )?call|video chat).*"
+    r"|changed the (?:group|chat|theme).*|set (?:the|your|\w+ own) (?:nickname|emoji).*"
+    r"|missed (?:an?|your) \w*\s?call.*|added .* to the group)\. ?"
 )
 
 
@@ -66,12 +68,13 @@ def _ghost_posts(data: Any) -> Iterator[dict[str, str]]:
     names = {user["id"]: user["name"] for user in _records(data, "id name")}
     firsts = {link["post_id"]: link["author_id"] for link in [*_records(data, "post_id author_id")][::-1]}
     for post in _records(data, "title status html"):
-        yield {"author": names.get(firsts.get(post.get("id", ""), post.get("author_id", "")), "")} | post
+        author = names.get(firsts.get(post.get("id", ""), post.get("author_id", "")), "")
+        yield {"author": author} | post | {"html": post["html"] or post.get("plaintext", "")}
 
 
 @dataclass(frozen=True)
 class Export:
-    """Fields are in lower case, with dots if nested. Of several, with spaces, the first found is used."""
+    """Fields are in lower case, with dots if they are nested."""
 
     sign: str  # the fields by which its records are known, wherever in the file they lie
     text: str
@@ -80,18 +83,12 @@ class Export:
     markup: Callable[[str, Document], str] = _chat
     mend: Callable[[str], str] = str
     gather: Callable[[Any], Iterator[dict[str, str]]] | None = None
-    types: str = ".*"  # the values of the field "type" that mark a message, and not a notice
+    chat: bool = True
     owner: str | None = None  # the author to take, unless the user names one
 
     def rows(self, data: Any) -> Iterator[dict[str, str]]:
         for record in self.gather(data) if self.gather else _records(data, self.sign):
             yield {name: self.mend(value) for name, value in record.items()}
-
-    def why_skip(self, row: Mapping[str, str]) -> str | None:
-        for name, pattern in [("type", f"(?!(?:{self.types})$).*"), *NOT_OWN.items()]:
-            if name in row and re.fullmatch(pattern, row[name], re.DOTALL):
-                return f"not the author's own, by its field {name}"
-        return None
 
 
 EXPORTS = {
@@ -99,29 +96,26 @@ EXPORTS = {
     "Slack": Export("type ts text", "text", "user_profile.real_name", "user"),
     "Discord's data package": Export("id timestamp contents", "contents"),
     "DiscordChatExporter": Export(
-        "type timestamp content author.isbot",
-        "content",
-        "author.name",
-        "author.nickname",
-        types="Default|Reply",
+        "type timestamp content author.isbot", "content", "author.name", "author.nickname"
     ),
     "DiscordChatExporter's CSV": Export("authorid author content", "content", "author"),
-    "Messenger, Instagram": Export(
-        "sender_name timestamp_ms", "content", "sender_name", mend=_meta, types="|Generic|Share"
-    ),
+    "Messenger, Instagram": Export("sender_name timestamp_ms", "content", "sender_name", mend=_meta),
     "Messenger, encrypted": Export("sendername text", "text", "sendername"),
     "ChatGPT": Export("author.role content.content_type", "content.parts", "author.role", owner="user"),
-    "Twitter": Export("full_text", "full_text", "user.screen_name"),
+    "Twitter": Export("full_text", "full_text", "user.screen_name", chat=False),
     "Twitter's likes": Export("tweetid fulltext", "fulltext"),
-    "Reddit": Export("permalink subreddit body", "body", "author", markup=_markdown),
-    "Ghost": Export("title status html", "html plaintext", "author", markup=field_text, gather=_ghost_posts),
-    "Blogs": Export("feed_kind", "content", "author", markup=_post),
+    "Reddit": Export("permalink subreddit body", "body", "author", markup=_markdown, chat=False),
+    "Ghost": Export(
+        "title status html", "html", "author", markup=field_text, gather=_ghost_posts, chat=False
+    ),
+    "Blogs": Export("feed_kind", "content", "author", markup=_post, chat=False),
 }
 # In any export, a record is not its author's writing if one of these fields matches.
 NOT_OWN = {
     **dict.fromkeys(("forwarded_from", "via_bot", "tweetid", "call_duration"), ".*"),
     **dict.fromkeys(("author.isbot", "is_unsent", "isunsent"), "true"),
     "metadata.is_visually_hidden_from_conversation": "true",
+    "type": r"Call|(?:Recipient|Channel|Guild|Thread|Poll)\w+|\d\d|(?:Uns|S)ubscribe|Plan|Payment",
     "bot_id": ".+",
     "subtype": "(?!thread_broadcast|file_share|me_message).+",
     **dict.fromkeys(("feed_kind", "wp_post_type"), "(?!(?:post|page)$).+"),
@@ -137,13 +131,14 @@ def find_export(data: Any, field: str | None) -> Export | None:
     for row in _records(data, most=200):
         for export in EXPORTS.values():
             if row.keys() >= set(export.sign.split()):
-                is_text = not field or fold(field).rpartition(".")[2] in re.split("[ .]", export.text)
+                is_text = not field or fold(field).rpartition(".")[2] in export.text.split(".")
                 return export if is_text else None
     return None
 
 
-def first_field(row: Any, names: str) -> str:
-    return next((row[name] for name in names.split() if row.get(name)), "")
+def why_not_own(row: Mapping[str, str]) -> str | None:
+    marks = (name for name in NOT_OWN if name in row and re.fullmatch(NOT_OWN[name], row[name], re.DOTALL))
+    return next((f"not the author's own, by its field {name}" for name in marks), None)
 
 
 def _records(value: Any, sign: str = "", most: int | None = None) -> Iterator[dict[str, str]]:

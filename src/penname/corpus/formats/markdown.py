@@ -21,9 +21,11 @@ EXTENSIONS = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 COMMENT = re.compile(r"%%(?:[^%\n]|%(?!%))*+%%|^%%(?:[^%]|%(?!%))*+%%[ \t]*$", re.MULTILINE)
-# Dataview's fields, a line of tags, and the title and properties that open a page of Notion's.
+KEY = r"[*_]{0,2}\w[\w /.-]{0,40}[*_]{0,2}::[*_]{0,2}"
+# Dataview's and Logseq's fields, a line of tags, and the title and properties that open a page of Notion's.
 PROPERTIES = re.compile(
-    r"^(?:- )?\w[\w -]{0,30}:: .*|\[\w[\w -]{0,30}:: [^\[\]\n]*\]|^(?:#[^\W\d][\w/-]*+ *)+$"
+    rf"^[ \t]*+(?:[-*+] )?{KEY}(?: .*|$)| ?\({KEY} [^()\n]*\)| ?\[{KEY} (?:[^\[\]\n]|\[\[[^\[\]\n]*\]\])*\]"
+    r"|^[ \t]*+:LOGBOOK:\n(?:.*CLOCK:.*\n)*.*:END:|^(?:#[^\W\d][\w/-]*+ *)+$"
     r"|\A# .*\n\n(?=(?:.+\n){0,20}(?:Created|Last edited|Tags|Status|Date|Owner)[\w ]{0,10}: )"
     r"(?:\w[\w /-]{0,30}: .{0,200}\n)++$",
     re.MULTILINE,

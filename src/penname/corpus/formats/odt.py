@@ -6,7 +6,7 @@ from penname.corpus.archive import unzip
 from penname.corpus.cleaning import join_paragraphs
 from penname.corpus.document import Document, parsing
 
-LEFT_OUT = ("annotation", "note", "frame", "tracked-changes", "table-of-content", "table", "bibliography")
+LEFT_OUT = "annotation note frame ruby-text tracked-changes table-of-content table bibliography"
 SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 NAMED = "string(@*[local-name() = $name])"  # an attribute, in any namespace
 CODE, QUOTATIONS = {"Preformatted_20_Text"}, {"Quotations", "Quote"}
@@ -18,7 +18,7 @@ def read(document: Document) -> str:
         root = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
     for table in root.iter("{*}table"):
         document.drop(" ".join(table.itertext()), "a table")
-    etree.strip_elements(root, *(f"{{*}}{name}" for name in LEFT_OUT), with_tail=False)
+    etree.strip_elements(root, *(f"{{*}}{name}" for name in LEFT_OUT.split()), with_tail=False)
     for space in root.iter(*(f"{{*}}{name}" for name in SPACES)):
         space.text = SPACES[etree.QName(space).localname]
     parents = {

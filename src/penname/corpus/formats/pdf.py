@@ -42,32 +42,30 @@ def read(document: Document) -> str:
     gaps = Counter(round(abs(a.y - b.y)) for page in pages for a, b in pairwise(page))
     # The smallest distance that is common: in dialogue, most lines are whole paragraphs.
     leading = min((gap for gap, count in gaps.items() if gap and count >= gaps.total() / 5), default=0)
-    margins = _margins([line for page in pages for line in page])
-    text = "\f".join(_page_text(page, leading, _margins(page) or margins) for page in pages)
+    # Lines that carry on a sentence begin at a margin: there is one for each column and inset quotation.
+    margins = [{round(line.x) for line in page if runs_on(line.text)} for page in pages]
+    anywhere = set().union(*margins)
+    text = "\f".join(_page_text(page, leading, margins[at] or anywhere) for at, page in enumerate(pages))
     return _with_lost_ligatures(text.translate(LIGATURES))
 
 
 def _with_lost_ligatures(text: str) -> str:
     """Such glyphs are nearly always ligatures. The one that makes the commonest English word is put back."""
     gapped = {word for word in GAPPED.findall(text) if word.strip("\0\ufffd")}
-    if not gapped:
-        return text
+    mended = {word: whole for word in gapped if (whole := _filled(word))}
+    if len(gapped) - len(mended) > max(1, len(gapped) / 5):
+        raise Unreadable("the PDF's fonts do not name all their letters, so words would have gaps. Run OCR.")
+    return GAPPED.sub(lambda word: mended.get(word[0], ""), text)
+
+
+def _filled(word: str) -> str:
     from wordfreq import zipf_frequency
 
-    mended = {}
-    for word in gapped:
-        pieces = re.split("[\0\ufffd]", word, maxsplit=2)
-        fills = product(("fi", "fl", "ff", "ffi", "ffl", "ft", "ti", "tt"), repeat=len(pieces) - 1)
-        options = ("".join(map(str.__add__, pieces, (*fill, ""))) for fill in fills)
-        best = max(options, key=lambda option: zipf_frequency(option, "en"))
-        if zipf_frequency(best, "en"):
-            mended[word] = best
-    if len(gapped) - len(mended) > max(1, len(gapped) / 5):
-        raise Unreadable(
-            "the PDF's fonts do not say which letters some of their glyphs are, so words would have gaps. "
-            "Pass the file that it was made from, or run OCR on it."
-        )
-    return GAPPED.sub(lambda word: mended.get(word[0], ""), text)
+    pieces = re.split("[\0\ufffd]", word, maxsplit=2)
+    fills = product(("fi", "fl", "ff", "ffi", "ffl", "ft", "ti", "tt"), repeat=len(pieces) - 1)
+    options = ("".join(map(str.__add__, pieces, (*fill, ""))) for fill in fills)
+    frequency, best = max((zipf_frequency(option, "en"), option) for option in options)
+    return best if frequency else ""
 
 
 def _read_pages(content: bytes) -> list[list[Line]]:
@@ -102,11 +100,6 @@ def _lines(page: pypdf.PageObject) -> list[Line]:
         # pypdf reports the text of embedded forms twice. Do without positions then.
         return [Line(text, 0, 0) for text in whole.split("\n") if text.strip()]
     return lines
-
-
-def _margins(lines: list[Line]) -> set[int]:
-    """Where lines begin that carry on a sentence: once for each column, and for each inset quotation."""
-    return {round(line.x) for line in lines if runs_on(line.text)}
 
 
 def _page_text(lines: list[Line], leading: float, margins: set[int]) -> str:

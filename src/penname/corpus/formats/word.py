@@ -19,7 +19,9 @@ NOT_WRITING = re.compile(
     r"(?i:toc|tableof|header|footer|(?:.*[-_]|source)?code|htmlpre|macro|index\d)|.*Code"
 )
 # python-docx's own `paragraph.text` leaves out tracked insertions and content controls.
-RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or w:rPr/w:vanish)]"
+LEFT_OUT = " or ".join(f"ancestor::w:{name}" for name in ("del", "moveFrom", "txbxContent", "rt"))
+RUNS = f".//w:r[not({LEFT_OUT} or w:rPr/w:vanish)]"
+DROP_CAP = "w:pPr/w:framePr[@w:dropCap != 'none']"
 
 
 def read(document: Document) -> str:
@@ -30,13 +32,16 @@ def read(document: Document) -> str:
     with parsing("the Word file"):
         body = parse_xml(archive[main].replace(STRICT, TRANSITIONAL))
         paragraphs = body.xpath(".//w:p[not(ancestor::w:txbxContent)]")
-    kept = []
+    kept, initial = [], ""
     for paragraph in paragraphs:
         text, style = "".join(run.text for run in paragraph.xpath(RUNS)), paragraph.style or ""
         is_data = paragraph.getparent().tag.endswith("}tc") and count_words(text) < SHORTEST_CELL
         is_quoted = QUOTATION.match(style) and not document.selection.quotations
         if is_data or is_quoted or NOT_WRITING.match(style):
             document.drop(text, "a quotation, code, contents or a table's cell")
+        elif paragraph.xpath(DROP_CAP):
+            initial = text
         else:
-            kept.append(text)
+            kept.append(initial + text)
+            initial = ""
     return join_paragraphs(kept)
