@@ -1,5 +1,6 @@
 """The engine on the real llama.cpp: xllamacpp's in `make test`, llama-cpp-python's in `make test-engines`."""
 
+import gc
 import itertools
 import sys
 from contextlib import closing
@@ -103,6 +104,8 @@ def test_priming_is_read_once_and_gives_the_same_logits_warm_or_cold(tiny_file, 
     assert np.array_equal(cold, from_memory) and np.array_equal(cold, from_disk)
     (stored,) = home.rglob("*.priming")
     assert not stored.stat().st_mode & 0o077
+    stored.write_bytes(stored.read_bytes()[:-9] + b"\x7f" * 9)
+    assert np.array_equal(cold, logits(penname.load(tiny_file).engine, text, len(PRIMING)))
 
 
 def test_a_changed_file_does_not_get_the_old_ones_priming(tmp_path, home, reads):
@@ -129,11 +132,32 @@ def test_a_context_grows_with_its_texts(tiny, monkeypatch):
         assert_near(batch.logits[1], logits(tiny, [*PRIMING, 9, *range(201, 401)]))
 
 
-def test_a_context_that_memory_cannot_hold_is_an_error_and_the_engine_goes_on(writer, monkeypatch):
+def test_a_context_that_memory_cannot_hold_is_an_error_and_the_engine_goes_on(tiny_gguf, monkeypatch):
+    writer = penname.load(tiny_gguf)
     with monkeypatch.context() as patch, pytest.raises(PennameError, match="no memory for a context of"):
-        patch.setattr(machine, "free_memory", lambda: 1_000_000)
-        writer.write("Hello")
-    assert writer.write("1, 2, 3, 4,", temperature=0, max_tokens=2, raw=True).text == " 5"
+        patch.setattr(machine, "free_memory", lambda: 1000)
+        writer.write("Hello", raw=True)
+    assert writer.write("Hello", max_tokens=2, raw=True).completion_tokens == 2
+
+
+def test_a_context_is_used_again_and_keeps_nothing_of_its_last_batch(tiny_file, monkeypatch):
+    engine, text = penname.load(tiny_file).engine, [*PRIMING, 7, 8]
+    fresh = logits(engine, text, len(PRIMING))
+    list(engine.generate([job(list(range(row, 300 + row))) for row in range(3)]))
+    monkeypatch.setattr(library.functions(), "llama_init_from_model", None)
+    assert np.array_equal(logits(engine, text, len(PRIMING)), fresh)
+
+
+def test_a_model_is_freed_with_its_engine_and_after_its_context(tiny_gguf, monkeypatch):
+    api, freed = library.functions(), []
+    for name in ("llama_free", "llama_model_free"):
+        free = getattr(api, name)
+        monkeypatch.setattr(
+            api, name, lambda pointer, name=name, free=free: (freed.append(name), free(pointer))
+        )
+    logits(penname.load(tiny_gguf).engine, [7])
+    gc.collect()
+    assert freed == ["llama_free", "llama_model_free"]
 
 
 def test_generators_that_take_turns_write_what_they_do_alone(tiny):

@@ -12,6 +12,7 @@ from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
+from xxhash import xxh3_128
 
 from penname.engines.local import RowStart
 from penname.support.files import cache_folder, write_cached
@@ -21,7 +22,7 @@ State = TypeVar("State")
 _MEMORY_BYTES = 2 << 30
 _LEAST_TOKENS = 48  # between two cuts, since each cut costs a pass through the weights
 _WORTH_KEEPING = 128  # tokens; a shorter start is only shared within a batch
-_DIGEST_BYTES = 32
+_DIGEST_BYTES = 16
 
 
 class Reader(Protocol[State]):
@@ -78,7 +79,7 @@ class PromptCache(Generic[State]):
                     self._recent[key] = state
                 if cut == start.primed and self._identity:
                     data = self._reader.to_bytes(state)
-                    write_cached(_path(key), hashlib.sha256(data).digest() + data)
+                    write_cached(_path(key), xxh3_128(data).digest() + data)
         return state, start.tokens[done:]
 
     def _cuts(self, start: RowStart) -> list[int]:
@@ -94,11 +95,11 @@ class PromptCache(Generic[State]):
 
     def _stored(self, key: str) -> State | None:
         try:
-            with _path(key).open("rb") as file:
+            with _path(key).open("rb", buffering=0) as file:
                 digest, data = file.read(_DIGEST_BYTES), file.read()
         except OSError:
             return None
-        return self._reader.from_bytes(data) if hashlib.sha256(data).digest() == digest else None
+        return self._reader.from_bytes(data) if xxh3_128(data).digest() == digest else None
 
 
 def _path(key: str) -> Path:

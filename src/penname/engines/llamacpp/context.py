@@ -14,6 +14,7 @@ from penname.errors import ModelError
 MOST_SEQUENCES = 64  # llama.cpp's limit, in the oldest build that we run on
 
 _CHUNK = {False: 128, True: 512}  # tokens read in one call, on a CPU and on a GPU; Ctrl-C waits for a call
+_MOST_SPARE = 4096  # tokens; a context up to this size is kept for the next batch, since making one is slow
 _FULL = 1  # what `llama_decode` returns when the store has no room
 
 
@@ -33,7 +34,13 @@ class Context:
         self._model, self._api, self._sequences = model, model.api, sequences
         self._chunk = _CHUNK[model.on_gpu]
         self._width = self._api.llama_vocab_n_tokens(self._api.llama_model_get_vocab(model.handle()))
-        self._open(max(room, model.least_room, self._chunk))
+        room = max(room, model.least_room, self._chunk)
+        with Handle.lock:
+            spare, model.spare = model.spare, None
+        if spare and spare[1] >= sequences and spare[2] >= room:
+            self._handle, self._sequences, self._room = spare
+        else:
+            self._open(room)
 
     def read(self, entries: Sequence[Entry]) -> np.ndarray:
         """The float32 `[wanted, vocab]` logits."""
@@ -73,7 +80,12 @@ class Context:
             self._check(self._api.llama_state_seq_set_data(self._handle(), *_buffer(data), sequence))
 
     def close(self) -> None:
-        self._handle.close()
+        with Handle.lock:
+            if self._room <= _MOST_SPARE and self._handle.close.alive:
+                self._api.llama_memory_clear(self._api.llama_get_memory(self._handle()), False)
+                self._model.spare = self._handle, self._sequences, self._room
+            else:
+                self._handle.close()
 
     def _open(self, room: int) -> None:
         self._room = room
@@ -87,13 +99,12 @@ class Context:
         with Handle.lock:
             library.forget_errors()
             self._check(pointer := self._api.llama_init_from_model(self._model.handle(), params))
-        model = self._model  # which must outlive the context
-        self._handle = Handle(pointer, lambda context: model.api.llama_free(context))
+        self._handle = Handle(pointer, self._api.llama_free, self._model.handle)
 
     def _grow(self) -> None:
         data = np.empty(self._api.llama_state_get_size(self._handle()), np.uint8)
         self._check(self._api.llama_state_get_data(self._handle(), *_buffer(data)))
-        self.close()
+        self._handle.close()
         self._open(2 * max(self._room, 256))  # llama.cpp rounds a context up to a multiple of 256
         self._check(self._api.llama_state_set_data(self._handle(), *_buffer(data)))
 

@@ -19,9 +19,10 @@ class Handle:
     # Held while llama.cpp works. Each call uses every core, and nothing may be freed under it.
     lock = threading.RLock()
 
-    def __init__(self, pointer: int, free: Callable[[int], None]) -> None:
+    def __init__(self, pointer: int, free: Callable[[int], None], needs: "Handle | None" = None) -> None:
+        """needs: another that must outlive this one."""
         self._pointer = pointer
-        self.close = weakref.finalize(self, self._free, free, pointer)
+        self.close = weakref.finalize(self, self._free, free, pointer, needs)
 
     def __call__(self) -> int:
         if not self.close.alive:
@@ -29,7 +30,7 @@ class Handle:
         return self._pointer
 
     @classmethod
-    def _free(cls, free: Callable[[int], None], pointer: int) -> None:
+    def _free(cls, free: Callable[[int], None], pointer: int, needs: "Handle | None") -> None:
         with cls.lock:
             free(pointer)
 
@@ -68,6 +69,7 @@ class Model:
             )
         self.context_length = api.llama_model_n_ctx_train(pointer) or 2048
         build = (api.__version__, api.llama_print_system_info())
+        self.spare: tuple[Handle, int, int] | None = None  # an empty context, its sequences and its room
         self.identity = repr((stamp(parts_of(path)), build, self.on_gpu, self.threads))
 
     @property

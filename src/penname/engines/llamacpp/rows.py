@@ -1,4 +1,4 @@
-"""Run a batch in llama.cpp. Each batch has a context of its own, so no text depends on what ran before it."""
+"""Run a batch in llama.cpp. Each starts in an empty context, so no text depends on what ran before it."""
 
 from collections.abc import Sequence
 from contextlib import closing

@@ -68,7 +68,7 @@ def _as_product(weight: torch.Tensor, scales: torch.Tensor) -> Callable[[torch.T
 
 
 def _as_convolution(weight: torch.Tensor, scales: torch.Tensor) -> Callable[[torch.Tensor], torch.Tensor]:
-    """The same product, with each token as a pixel. On plain AVX2, only so does oneDNN keep weights packed."""
+    """The same product, with each token as a pixel. On plain AVX2 one row takes a third of the time."""
     onednn, window = torch.ops.onednn, ([1, 1], [0, 0], [1, 1], 1)  # stride, padding, dilation, groups
     kernel = onednn.qconv_prepack(weight[..., None, None], torch.ones(1), 1.0, _ZERO, *window, None)
     packed = kernel, scales, torch.zeros(1, dtype=torch.long), None
