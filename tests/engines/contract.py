@@ -138,6 +138,11 @@ class WriterContract:
         assert (out.text, out.finish_reason, out.completion_tokens) == ("Yes", "stop", 2)
         assert out.prompt_tokens == len(writer.engine.encode(CHAT))
 
+    def test_a_chat_that_ends_with_the_assistants_words_is_continued(self, writer):
+        chat = [{"role": "user", "content": "Count."}, {"role": "assistant", "content": "1, 2, 3, 4,"}]
+        job = Job(chat, writer.engine.encode(chat), Sampling(temperature=0, max_tokens=2))
+        assert b"".join(step.text for step in writer.engine.generate([job])) == b" 5"
+
     def test_a_strong_push_lands_on_its_token(self, writer, salmon):
         out = writer.write("I saw a", salmon, method=Scaling((50,)), temperature=0, max_tokens=2, raw=True)
         assert out.text == " salmon salmon"

@@ -57,8 +57,8 @@ def test_a_role_play_chat_gets_through_whole(source, text):
     [
         ("{# </think> #}[ai]<think>\n\n", "[ai]<think>\n\n</think>\n\n"),
         ("[ai]<think>", "[ai]<think>\n\n</think>\n\n"),
-        ("{# </think> #}[ai]", "[ai]<think>\n\n</think>\n\n"),
-        ("{# <think></think> #}[ai]", "[ai]<think></think>"),
+        ("{# </think> #}[ai]", "[ai]"),
+        ("Think in <think></think> if asked.[ai]", "Think in <think></think> if asked.[ai]"),
         ("{# <|channel|> #}<|start|>assistant", "<|start|>assistant<|channel|>final<|message|>"),
         ("[ai]{{ '<think>' if enable_thinking else '<think></think>' }}", "[ai]<think></think>"),
         ("[ai]{{ '<think>' if thinking else '</think>' }}", "[ai]</think>"),
@@ -68,6 +68,39 @@ def test_a_role_play_chat_gets_through_whole(source, text):
 )
 def test_the_prompt_ends_past_the_reasoning(ending, expected):
     assert ChatTemplate(TURNS + ending, {}).render(HELLO) == "[user]Hi" + expected
+
+
+def opening_replies_with(earlier, new):
+    return ChatTemplate(
+        "{% for m in messages %}[{{ m.role }}]{{ earlier if m.role == 'assistant' }}"
+        "{{ m.content | trim }}[end]{% endfor %}[assistant]{{ new }}",
+        {"earlier": earlier, "new": new},
+    )
+
+
+@pytest.mark.parametrize(
+    ("earlier", "new", "fresh", "continued"),
+    [
+        ("", "", "", ""),
+        (" ", "", "", " "),
+        ("<think></think>", "", "<think></think>", "<think></think>"),
+        ("", "<think></think>", "<think></think>", "<think></think>"),
+        ("", "<think>", "<think>\n\n</think>\n\n", "<think>\n\n</think>\n\n"),
+    ],
+)
+@pytest.mark.parametrize("begun", ["It is Big", "It is\n\n1. "])
+def test_the_assistants_last_message_is_continued_as_it_stands(earlier, new, fresh, continued, begun):
+    template, start = opening_replies_with(earlier, new), "[user]Hi[end][assistant]"
+    assert template.render(HELLO) == template.render(chat("u:Hi", "a:")) == start + fresh
+    assert template.render(chat("u:Hi", f"a:{begun}")) == start + continued + begun
+
+
+def test_a_chat_of_the_assistants_words_alone_is_continued():
+    assert opening_replies_with("", "").render(chat("a:Once")) == "[user]Begin.[end][assistant]Once"
+
+
+def test_the_date_in_a_template_is_never_todays():
+    assert ChatTemplate("{{ strftime_now('%d %B %Y') }}", {}).render(HELLO) == "10 March 2026"
 
 
 def test_a_template_has_what_transformers_gives_it():

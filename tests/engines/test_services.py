@@ -4,6 +4,7 @@ import pytest
 from engines.mock_api import chunk, obey_bias, reply, says, stream, vllm
 
 from penname import PennameError, Style
+from penname.engines.base import Job
 from penname.engines.options import Sampling
 from penname.writer import Request
 
@@ -181,6 +182,21 @@ def test_a_template_that_would_reason_is_filled_in_here(api, connect, tokenizer,
     connect().write("Hi")
     assert api.paths == ["/v1/completions"]
     assert tokenizer.decode(api.bodies[0]["prompt"]) == "Hi<think>\n\n</think>\n\n"
+
+
+@pytest.mark.parametrize("owner", ["vllm", "llamacpp", "ollama", "other"])
+def test_the_assistants_words_are_continued_where_they_can_be(
+    request, api, connect, tokenizer, caplog, owner
+):
+    api.models = request.getfixturevalue(owner).models if owner == "ollama" else owned_by(owner)
+    chat = [{"role": "user", "content": "London?"}, {"role": "assistant", "content": "Its clock is Big"}]
+    api.usual, engine = stream(chunk(" Ben", "stop")), connect().engine
+    assert next(engine.generate([Job(chat, engine.encode(chat), Sampling())])).text == b" Ben"
+    if owner in ("vllm", "llamacpp"):
+        assert tokenizer.decode(api.bodies[0]["prompt"]).endswith("<|im_start|>assistant\nIts clock is Big")
+    else:
+        assert api.bodies[0]["messages"] == chat
+    assert ("may start a new reply" in caplog.text) == (owner == "other")
 
 
 def test_the_plug_ins_refusal_is_an_error_and_no_weaker_style(api, connect, home, narrator):

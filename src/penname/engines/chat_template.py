@@ -3,18 +3,20 @@
 import json
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from functools import lru_cache
-from time import strftime
 from typing import NoReturn
 
 from jinja2 import Template
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from penname.engines.base import Message
-from penname.engines.reasoning import SWITCHES, without_reasoning
+from penname.engines.reasoning import SWITCHES, TAGS, without_reasoning
 from penname.errors import ModelError, SettingError, first_line
 
 _OPENING_TURN = "Begin."  # for a chat that the assistant opens, where the template wants the user to
+# What a template takes for today. The real date would change every prompt, and so every text, each day.
+_TODAY = datetime(2026, 3, 10, 12)
 
 
 class ChatTemplate:
@@ -24,21 +26,37 @@ class ChatTemplate:
         self._special_tokens = special_tokens
 
     def render(self, messages: list[Message]) -> str:
-        """The text up to where the reply starts, past any reasoning. Tokenize it with nothing added."""
-        messages = self._fitted(messages)
+        """The text up to where the reply starts, past any reasoning. Tokenize it with nothing added.
+
+        If the last message is the assistant's, the text ends with its content, so that the reply goes on.
+        """
+        *earlier, last = messages = self._fitted(messages)
+        begun = last["content"] if last["role"] == "assistant" else None
         try:
-            text = self._fill(messages)
-            switched_off = text != self._fill(messages, reasons=True)
+            text = self._fill(messages if begun is None else earlier or [_said("user", _OPENING_TURN)])
         except _Refusal as refusal:
             raise SettingError(
                 f"The model's chat template refuses these messages: {first_line(refusal)}. "
-                "Use the roles system, user and assistant, and end with the user's turn."
+                "Use the roles system, user and assistant."
             ) from refusal
-        return without_reasoning(text, self._source, switched_off=switched_off)
+        gap = self._before_a_reply()
+        if begun or gap.rstrip().endswith(tuple(TAGS.values())):
+            text += gap
+        return without_reasoning(text, self._source) + (begun or "")
 
     def needs_help(self, messages: list[Message]) -> bool:
-        """Whether the template alone would refuse or drop a message, or let the model reason."""
+        """Whether the template alone would refuse or drop a message, or not end where `render` does."""
         return not self._takes(messages) or self.render(messages) != self._fill(messages)
+
+    def _before_a_reply(self) -> str:
+        """What the template puts before an earlier reply but not a new one: a space, or empty reasoning."""
+        asked = _said("user", "(asked)")
+        try:
+            new, earlier = self._fill([asked]), self._fill([asked, _said("assistant", "(reply)"), asked])
+        except _Refusal:
+            return ""
+        before, found, _ = earlier.partition("(reply)")
+        return before.removeprefix(new) if found and before.startswith(new) else ""
 
     def _fitted(self, messages: list[Message]) -> list[Message]:
         """The chat with the fewest changes that get all of it through the template."""
@@ -54,7 +72,7 @@ class ChatTemplate:
             return False
         return all(each["content"] in shown for each in numbered)
 
-    def _fill(self, messages: list[Message], *, reasons: bool = False) -> str:
+    def _fill(self, messages: list[Message]) -> str:
         try:
             return _compiled(self._source).render(
                 self._special_tokens,
@@ -62,7 +80,7 @@ class ChatTemplate:
                 tools=None,
                 documents=None,
                 add_generation_prompt=True,
-                **dict.fromkeys(SWITCHES, reasons),
+                **dict.fromkeys(SWITCHES, False),
             )
         except _Refusal:
             raise
@@ -71,6 +89,10 @@ class ChatTemplate:
                 f"Cannot use the chat template of this model: {first_line(error)}. "
                 "Get another copy of the model, or write with raw prompts."
             ) from error
+
+
+def _said(role: str, content: str) -> Message:
+    return {"role": role, "content": content}
 
 
 def _alternating(messages: list[Message], *, system: bool) -> list[Message]:
@@ -85,7 +107,7 @@ def _alternating(messages: list[Message], *, system: bool) -> list[Message]:
         if not turns or turns[-1][0] != role:
             turns.append((role, []))
         turns[-1][1].append(each["content"])
-    return [{"role": role, "content": "\n\n".join(texts)} for role, texts in turns]
+    return [_said(role, "\n\n".join(texts)) for role, texts in turns]
 
 
 @lru_cache(maxsize=8)
@@ -94,7 +116,7 @@ def _compiled(source: str) -> Template:
     jinja = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
     )
-    jinja.globals.update(raise_exception=_refuse, strftime_now=strftime)
+    jinja.globals.update(raise_exception=_refuse, strftime_now=_TODAY.strftime)
     jinja.filters["tojson"] = lambda value, **form: json.dumps(value, **{"ensure_ascii": False} | form)
     # A `generation` block only marks text for training, and an empty `with` does as little.
     return jinja.from_string(re.sub(r"(\{%[-+]?\s*(?:end)?)generation\b", r"\1with", source))

@@ -15,20 +15,14 @@ SWITCHES = ("enable_thinking", "thinking")  # the variables by which chat templa
 CHANNEL = "<|channel|>"  # gpt-oss follows this with "analysis" to reason, and with "final" to reply
 
 
-def without_reasoning(prompt: str, template: str, *, switched_off: bool) -> str:
-    """A rendered chat, carried on to where the reply itself starts.
-
-    switched_off: the template obeyed one of the SWITCHES.
-    """
+def without_reasoning(prompt: str, template: str) -> str:
+    """A rendered chat, with the reasoning closed if it ends inside some. Other models get no empty block."""
     end = prompt.rstrip()
     if end.endswith("<|start|>assistant") and CHANNEL in template:
         return f"{end}{CHANNEL}final<|message|>"
     for opening, closing in TAGS.items():
         if end.endswith(opening):
             return f"{end}\n\n{closing}\n\n"
-        if closing in template and not switched_off and not end.endswith(closing):
-            empty = opening + closing  # or the model would open its reasoning by itself
-            return prompt + (empty if empty in template else f"{opening}\n\n{closing}\n\n")
     return prompt
 
 

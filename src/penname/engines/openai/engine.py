@@ -133,6 +133,8 @@ class RemoteEngine:
             body["prompt"] = job.prompt_tokens
         else:
             body |= {"messages": prompt} | kind.no_reasoning
+            if prompt[-1]["role"] == "assistant" and kind is not Kind.OLLAMA:
+                self._say_once(f"{self._endpoint.address} may start a new reply, and not continue the last.")
         body = {name: value for name, value in body.items() if name not in self._unsupported}
         renamed = "messages" in body and "max_tokens" in self._unsupported
         body["max_completion_tokens" if renamed else "max_tokens"] = limit
