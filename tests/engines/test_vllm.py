@@ -24,7 +24,7 @@ contract.import_engine("vllm", "vllm.v1.worker.cpu.shm")  # it must come before 
 
 import torch  # noqa: E402
 from vllm.exceptions import VLLMValidationError  # noqa: E402
-from vllm.sampling_params import SamplingParams  # noqa: E402
+from vllm.sampling_params import SamplingParams, StructuredOutputsParams  # noqa: E402
 from vllm.v1.worker.gpu.sample import logits_processor as loader  # noqa: E402
 from vllm.v1.worker.gpu.sample.sampler import Sampler  # noqa: E402
 from vllm.v1.worker.gpu.states import RequestState  # noqa: E402
@@ -228,6 +228,8 @@ def test_a_bad_request_is_refused_alone(server, folder, arguments, message):
         ({"style": "private=-1", "strength": -1}, {}),
         ({"style": "private"}, {"logit_bias": {900: -100}}),
         ({"style": "private"}, {"allowed_token_ids": [900, 901]}),
+        ({"style": "private"}, {"bad_words": ["the"]}),
+        ({"style": "private"}, {"structured_outputs": StructuredOutputsParams(regex="[A-Z].*")}),
     ],
 )
 def test_only_an_open_style_takes_what_could_reveal_its_sample(server, arguments, sampling):

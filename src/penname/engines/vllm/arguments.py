@@ -11,6 +11,8 @@ from penname.steering.methods import METHODS, Method, as_method
 from penname.style.library import Library, blend_weights
 
 MAX_SUBJECT = 64  # every row of a batch is padded to its longest subject, so one client's would cost everyone
+# vLLM's fields that can bar the model's own choices.
+_SILENCING = ("logit_bias", "allowed_token_ids", "bad_words", "structured_outputs")
 REFUSED = "[Refused by penname]"  # opens the reply to a request that vLLM had already accepted
 
 
@@ -58,8 +60,7 @@ class Arguments:
             f"the method {self.method.name}": self.method.published,
             "a weight past 1": abs(self.weights[name]) > 1,  # it would magnify words that are tempered
             "a negative weight at a negative strength": max(self.weights[name], self.strength) < 0,
-            "logit_bias": sampling_params.logit_bias,
-            "allowed_token_ids": sampling_params.allowed_token_ids,
+            **{field: getattr(sampling_params, field) for field in _SILENCING},
             "logprobs": logprobs_show_bias and logprobs,
         }
         return next((risk for risk, present in risks.items() if present), None)
