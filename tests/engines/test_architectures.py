@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedTokenizerFast
 
 import penname
 from penname.engines.base import Job
@@ -16,8 +18,21 @@ SIZES = {
     "pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 2,
 }  # fmt: skip
 LONG_ROPE = {"rope_type": "longrope", "short_factor": [1.0] * 8, "long_factor": [4.0] * 8}
+GEMMA4 = {
+    "num_hidden_layers": 4, "layer_types": ["sliding_attention", "full_attention"] * 2, "sliding_window": 12,
+    "num_kv_shared_layers": 2, "global_head_dim": 32,
+    "vocab_size_per_layer_input": 300, "hidden_size_per_layer_input": 8,
+}  # fmt: skip
+QWEN3_5 = {
+    "layer_types": ["linear_attention", "full_attention"],
+    "linear_key_head_dim": 8, "linear_value_head_dim": 8,
+    "linear_num_key_heads": 2, "linear_num_value_heads": 4,
+}  # fmt: skip
 MODELS = {
     **{name: (name, {}) for name in sorted(shared_rows.MODEL_TYPES)},
+    "gemma4": ("gemma4", GEMMA4),
+    "gemma4_text": ("gemma4_text", GEMMA4),
+    "qwen3_5_text": ("qwen3_5_text", QWEN3_5),
     "mistral, sliding": ("mistral", {"sliding_window": 6}),
     "gemma3, sliding": ("gemma3_text", {"sliding_window": 12}),
     "phi3, LongRoPE": ("phi3", {"rope_parameters": LONG_ROPE, "original_max_position_embeddings": 20}),
@@ -33,9 +48,17 @@ START = list(range(20, 30))
 PROMPTS = [([*START, 40, 41, 42, 43, 44], 12), ([*START, 50], 4), ([60, 61, 62], 12)]
 
 
+@pytest.fixture(scope="module")
+def tokenizer():
+    """As small as the models, since an engine reads all of its tokenizer."""
+    backend = Tokenizer(WordLevel({str(token): token for token in range(300)}, "0"))
+    return PreTrainedTokenizerFast(tokenizer_object=backend, eos_token="2")
+
+
 def tiny(kind, **settings):
     torch.manual_seed(0)
-    return AutoModelForCausalLM.from_config(AutoConfig.for_model(kind, **SIZES | settings)).eval()
+    settings = {"text_config": SIZES | settings} if kind == "gemma4" else SIZES | settings
+    return AutoModelForCausalLM.from_config(AutoConfig.for_model(kind, **settings)).eval()
 
 
 def generated(model, tokens, count):
@@ -67,6 +90,15 @@ def test_greedy_text_is_that_of_generate_alone_and_in_a_batch(name, tokenizer):
     assert written(engine, PROMPTS) == expected
 
 
+@pytest.mark.parametrize("name", ["llama", "gemma4", "qwen3_5_text"])
+def test_priming_is_read_once_also_by_a_new_engine(name, tokenizer, home):
+    model, read = tiny(MODELS[name][0], **MODELS[name][1]), []
+    cold = written(TransformersEngine(model, tokenizer, name=name, identity=name), PROMPTS)
+    model.register_forward_pre_hook(lambda _, __, given: read.extend(given["input_ids"][0]), with_kwargs=True)
+    assert written(TransformersEngine(model, tokenizer, name=name, identity=name), PROMPTS) == cold
+    assert read[:9] == [40, 41, 42, 43, 44, 50, 60, 61, 62]
+
+
 def test_an_architecture_that_we_would_run_wrongly_is_refused_by_name(tokenizer):
     with pytest.raises(penname.PennameError, match="architecture rwkv"):
         TransformersEngine(tiny("rwkv"), tokenizer, name="tiny")
@@ -80,7 +112,9 @@ def test_suppressed_tokens_are_never_written(tokenizer):
 
 
 @pytest.mark.skipif(not int8.available(), reason="needs an x86 CPU")
-def test_eight_bits_keep_a_layer_within_three_per_cent_despite_outliers():
+@pytest.mark.parametrize("vnni", [False, True])
+def test_eight_bits_keep_a_layer_within_three_per_cent_despite_outliers(monkeypatch, vnni):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True, "avx_vnni": vnni})
     torch.manual_seed(0)
     model, inputs = torch.nn.Sequential(torch.nn.Linear(256, 96)), torch.randn(2, 5, 256)
     inputs[..., 7] *= 200

@@ -23,11 +23,11 @@ def rescales(model: Any) -> bool:
 
 
 def opener(model: Any) -> Callable[[list[RowStart]], Rows]:
-    together = partial(PaddedRows, model, _cache_argument(model))
+    together = partial(PaddedRows, model, cache_argument(model))
     return partial(JoinedRows, together, 1) if rescales(model) else together
 
 
-def _cache_argument(model: Any) -> str:
+def cache_argument(model: Any) -> str:
     """The name under which the model takes its cache."""
     accepted = inspect.signature(model.forward).parameters
     names = [name for name in _CACHE_NAMES if name in accepted]

@@ -5,26 +5,59 @@ attention is ours, so a start is held once and is read once a step, however many
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import safetensors.torch
 import torch
 from torch.nn.functional import scaled_dot_product_attention
-from transformers import AttentionInterface, AttentionMaskInterface
+from transformers import AttentionInterface, AttentionMaskInterface, DynamicCache
 
 from penname.engines.local import RowStart
 from penname.engines.prompt_cache import PromptCache
+from penname.engines.transformers.padded_rows import cache_argument
 
-# Those whose tokens meet only in plain attention. Each is tested equal to `generate()`.
+# Those whose tokens meet only in plain attention or a recurrent layer. Each is tested equal to `generate()`.
 MODEL_TYPES = {"llama", "smollm3", "mistral", "qwen2", "qwen3", "gemma3_text", "phi3", "granite", "olmo2"}
+MODEL_TYPES |= {"gemma4", "gemma4_text", "qwen3_5_text"}
 _CHUNK = 512  # tokens read in one pass, which bounds the memory of a long prompt
 _ROOM = 64  # tokens by which the rows grow
 
-Block = list[torch.Tensor]  # for each layer, the `[2, heads, tokens, width]` keys and values of some tokens
-State = tuple[Block, ...]
+Block = dict[int, torch.Tensor]  # by layer, the `[2, heads, tokens, width]` keys and values of some tokens
+Memory = dict[str, torch.Tensor]  # the recurrent layers' states for one row, by names such as "3.conv"
 # (layer, `[rows, heads, tokens, width]` queries, stacked keys and values, sliding window) -> mixed values
 Attend = Callable[[int, torch.Tensor, torch.Tensor, int | None], torch.Tensor]
+
+
+class State(NamedTuple):
+    blocks: tuple[Block, ...]
+    memory: Memory
+
+
+_NOTHING = State((), {})
+
+
+class _Recurrent(DynamicCache):
+    """A cache for the recurrent layers alone, which starts from each row's memory."""
+
+    def __init__(self, config: Any, rows: Sequence[Memory], devices: Callable[[int], torch.device]) -> None:
+        super().__init__(config=config)
+        for name in rows[0]:
+            layer, kind = name.split(".")
+            with torch.inference_mode():
+                states = torch.cat([row[name].to(devices(int(layer))) for row in rows])
+                getattr(self, f"update_{kind}_state")(states, int(layer))
+
+    def update(self, keys: torch.Tensor, values: torch.Tensor, *_: Any, **__: Any) -> tuple[Any, Any]:
+        return keys, values
+
+    def memory(self) -> Memory:
+        return {
+            f"{at}.{kind}": state
+            for at, layer in enumerate(self.layers)
+            for kind in ("conv", "recurrent")
+            if (state := getattr(layer, f"{kind}_states", {}).get(0)) is not None
+        }
 
 
 def _attention(module: Any, query: Any, key: Any, value: Any, mask: Any, **options: Any) -> tuple[Any, None]:
@@ -43,8 +76,17 @@ class SharingReader:
     def __init__(self, model: Any) -> None:
         model.set_attn_implementation("penname")
         self._model = model
+        self._recurs = "linear_attention" in getattr(model.config, "layer_types", ())
 
-    def forward(self, tokens: torch.Tensor, positions: torch.Tensor, attend: Attend) -> np.ndarray:
+    def recurrent(self, rows: Sequence[Memory]) -> _Recurrent | None:
+        def device(layer: int) -> torch.device:
+            return next(self._model.get_decoder().layers[layer].parameters()).device
+
+        return _Recurrent(self._model.config, rows, device) if self._recurs else None
+
+    def forward(
+        self, tokens: torch.Tensor, positions: torch.Tensor, attend: Attend, recurrent: _Recurrent | None
+    ) -> np.ndarray:
         """The logits after each row of `tokens`."""
         device = self._model.device
         with torch.inference_mode():
@@ -55,38 +97,43 @@ class SharingReader:
                 use_cache=False,
                 logits_to_keep=1,
                 attend=attend,
+                **{cache_argument(self._model): recurrent} if recurrent else {},
             )
         return output.logits[:, -1].float().cpu().numpy()
 
-    def read_on(self, before: State, tokens: Sequence[int]) -> tuple[Block, np.ndarray]:
-        """The block of `tokens`, and the logits after them."""
+    def read_on(self, before: State, tokens: Sequence[int]) -> tuple[Block, Memory, np.ndarray]:
+        """The block of `tokens`, and the memory and the logits after them."""
         layers: dict[int, list[torch.Tensor]] = {}
 
         def attend(layer: int, query: torch.Tensor, new: torch.Tensor, window: int | None) -> torch.Tensor:
             layers.setdefault(layer, []).append(new[:, 0])
-            earlier = [block[layer].to(new.device) for block in before]
+            earlier = [block[layer].to(new.device) for block in before.blocks]
             keys, values = torch.cat([*earlier, *layers[layer]], dim=2)[:, None]
             positions = torch.arange(keys.shape[2], device=keys.device)
             seen = _visible(positions, positions[-query.shape[2] :, None], window)
             return scaled_dot_product_attention(query, keys, values, seen, scale=1.0, enable_gqa=True)
 
-        positions = torch.arange(len(tokens)) + _length(before)
+        positions = torch.arange(len(tokens)) + sum(map(_length, before.blocks))
+        recurrent = self.recurrent([before.memory])
         for chunk, places in zip(torch.tensor(tokens).split(_CHUNK), positions.split(_CHUNK), strict=True):
-            logits = self.forward(chunk[None], places[None], attend)
-        return [torch.cat(chunks, dim=2) for chunks in layers.values()], logits[0]
+            logits = self.forward(chunk[None], places[None], attend, recurrent)
+        block = {layer: torch.cat(chunks, dim=2) for layer, chunks in layers.items()}
+        return block, recurrent.memory() if recurrent else {}, logits[0]
 
     def read(self, before: State | None, tokens: Sequence[int]) -> State:
-        return (*(before or ()), self.read_on(before or (), tokens)[0])
+        block, memory, _ = self.read_on(before := before or _NOTHING, tokens)
+        return State((*before.blocks, block), memory)
 
     def size(self, state: State) -> int:
-        return sum(layer.nbytes for block in state for layer in block)
+        return sum(each.nbytes for part in (*state.blocks, state.memory) for each in part.values())
 
     def to_bytes(self, state: State) -> bytes:
-        return safetensors.torch.save({str(at): layer.cpu() for at, layer in enumerate(_joined(state))})
+        tensors = _joined(state, dict.fromkeys(state.blocks[0], torch.device("cpu"))) | state.memory
+        return safetensors.torch.save({str(name): each.cpu().contiguous() for name, each in tensors.items()})
 
     def from_bytes(self, data: bytes) -> State:
-        layers = safetensors.torch.load(data)
-        return ([layers[str(at)] for at in range(len(layers))],)
+        memory = safetensors.torch.load(data)
+        return State(({int(name): memory.pop(name) for name in list(memory) if name.isdigit()},), memory)
 
 
 class SharedRows:
@@ -94,52 +141,55 @@ class SharedRows:
 
     def __init__(self, reader: SharingReader, cache: PromptCache[State], starts: list[RowStart]) -> None:
         self._reader = reader
-        read: dict[tuple[int, ...], tuple[State, Block, np.ndarray]] = {}
+        read: dict[tuple[int, ...], tuple[State, Block, Memory, np.ndarray]] = {}
         for start, (shared, rest) in zip(starts, cache.split(starts), strict=True):
             if tuple(start.tokens) not in read:
-                read[tuple(start.tokens)] = (shared or (), *reader.read_on(shared or (), rest))
-        states, blocks, logits = zip(*(read[tuple(start.tokens)] for start in starts), strict=True)
+                read[tuple(start.tokens)] = (shared or _NOTHING, *reader.read_on(shared or _NOTHING, rest))
+        states, blocks, memories, logits = zip(*(read[tuple(start.tokens)] for start in starts), strict=True)
         self.logits = np.stack(logits)
+        self._recurrent = reader.recurrent(memories)
 
-        devices = [layer.device for layer in blocks[0]]
-        self._starts = {
-            id(state): [layer.to(device) for layer, device in zip(_joined(state), devices, strict=True)]
-            for state in {id(each): each for each in states if each}.values()
-        }
+        devices = {layer: each.device for layer, each in blocks[0].items()}
+        distinct = {id(state): state for state in states if state.blocks}
+        self._starts = {key: _joined(state, devices) for key, state in distinct.items()}
         self._start_of = [id(state) for state in states]
         self._group()
 
-        lengths = torch.tensor([_length((block,)) for block in blocks])[:, None]
+        lengths = torch.tensor([_length(block) for block in blocks])[:, None]
         self._used = int(lengths.max())
-        self._own = [_padded(layers, self._used) for layers in zip(*blocks, strict=True)]
+        self._own = {layer: _padded([block[layer] for block in blocks], self._used) for layer in devices}
         own = torch.arange(self._used) - (self._used - lengths)
         self._next = torch.tensor([len(start.tokens) for start in starts])[:, None]
         self._positions = torch.where(own < 0, -1, own + self._next - lengths)
 
     def advance(self, tokens: list[int]) -> None:
-        if self._used == self._own[0].shape[3]:
-            for at, layer in enumerate(self._own):
+        if self._used == next(iter(self._own.values())).shape[3]:
+            for at, layer in self._own.items():
                 self._own[at] = torch.nn.functional.pad(layer, (0, 0, 0, _ROOM))
         self._used += 1
         self._positions = torch.cat([self._positions, self._next], dim=1)
         self._masks: dict[tuple[int | None, torch.device], torch.Tensor] = {}
-        self.logits = self._reader.forward(torch.tensor(tokens)[:, None], self._next, self._attend)
+        self.logits = self._reader.forward(
+            torch.tensor(tokens)[:, None], self._next, self._attend, self._recurrent
+        )
         self._next = self._next + 1
 
     def keep(self, rows: list[int]) -> None:
         # Rows move up within the same memory, which is much quicker than making it anew.
         with torch.inference_mode():
-            for at, layer in enumerate(self._own):
+            for at, layer in self._own.items():
                 for new, old in enumerate(rows):
                     if new != old:
                         layer[:, new] = layer[:, old]
                 self._own[at] = layer[:, : len(rows)]
+            if self._recurrent:
+                self._recurrent.reorder_cache(torch.tensor(rows))
         self._next, self._positions = self._next[rows], self._positions[rows]
         self._start_of = [self._start_of[row] for row in rows]
         self._group()
 
     def close(self) -> None:
-        self._own, self._starts = [], {}
+        self._own, self._starts, self._recurrent = {}, {}, None
 
     def _group(self) -> None:
         self._groups = [
@@ -181,16 +231,13 @@ def _visible(keys: torch.Tensor, queries: torch.Tensor, window: int | None) -> t
     return seen & (keys > queries - window) if window else seen
 
 
-def _length(state: State) -> int:
-    return sum(block[0].shape[2] for block in state)
+def _length(block: Block) -> int:
+    return next(iter(block.values())).shape[2]
 
 
-def _joined(state: State) -> Block:
-    if len(state) == 1:
-        return state[0]
-    return [
-        torch.cat([each.to(layers[-1].device) for each in layers], 2) for layers in zip(*state, strict=True)
-    ]
+def _joined(state: State, devices: dict[int, torch.device]) -> Block:
+    parts = {layer: [block[layer].to(device) for block in state.blocks] for layer, device in devices.items()}
+    return {layer: torch.cat(each, 2) if each[1:] else each[0] for layer, each in parts.items()}
 
 
 def _padded(rows: Sequence[torch.Tensor], length: int) -> torch.Tensor:
