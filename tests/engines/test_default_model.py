@@ -1,7 +1,9 @@
 """What runs when no model is named. The mock Hub serves tiny models under the real names."""
 
 import os
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +14,6 @@ from penname.engines.default_model import DEFAULT_GGUF, DEFAULT_MODEL, SMALL_MOD
 from penname.engines.llamacpp import LlamaCppEngine, library
 from penname.engines.options import Loading
 from penname.engines.transformers import TransformersEngine
-from penname.errors import ModelError
 
 GGUF_REPO = DEFAULT_GGUF.partition(":")[0]
 
@@ -55,7 +56,7 @@ def test_the_first_start_says_its_route_and_size_and_the_next_asks_no_network(hu
     hub.asked.clear()
     writer = penname.load()
     assert (type(writer.engine), writer.model, hub.asked) == (engine, DEFAULT_MODEL, [])
-    first, second = (record.message for record in caplog.records if record.name == "penname")
+    first, second = (record.message for record in caplog.records if record.message.startswith("Using"))
     assert second.startswith(f"Using {DEFAULT_MODEL} in ") and first.startswith(
         f"{second[:-1]}: downloading "
     )
@@ -69,12 +70,22 @@ def test_what_is_downloaded_is_preferred(hub):
     assert route(precision="bfloat16")[1] == "transformers"
 
 
-def test_transformers_serves_where_llamacpp_does_not_load(hub, monkeypatch):
-    def absent():
-        raise ModelError("Cannot load llama.cpp.")
-
-    monkeypatch.setattr(library, "functions", absent)
+def test_a_slower_route_says_why_it_was_taken_unless_it_was_asked_for(hub, monkeypatch, caplog):
+    route(engine="transformers")
+    assert "llama.cpp" not in caplog.text
+    route()
+    assert "Try `--engine llamacpp` once" in caplog.text
+    monkeypatch.setattr(library, "functions", library.functions.__wrapped__)
+    monkeypatch.setattr(library, "sys", SimpleNamespace(platform="win32"))
     assert route() == (DEFAULT_MODEL, "transformers", "cpu")
+    assert "llama.cpp for Windows hides the functions that we call. Run `pip install" in caplog.text
+
+
+def test_without_torch_the_default_model_runs_and_safetensors_are_refused(hub, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert penname.load().write("Hello", max_tokens=2, raw=True).completion_tokens == 2
+    with pytest.raises(PennameError, match="without torch"):
+        penname.load(SMALL_MODEL)
 
 
 @pytest.mark.parametrize(

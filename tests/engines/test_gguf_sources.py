@@ -11,8 +11,9 @@ from penname import PennameError
 from penname.engines.llamacpp.sources import find_gguf
 
 FILES = [
-    "m-Q4_0_4_4.gguf", "m-Q4_0.gguf", "m.q4_k_m.gguf", "m-UD-Q4_K_XL.gguf", "m-IQ4_XS.gguf", "m-BF16.gguf",
-    "mmproj-F16.gguf", "model-of-text-F16.gguf", "Q6_K/m-00001-of-00002.gguf", "README.md",
+    "m-Q4_0_4_4.gguf", "model-Q4_0.gguf", "m.q4_k_m.gguf", "m-UD-Q4_K_XL.gguf", "m-IQ4_XS.gguf",
+    "m-BF16.gguf", "mmproj-F16.gguf", "model-of-text-F16.gguf", "Q6_K/m-00001-of-00002.gguf", "README.md",
+    "mtp-Q4_0.gguf", "dflash-m-F16.gguf", "drafts/eagle3-Q4_K.gguf", "imatrix-F16.gguf",
 ]  # fmt: skip
 CHAT = [
     {"role": role, "content": text}
@@ -55,7 +56,7 @@ def pull(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("source", "file", "tag"),
     [
-        ("org/m-GGUF:Q4_0", "m-Q4_0.gguf", "Q4_0"),
+        ("org/m-GGUF:Q4_0", "model-Q4_0.gguf", "Q4_0"),
         ("hf.co/org/m-GGUF:q4_k_m", "m.q4_k_m.gguf", "Q4_K_M"),
         ("org/m-GGUF", "m.q4_k_m.gguf", "Q4_K_M"),
         ("org/m-GGUF:Q4_K_XL", "m-UD-Q4_K_XL.gguf", "Q4_K_XL"),
@@ -115,6 +116,27 @@ def test_ollamas_names(pull, stored, asked, name):
     pull("registry.ollama.ai/library/tiny/other", model=b"another")
     found = find_gguf(f"ollama:{asked}")
     assert (found.path.read_bytes(), found.name) == (b"this one", f"ollama:{name}")
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_a_newer_ollamas_manifest_beats_the_old_one(pull, tmp_path, listed):
+    def as_blob(text):
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        (tmp_path / f"blobs/sha256-{digest}").write_text(text)
+        return digest
+
+    runners = {runner: as_blob(pull(model=runner.encode()).read_text()) for runner in ("ggml", "llamacpp")}
+    pull(model=b"old")
+    children = [
+        {"runner": name, "digest": f"sha256:{at}"} for name, at in ({"mlx": "0" * 64} | runners).items()
+    ]
+    link = tmp_path / "manifests-v2/ollama.com/library/tiny/latest"
+    link.parent.mkdir(parents=True)
+    digest = as_blob(json.dumps({"manifests": children})) if listed else runners["llamacpp"]
+    link.symlink_to(tmp_path / f"blobs/sha256-{digest}")
+    for asked in ("tiny", "ollama.com/library/tiny", "registry.ollama.ai/library/tiny:latest"):
+        found = find_gguf(f"ollama:{asked}")
+        assert (found.path.read_bytes(), found.name) == (b"llamacpp", "ollama:tiny")
 
 
 def test_ollamas_usual_folder(pull, tmp_path, monkeypatch):

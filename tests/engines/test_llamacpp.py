@@ -1,9 +1,12 @@
 """The engine on the real llama.cpp: xllamacpp's in `make test`, llama-cpp-python's in `make test-engines`."""
 
+import ctypes
 import gc
 import itertools
 import sys
 from contextlib import closing
+from importlib.machinery import ModuleSpec
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -170,7 +173,18 @@ def test_a_cut_file_is_refused_in_one_line(tmp_path, tiny_gguf, cli):
     (tmp_path / "cut.gguf").write_bytes(tiny_gguf.read_bytes()[:400_000])
     code, _, said = cli("write", "Hello", "--model", tmp_path / "cut.gguf")
     (line,) = said.splitlines()
-    assert code and "Cannot load the model cut.gguf" in line and "corrupted or incomplete" in line
+    assert (
+        code
+        and "Cannot load the model cut.gguf" in line
+        and "corrupted or incomplete. Download it again" in line
+    )
+
+
+@pytest.mark.parametrize("ours", [b"blk.0.attn_q.weight", b"llama"])
+def test_a_sound_file_from_a_newer_converter_is_not_blamed_on_the_download(tmp_path, tiny_gguf, ours):
+    (tmp_path / "new.gguf").write_bytes(tiny_gguf.read_bytes().replace(ours, ours[:-2] + b"zz", 1))
+    with pytest.raises(PennameError, match=r"may be newer than this llama\.cpp\. Run `pip install"):
+        penname.load(tmp_path / "new.gguf")
 
 
 def test_a_model_that_does_not_write_is_refused(tmp_path):
@@ -192,6 +206,27 @@ def test_another_build_of_xllamacpp_is_never_called(monkeypatch):
     monkeypatch.setattr("xllamacpp.__version__", "2027.1.12000")
     with pytest.raises(PennameError, match=f"pip install xllamacpp=={library.XLLAMACPP}"):
         library.functions.__wrapped__()
+
+
+@pytest.mark.parametrize("version", ["0.3.15", "0.3.39", "0.4.0rc1"])
+def test_a_llama_cpp_python_that_we_do_not_know_gives_way_to_the_pinned_build(monkeypatch, version):
+    unknown = SimpleNamespace(__version__=version, __spec__=ModuleSpec("llama_cpp", None))
+    monkeypatch.setitem(sys.modules, "llama_cpp", unknown)
+    assert library.functions.__wrapped__().__version__ == library.XLLAMACPP
+
+
+def test_torchs_libgomp_serves_a_system_that_has_none(monkeypatch):
+    pytest.importorskip("torch")
+    loaded, load = [], ctypes.CDLL
+
+    def without_the_systems(name):
+        loaded.append(name)
+        return load(name.replace("libgomp", "absent") if name == "libgomp.so.1" else name)
+
+    monkeypatch.setitem(sys.modules, "llama_cpp", None)
+    monkeypatch.setattr(ctypes, "CDLL", without_the_systems)
+    library.functions.__wrapped__()
+    assert loaded[1].endswith("torch/lib/libgomp.so.1")
 
 
 def test_neither_torch_nor_transformers_is_imported_and_python_can_exit_in_mid_text(

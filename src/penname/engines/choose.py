@@ -1,10 +1,11 @@
 """Choose and open the engine for a model."""
 
+import importlib.util
 import os
 
 from penname.engines.base import Engine
 from penname.engines.options import Loading
-from penname.errors import SettingError
+from penname.errors import ModelError, SettingError
 
 # What each engine opens.
 _SOURCES = {
@@ -46,6 +47,11 @@ def _open_local(source: str, engine: str, device: str | None, precision: str | N
         from penname.engines.mlx import MlxEngine
 
         return MlxEngine.load(source, device=device)
+    if not importlib.util.find_spec("torch"):
+        raise ModelError(
+            f"Cannot run {source} without torch, which is not installed and has no build for an Intel Mac. "
+            "Pass a GGUF model, as org/repo:Q4_K_M."
+        )
     from penname.engines.transformers import TransformersEngine
 
     return TransformersEngine.load(source, device=device, precision=precision)

@@ -1,5 +1,6 @@
 """Which model runs when none is named, and by which route."""
 
+import importlib.util
 import logging
 import shutil
 from collections.abc import Iterator
@@ -33,18 +34,28 @@ class Route(NamedTuple):
 
 def fetch_default(loading: Loading) -> tuple[Route, Path]:
     """The best route, and its file or folder. One that is already downloaded beats any that is not."""
+    gguf, obstacle = _in_llamacpp(loading)
+    if gguf and (loading.engine or not importlib.util.find_spec("torch")):
+        return _take(gguf)
+    if obstacle and (loading.engine == "llamacpp" or not importlib.util.find_spec("torch")):
+        raise ModelError(obstacle)
+    route = _best(_routes(loading, gguf), gguf)
+    if route is None:
+        short = f", as {_too_little()}"
+        route = _safetensors(SMALL_MODEL, loading.engine or "transformers", loading.device, short)
+    elif route.device == "cpu" and route is not gguf and (gguf or obstacle):
+        retry = "Its file is not on this machine, or could not be fetched. Try `--engine llamacpp` once."
+        log.warning(f"llama.cpp would start sooner and take half the memory. {obstacle or retry}")
+    return _take(route)
+
+
+def _best(routes: Iterator[Route], gguf: Route | None) -> Route | None:
     absent = []
-    for route in _routes(loading):
+    for route in routes:
         if route.files.downloaded():
-            return _take(route)
+            return route
         absent.append(route)
-    for route in absent:
-        if route.engine != "llamacpp" or loading.engine or route.files.offered():
-            return _take(route)
-    short = f"{machine.free_memory() / 1e9:.1f} GB of free memory is too little for {DEFAULT_MODEL}"
-    if loading.engine == "llamacpp":
-        raise ModelError(f"{short}. Pass a smaller GGUF file as the model.")
-    return _take(_safetensors(SMALL_MODEL, loading.engine or "transformers", loading.device, f", as {short}"))
+    return next((route for route in absent if route is not gguf or route.files.offered()), None)
 
 
 def _take(route: Route) -> tuple[Route, Path]:
@@ -56,22 +67,18 @@ def _take(route: Route) -> tuple[Route, Path]:
     return route, paths[0] if route.engine == "llamacpp" else paths[0].parent
 
 
-def _routes(loading: Loading) -> Iterator[Route]:
+def _routes(loading: Loading, gguf: Route | None) -> Iterator[Route]:
     """Those that fit the memory and the options, best first. torch is imported as late as can be."""
     free = machine.free_memory()
     if loading.engine == "mlx":
         if free >= _MEMORY["float32" if loading.device == "cpu" else "bfloat16"]:
             yield _safetensors(DEFAULT_MODEL, "mlx", loading.device)
         return
-    gguf = list(_in_llamacpp(loading, free))
-    if loading.engine == "llamacpp":
-        yield from gguf
-        return
     # The ready-made llama.cpp for Linux cannot use an NVIDIA card, which torch can.
     idle_card = gguf and shutil.which("nvidia-smi") and not uses_gpu(None)
-    yield from () if idle_card else gguf
+    yield from [gguf] if gguf and not idle_card else ()
     yield from _on_gpu(loading, free)
-    yield from gguf if idle_card else ()
+    yield from [gguf] if gguf and idle_card else ()
     if (loading.device or "cpu").startswith("cpu"):
         from penname.engines.transformers import int8
 
@@ -80,18 +87,22 @@ def _routes(loading: Loading) -> Iterator[Route]:
             yield _safetensors(DEFAULT_MODEL, "transformers", "cpu", f", in {precision} on the CPU")
 
 
-def _in_llamacpp(loading: Loading, free: int) -> Iterator[Route]:
-    if loading.engine == "transformers" or loading.precision:
-        return
+def _in_llamacpp(loading: Loading) -> tuple[Route | None, str]:
+    """The route, or else why there is none. That is empty if the user chose another."""
+    if loading.engine not in (None, "llamacpp") or loading.precision:
+        return None, ""
     try:
         uses_gpu(loading.device)
-    except PennameError:
-        if loading.engine:
-            raise
-        return
-    if free >= _MEMORY["gguf"]:
-        files = gguf_on_hub(*DEFAULT_GGUF.split(":"))
-        yield Route(DEFAULT_MODEL, "llamacpp", loading.device, files, "llama.cpp, at 4 bits")
+    except PennameError as error:
+        return None, str(error)
+    if machine.free_memory() < _MEMORY["gguf"]:
+        return None, f"{_too_little()}. Pass a smaller GGUF file as the model."
+    files = gguf_on_hub(*DEFAULT_GGUF.split(":"))
+    return Route(DEFAULT_MODEL, "llamacpp", loading.device, files, "llama.cpp, at 4 bits"), ""
+
+
+def _too_little() -> str:
+    return f"{machine.free_memory() / 1e9:.1f} GB of free memory is too little for {DEFAULT_MODEL}"
 
 
 def _on_gpu(loading: Loading, free: int) -> Iterator[Route]:

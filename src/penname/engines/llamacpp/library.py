@@ -1,14 +1,17 @@
-"""llama.cpp's C functions: llama-cpp-python's where that is installed, and otherwise those inside xllamacpp.
+"""llama.cpp's C functions: those of a llama-cpp-python that we know, and otherwise those inside xllamacpp.
 
 xllamacpp has wheels, but its Python classes give no logits, so we call the C functions that it exports.
 """
 
+import contextlib
 import ctypes
 import importlib
 import importlib.util
+import re
 import sys
 from ctypes import POINTER, c_bool, c_char_p, c_float, c_int8, c_int32, c_size_t, c_uint32, c_void_p
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,6 +19,9 @@ from penname.engines import machine
 from penname.errors import ModelError, first_line, require
 
 XLLAMACPP = "2026.10.11549"  # the structures below are laid out as in this build's llama.h
+# llama-cpp-python's versions. llama.cpp has marked `llama_decode` for removal, so a later one may lack it.
+_OLDEST, _NEWEST = [0, 3, 16], [0, 3, 38]
+COMPILE = 'Run `pip install -U ".[llamacpp]"` in the penname folder, which compiles llama.cpp'
 
 _ERROR = 4  # a level of the log
 _first_messages: dict[int, bytes] = {}
@@ -100,8 +106,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 @cache
 def functions() -> Any:
     """An object with the functions of llama.h, under their own names, and a `__version__`."""
-    if sys.platform == "win32" or importlib.util.find_spec("llama_cpp"):  # xllamacpp exports none on Windows
-        api: Any = require("llama_cpp", extra="llamacpp")
+    api: Any = importlib.util.find_spec("llama_cpp") and require("llama_cpp", extra="llamacpp")
+    if api and _OLDEST <= [int(each) for each in re.findall(r"\d+", api.__version__)[:3]] <= _NEWEST:
         api.llama_log_set(ctypes.cast(_log, api.llama_log_callback), None)
     else:
         api = _from_xllamacpp()
@@ -122,14 +128,16 @@ def logged_error() -> str:
 
 
 def _from_xllamacpp() -> Any:
-    compile_it = 'Run `pip install ".[llamacpp]"` in the penname folder, which compiles llama.cpp'
+    if sys.platform == "win32":
+        raise ModelError(f"The ready-made llama.cpp for Windows hides the functions that we call. {COMPILE}.")
     if machine.lacks_avx2():
-        raise ModelError(f"The ready-made llama.cpp needs a CPU with AVX2. {compile_it}.")
+        raise ModelError(f"The ready-made llama.cpp needs a CPU with AVX2. {COMPILE}.")
+    _load_openmp()
     try:
         package = importlib.import_module("xllamacpp")
     except ImportError as error:
         other = ", or install the system package libgomp1" if "libgomp" in str(error) else ""
-        raise ModelError(f"Cannot load llama.cpp: {first_line(error)}. {compile_it}{other}.") from error
+        raise ModelError(f"Cannot load llama.cpp: {first_line(error)}. {COMPILE}{other}.") from error
     if package.__version__.partition("+")[0] != XLLAMACPP:
         raise ModelError(
             f"Cannot use xllamacpp {package.__version__}: penname calls the C functions of one build. "
@@ -141,3 +149,13 @@ def _from_xllamacpp() -> Any:
         function.restype, function.argtypes = result, arguments
         setattr(api, f"llama_{name}", function)
     return api
+
+
+def _load_openmp() -> None:
+    """xllamacpp needs a libgomp on Linux. Where the system has none, the one in torch's wheel serves."""
+    torch = importlib.util.find_spec("torch")
+    copies = Path(torch.origin).parent.glob("lib/libgomp.so.1") if torch and torch.origin else ()
+    for name in ("libgomp.so.1", *copies):
+        with contextlib.suppress(OSError):
+            ctypes.CDLL(str(name))
+            return

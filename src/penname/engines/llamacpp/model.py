@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import threading
 import weakref
 from collections.abc import Callable
@@ -11,6 +12,11 @@ from penname.engines import machine
 from penname.engines.llamacpp import library
 from penname.engines.model_files import parts_of, stamp
 from penname.errors import ModelError
+
+# How llama.cpp refuses a sound file from a newer converter, such as Qwen3.5's with its fused tensors.
+_NOT_KNOWN = re.compile(
+    "unknown|missing tensor|not found|wrong number of tensors|wrong shape|invalid ggml type"
+)
 
 
 class Handle:
@@ -54,10 +60,13 @@ class Model:
         with Handle.lock:
             library.forget_errors()
             if not (pointer := api.llama_model_load_from_file(os.fsencode(path), params)):
-                raise ModelError(
-                    f"Cannot load the model {name}: {library.logged_error()}. Download it again, "
-                    f"or choose another GGUF file{', or try the device cpu' if self.on_gpu else ''}."
-                )
+                cause = library.logged_error()
+                remedy = "Download it again" + ", or try the device cpu" * self.on_gpu
+                if _NOT_KNOWN.search(cause):
+                    remedy = (
+                        f"The file may be newer than this llama.cpp. {library.COMPILE}, or use an older file"
+                    )
+                raise ModelError(f"Cannot load the model {name}: {cause}. {remedy}.")
         self.handle = Handle(pointer, api.llama_model_free)
 
         self.architecture = self._metadata("general.architecture")

@@ -9,6 +9,8 @@ from penname.errors import ModelError
 
 _SERVICE_FOLDERS = ("/usr/share/ollama/.ollama/models", "/var/lib/ollama/models", "/var/lib/ollama")  # Linux
 _DEFAULTS = ("registry.ollama.ai", "library")  # a name's host and namespace
+_LAYOUTS = ("manifests", "manifests-v2")  # the second wins, and calls the usual host ollama.com
+_RUNNERS = {"llamacpp": 0, "ggml": 1}  # in the order that we want them
 _LAYER = "application/vnd.ollama.image."
 
 
@@ -21,8 +23,9 @@ def find(asked: str) -> tuple[Path, str, str]:
     manifests = {
         _short(path.parts[-4:]): (folder, path)
         for folder in reversed(folders)
-        if os.access(folder / "manifests", os.R_OK)
-        for path in folder.glob("manifests/*/*/*/[!.]*")
+        for layout in _LAYOUTS
+        if os.access(folder / layout, os.R_OK)
+        for path in folder.glob(f"{layout}/*/*/*/[!.]*")
     }
     *path, last = asked.lower().rpartition("://")[2].split("/")
     model, _, tag = last.partition(":")
@@ -51,16 +54,19 @@ def find(asked: str) -> tuple[Path, str, str]:
 def _short(parts: tuple[str, ...]) -> str:
     """A host, a namespace, a model and a tag, without those that go without saying."""
     name = f"{'/'.join(parts[:-1])}:{parts[-1]}"
-    if name.startswith(f"{_DEFAULTS[0]}/"):
-        name = name.removeprefix(f"{_DEFAULTS[0]}/").removeprefix(f"{_DEFAULTS[1]}/")
-    return name.removesuffix(":latest")
+    return re.sub(r"^(registry\.ollama\.ai|ollama\.com)/(library/)?|:latest$", "", name)
 
 
 def _blobs(folder: Path, manifest: Path) -> dict[str, Path]:
     """The file of each layer, by its kind."""
-    blobs = {}
-    for layer in json.loads(manifest.read_bytes())["layers"] or ():
-        if not re.fullmatch("sha256[:-][0-9a-fA-F]{64}", layer["digest"]):
-            raise ValueError("not a digest")
-        blobs[layer["mediaType"].removeprefix(_LAYER)] = folder / "blobs" / layer["digest"].replace(":", "-")
-    return blobs
+    record = json.loads(manifest.read_bytes())
+    # A newer tag may list a manifest for each runner. Ollama's "ggml" files can have a layout of its own.
+    if children := sorted(record.get("manifests", ()), key=lambda each: _RUNNERS.get(each.get("runner"), 2)):
+        record = json.loads(_blob(folder, children[0]).read_bytes())
+    return {layer["mediaType"].removeprefix(_LAYER): _blob(folder, layer) for layer in record["layers"] or ()}
+
+
+def _blob(folder: Path, entry: dict[str, str]) -> Path:
+    if not re.fullmatch("sha256[:-][0-9a-fA-F]{64}", entry["digest"]):
+        raise ValueError("not a digest")
+    return folder / "blobs" / entry["digest"].replace(":", "-")

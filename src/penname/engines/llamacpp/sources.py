@@ -17,6 +17,8 @@ USUAL_QUANTIZATION = "Q4_K_M"
 _OLLAMA = "ollama:"
 _ON_HUB = re.compile(r"(?:(?:hf|huggingface)\.co/)?(\w[\w.-]*/[\w.-]+)(?::([\w./-]+)|(?<=[-_]gguf))", re.I)
 _QUANTIZATION = re.compile(r"(?<![a-z0-9])(?:[it]?q\d(?:_[a-z0-9]+)+|b?f16|f32|mxfp4)(?=[-./])", re.I)
+# What a repository keeps beside a model, by llama.cpp's own rule: projectors, drafts and calibration data.
+_BESIDE = re.compile(r"(?i:mmproj)|imatrix|mtp-|dflash-|dspark-|eagle3-")
 
 log = logging.getLogger("penname")
 
@@ -54,7 +56,9 @@ def gguf_on_hub(repo: str, tag: str) -> HubFiles:
 
 
 def _pick(repo: str, tag: str, files: Collection[str]) -> list[str]:
-    models = [file for file in files if file.lower().endswith(".gguf") and "mmproj" not in file.lower()]
+    models = [
+        file for file in files if file.lower().endswith(".gguf") and not _BESIDE.search(Path(file).name)
+    ]
     tagged = re.compile(rf"(?<![a-z0-9]){re.escape(tag)}(?![\w])", re.I)
     for file in sorted(filter(tagged.search, models), key=lambda file: (len(file), file)):
         if parts := whole(file, files):
