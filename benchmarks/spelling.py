@@ -14,7 +14,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from penname.corpus import read_sources
-from penname.spelling import Spelling, learn_spelling
+from penname.spelling import Spelling
+from penname.spelling.learning.learn import learn_spelling
 from penname.spelling.typography import Typography
 from penname.text.plain_voice import shipped_voice
 

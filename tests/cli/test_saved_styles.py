@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from penname import Style
+from penname.corpus import Exchange
 
 
 @pytest.fixture
@@ -71,6 +72,46 @@ def test_a_rename_takes_the_earlier_style_along_and_replaces_nothing(cli, files,
     assert sample("new") == narrator.passages
 
 
+def test_a_rename_never_parts_a_style_from_its_earlier_one(cli, files, narrator, seafarer):
+    for name in ("old", "new"):
+        narrator.save(name=name)
+        seafarer.save(name=name)
+    cli("styles", "--delete", "new")
+    assert "--purge" in cli("styles", "--rename", "old", "new")[2]
+
+
+def test_what_the_user_tells_a_style_is_shown_kept_removed_and_undone(cli, files, narrator):
+    def told(name):
+        style = Style.load(name)
+        return style.sign_off, style.never, [each.text for each in style.exchanges], "No." in style.passages
+
+    Style(narrator.passages[:4], exchanges=(Exchange("Aye.", "Coming?"),), learns_spelling=False).save(
+        name="me"
+    )
+    (files / "before").write_text("I regret that I cannot attend.")
+    (files / "after").write_text("No.")
+    cli("learn", "me", "--sign-off", "Yours, Sam", "--never", "circle  back", "--never", "Delve")
+    assert (
+        "Learned as yours: No." in cli("learn", "me", "--edit", "before", "after", "--notes", "Decline.")[2]
+    )
+    full = ("Yours, Sam", ("circle back", "Delve"), ["Aye.", "No."], True)
+    assert told("me") == full and Style.load("me").exchanges[-1] == Exchange("No.", "", "Decline.", True)
+    assert all(each in cli("show", "me")[1] for each in ("Yours, Sam", "circle back", "Edits: 1"))
+    assert all(each in cli("show", "me", "--edits")[1] for each in ("Coming?", "Edit 1", "cannot attend"))
+
+    cli("learn", "two.txt", "--add-to", "me")
+    cli("styles", "--rename", "me", "new")
+    assert told("new") == full
+    cli("learn", "new", "--sign-off", "", "--allow", "DELVE", "--forget-edit", 1, "--no-exchanges")
+    assert told("new") == ("", ("circle back",), [], False)
+    cli("styles", "--restore", "new")
+    assert told("new") == full
+    assert "sign-off, never list, edits" in cli("learn", "one.txt", "--name", "new", "--no-spelling")[2]
+    assert told("new") == (*full[:2], ["No."], True)  # its other message was the earlier sample's
+    cli("learn", "new", "--fresh", "--no-spelling")
+    assert told("new") == ("", (), [], False) and sample("new") == narrator.passages[:4]
+
+
 def test_learning_a_name_again_keeps_what_the_user_put_in(cli, files):
     cli("learn", "one.txt", "--name", "me", "--corrections", "boat.txt", "--against", "sea.txt")
     first = Style.load("me")
@@ -130,6 +171,11 @@ def test_a_dry_run_gives_the_sample_back(cli, files, narrator):
         (["me", "two.txt"], "--add-to me"),
         (["me", "--where", "a=b"], "already learned"),
         (["me", "--corrections", "two.txt"], "line 1"),
+        (["me", "--never", "fine", "--allow", "unheard of"], "not barred"),
+        (["me", "--edit", "one.txt", "one.txt"], "the same"),
+        (["me", "--edit", "one.txt", "missing.txt"], "missing.txt"),
+        (["me", "--forget-edit", "0"], "has 0"),
+        (["me", "--shareable"], "-o FILE"),
     ],
 )
 def test_a_change_that_cannot_be_made_leaves_everything_as_it_was(cli, files, narrator, arguments, said):

@@ -72,7 +72,7 @@ def test_two_styles_are_as_far_apart_both_ways(narrator, seafarer):
 
 def test_another_language_is_compared_with_its_word_frequencies():
     german = Style.from_texts(
-        [f"Er hatte nun gänzlich vergessen, was er am {n}. Tag wollte; und er schwieg." for n in range(30)]
+        [f"Er hatte nun, gänzlich vergessen, was er am {n}. Tag wollte; und er schwieg." for n in range(30)]
     )
     found = profile(german)
     assert "gänzlich" in texts(found.words)

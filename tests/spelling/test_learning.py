@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from penname import Style
-from penname.spelling import Spelling, learn_spelling
+from penname.spelling import Spelling
+from penname.spelling.learning.learn import learn_spelling
 from penname.style import file
 from penname.text.language import detect_language
 from penname.text.plain_voice import shipped_voice

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from penname.errors import PennameError
-from penname.spelling import Spelling, learn_spelling
+from penname.spelling import Spelling
+from penname.spelling.learning.learn import learn_spelling
 
 
 def stored(**changes):

@@ -96,7 +96,19 @@ def hub(monkeypatch, tmp_path):
 
 def push(style, repo, **options):
     with pytest.warns(UserWarning, match="whole sample"):
-        return style.push_to_hub(repo, **options)
+        return style.push_to_hub(repo, whole=True, **options)
+
+
+@pytest.fixture(scope="module")
+def shared(seafarer):
+    return seafarer.shareable()
+
+
+@pytest.mark.filterwarnings("error:This style")
+def test_the_sample_stays_at_home_unless_it_is_asked_for(hub, seafarer, shared):
+    loaded = Style.load(seafarer.push_to_hub("sea"))
+    assert (loaded.passages, loaded.counts) == ((), shared.counts)
+    assert loaded.respell("on the sea") == "on th' sea"
 
 
 def test_a_style_goes_up_privately_and_comes_back(hub, seafarer):
@@ -110,23 +122,21 @@ def test_a_style_goes_up_privately_and_comes_back(hub, seafarer):
 
 def test_the_warning_comes_before_anything_is_sent(hub, seafarer):
     with warnings.catch_warnings(action="error"), pytest.raises(UserWarning):
-        seafarer.push_to_hub("ann/sea")
+        seafarer.push_to_hub("ann/sea", whole=True)
     assert not hub.private
 
 
-@pytest.mark.filterwarnings("ignore:A style file")
-def test_a_private_upload_never_lands_in_a_public_repository(hub, seafarer):
+def test_a_private_upload_never_lands_in_a_public_repository(hub, seafarer, shared):
     hub.private["ann/open"] = False
     with pytest.raises(PennameError, match="it is public"):
-        seafarer.push_to_hub("ann/open")
+        shared.push_to_hub("ann/open")
     assert not hub.files
     assert push(seafarer, "ann/open", private=False) == "hf://ann/open/style.penname"
 
 
-@pytest.mark.filterwarnings("ignore:A style file")
-def test_a_wrong_token_says_how_to_log_in(hub, seafarer):
+def test_a_wrong_token_says_how_to_log_in(hub, shared):
     with pytest.raises(PennameError, match=r"ann/sea.*hf auth login"):
-        seafarer.push_to_hub("ann/sea", token="wrong")
+        shared.push_to_hub("ann/sea", token="wrong")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Styles on disk: who can read them, and what a race, a full disk or a kill leaves."""
 
+import multiprocessing
 import os
 import shutil
 import signal
@@ -14,7 +15,8 @@ import pytest
 from penname import PennameError, Style
 from penname.style import store, with_passages
 from penname.style.library import Library
-from penname.support.files import cache_folder, write_atomic, write_cached
+from penname.support import files
+from penname.support.files import cache_folder, cache_path, cached, write_atomic, write_cached
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.penname"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and signals")
@@ -35,7 +37,7 @@ def usual_umask():
 def test_styles_and_caches_are_their_owners_alone(home, tmp_path, narrator, seafarer, usual_umask):
     narrator.save(name="me")
     seafarer.save(name="me")
-    write_cached(cache_folder() / "tables.safetensors", b"tables")
+    write_cached(cache_path("tables"), b"tables")
     assert open_to_others(home) == set()
     write_atomic(tmp_path / "out" / "report.html", "A report is the user's to share.")
     narrator.save(tmp_path / "out" / "me.penname")
@@ -126,6 +128,60 @@ def test_a_killed_save_loses_nothing_and_the_next_clears_up(home, narrator, seaf
     assert Style.load("me").passages == now.passages
     store.restore("me")
     assert Style.load("me").passages == before.passages
+
+
+def save_and_say(style, begun, done):
+    begun.set()
+    style.save(name="child")
+    done.set()
+
+
+@posix
+def test_a_forked_process_waits_for_the_lock_and_then_gets_it(home, narrator):
+    forking = multiprocessing.get_context("fork")
+    begun, done = forking.Event(), forking.Event()
+    child = forking.Process(target=save_and_say, args=(narrator, begun, done))
+    with store.locked():
+        child.start()
+        assert begun.wait(120) and not done.wait(0.5)
+    child.join()
+    assert child.exitcode == 0 and Style.load("child").passages == narrator.passages
+
+
+def test_the_sweep_takes_only_pennames_files_and_the_least_recently_used_first(home, monkeypatch):
+    monkeypatch.setattr(files, "CACHE_BYTES", 250)
+    used, idle = cache_path("tables", "used"), cache_path("tables", "idle")
+    foreign = [cache_folder() / name for name in ("video.mp4", "model.safetensors", "a" * 40 + ".json")]
+    for age, path in enumerate([*foreign, used, idle]):
+        write_atomic(path, b"x" * (1000 if path in foreign else 100))
+        os.utime(path, (age, age))
+    cache_path("tables", "used")
+    write_cached(new := cache_path("tables", "new"), b"x" * 100)
+    assert {*cache_folder().iterdir()} == {*foreign, used, new}
+
+
+def test_what_is_cached_is_made_once_and_again_if_it_is_damaged(home):
+    path, made = cache_path("kind"), iter([b"first", b"second"])
+    assert cached(path, made.__next__) == cached(path, made.__next__) == b"first"
+    path.write_bytes(path.read_bytes()[:-1])
+    assert cached(path, made.__next__) == b"second"
+
+
+@pytest.mark.parametrize("steps", [[store.erase], [store.delete, store.purge], [store.delete, store.erase]])
+def test_erasing_leaves_nothing_of_any_version(home, narrator, seafarer, steps):
+    seafarer.save(name="other")
+    write_atomic(cache_folder() / "notes.txt", "Not penname's.")
+    before = {path for path in home.rglob("*") if path.is_file()}
+    for end in (2, 3, 4):
+        version = Style(narrator.passages[:end])
+        version.save(name="me")
+        write_cached(cache_path("excerpts", version.digest), version.passages[0].encode())
+    left_by_earlier_releases = [f"cache/{'a' * 40}.priming", f"styles/.{'a' * 16}.tmp"]
+    for name in (*left_by_earlier_releases, f"cache/penname-{'a' * 16}.unfinished"):
+        (home / name).write_text(narrator.passages[0])
+    for step in steps:
+        step("me")
+    assert {path for path in home.rglob("*") if path.is_file()} == before
 
 
 def test_an_abandoned_draft_goes_at_the_next_write_but_a_live_one_stays(tmp_path):

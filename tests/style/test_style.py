@@ -1,11 +1,14 @@
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import safetensors.numpy
 
 from penname import PennameError, Style
+from penname.corpus import Exchange
+from penname.style import to_bytes, with_passages
 from penname.support.files import write_atomic
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -37,6 +40,33 @@ def test_format_1_opens_whole():
     assert style.spellings["the"] == ["th'"]
     assert style.respell("the dog and the cat") == "th' dog an' th' cat"
     assert (style.language, style.tuned, len(style.against)) == ("en", {"some/model": 0.75}, 2)
+    assert (style.sign_off, style.never, style.exchanges, style.edits) == ("", (), (), ())
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-of-0.2", "format-2", "format-2-shareable"])
+def test_all_that_a_stored_file_holds_is_there_when_it_is_saved_again(name):
+    def content(data):
+        return json.loads(safetensors.numpy.load(data)["content"].tobytes())
+
+    path = FIXTURES / f"{name}.penname"
+    before, after = content(path.read_bytes()), content(to_bytes(Style.load(path)))
+    assert before.pop("spelling").items() <= after.pop("spelling").items()
+    assert before.items() <= after.items()
+
+
+def test_format_1_as_the_second_release_wrote_it_opens_whole():
+    style = Style.load(FIXTURES / "format-1-of-0.2.penname")
+    assert (len(style.passages), style.learns_spelling, style.tuned) == (8, False, {"some/model": 1.5})
+    assert (style.stand_ins, style.respell("a boat")) == (("A fire wants air and patience.",), "a bo't")
+
+
+def test_format_2_opens_whole():
+    style, shared = (Style.load(FIXTURES / f"format-2{kind}.penname") for kind in ("", "-shareable"))
+    assert (style.sign_off, style.never) == ("Yours,\nSam", ("circle back",))
+    assert style.exchanges == (Exchange("Aye.", "Coming?"), Exchange("Not today.", "", "Say no.", True))
+    assert [edit.passage for edit in style.edits] == [style.passages[-1]] == ["Not today."]
+    assert (shared.passages, shared.excerpts) == ((), ["A fire wants air and patience."])
+    assert shared.counts[" I"] > 0
 
 
 @pytest.mark.parametrize(
@@ -59,7 +89,7 @@ def test_a_damaged_file_is_named(narrator, tmp_path, damage):
 
 def test_a_newer_format_asks_for_an_upgrade(narrator, tmp_path):
     path = narrator.save(tmp_path / "new.penname")
-    path.write_bytes(path.read_bytes().replace(b'"version":"1"', b'"version":"2"'))
+    path.write_bytes(path.read_bytes().replace(b'"version":"2"', b'"version":"3"'))
     with pytest.raises(PennameError, match="upgrade penname"):
         Style.load(path)
 
@@ -109,13 +139,11 @@ def test_a_blend_spells_as_its_heaviest_positive_style(narrator, seafarer):
     assert (-1 * seafarer).respell("on the sea") == "on the sea"
 
 
-def test_corrections_are_kept_for_an_evaluation(examples, tmp_path):
-    from penname.style import with_passages
-
-    (tmp_path / "fix.txt").write_text("boat -> bo't\n")
-    style = Style.from_files(examples / "seafarer.txt", spelling=tmp_path / "fix.txt")
-    loaded = Style.load(style.save(tmp_path / "sea.penname"))
-    assert with_passages(loaded, loaded.passages[:40]).respell("the boat") == "th' bo't"
+def test_a_part_of_the_sample_keeps_the_corrections_and_no_message_of_the_rest():
+    style = Style.load(FIXTURES / "format-1-of-0.2.penname")
+    seen, unseen = (Exchange(f"Dear Ann,\n\n{style.passages[at]}") for at in (0, -1))
+    part = with_passages(replace(style, exchanges=(seen, unseen)), style.passages[:5])
+    assert (part.respell("a boat"), part.exchanges) == ("a bo't", (seen,))
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
@@ -149,6 +177,11 @@ def test_a_tilde_is_the_home_folder(narrator, tmp_path, monkeypatch):
     [
         lambda style: Style.load(None),
         lambda style: style.save(3),
+        lambda style: style.with_never(["a list"]),
+        lambda style: style.with_never(" "),
+        lambda style: style.with_sign_off("x" * 501),
+        lambda style: style.with_edit("Fine.", None),
+        lambda style: style.with_edit("Fine.", "lone \ud800"),
         lambda style: style.respell(b"the"),
         lambda style: style.respell("the", seed=None),
         lambda style: Style.from_texts({"title": "text"}),

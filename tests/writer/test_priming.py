@@ -52,7 +52,7 @@ def test_priming_passages_are_short_and_hold_nothing_private(job, narrator):
     private = " Ask Mr. Quimby on 555-0173, or at zed@example.com."
     one_long_passage = " ".join(text.replace(". ", f".{private} ", 1) for text in narrator.passages)
     passages = shown(job(style=Style.from_texts([one_long_passage])))
-    assert {45 <= len(passage.split()) <= 90 for passage in passages} == {True}
+    assert {25 <= len(passage.split()) <= 90 for passage in passages} == {True}
     assert not any(mark in " ".join(passages) for mark in ("Quimby", "555", "@"))
 
 
@@ -65,12 +65,12 @@ def test_short_messages_are_not_glued_together():
 
 
 def test_a_passage_never_ends_at_a_title():
-    walk = "We walked along the river until the light had gone and the bells began to ring for the evening"
+    walk = "The path ran by the river until the light had gone and the bells began to ring for the evening"
     style = Style.from_texts(
-        [f"{walk}. {walk}, and then home. There we met the good old Mr. Finch at last."] * 2
+        [f"{walk}. {walk}, and then home. There came the good old Mr. Finch at last."] * 2
     )
     assert style.excerpts
-    assert not any("There we met" in passage for passage in style.excerpts)
+    assert not any("There came" in passage for passage in style.excerpts)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 import os
 import shlex
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,13 +13,44 @@ import typer
 from penname.cli import options
 from penname.cli.authors import read_asking
 from penname.cli.dropped import describe_dropped
+from penname.cli.rehearse import rehearsed
+from penname.cli.show import describe_edit, describe_offers
 from penname.errors import SettingError, StyleError
+from penname.support.options import option
 from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
 if TYPE_CHECKING:
     from penname.corpus import Corpus, FileReport
     from penname.style import Style
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """What the user tells a style, beside its sample."""
+
+    sign_off: str | None = option(None, 'How you sign a message. "" removes it.', metavar="TEXT")
+    never: list[str] | None = option(None, "Never write this. Repeat it for more.", metavar="PHRASE")
+    allow: list[str] | None = option(None, "Take this off the never list.", metavar="PHRASE")
+    edit: tuple[str, str] | None = option(
+        None, "Learn from two files: what penname wrote, and what you made of it.", metavar="BEFORE AFTER"
+    )
+    notes: str | None = option(None, "With --edit: the request that it was written from.", metavar="TEXT")
+    forget_edit: int | None = option(None, "Undo this edit of those that `show --edits` lists.", metavar="N")
+    exchanges: bool = option(True, "Keep whole messages of mail or chat, with what they answered.")
+
+    def applied(self, style: "Style") -> "Style":
+        from penname.corpus import read_text_file
+
+        if self.forget_edit is not None:
+            style = style.without_edit(self.forget_edit - 1 if self.forget_edit > 0 else len(style.edits))
+        if self.edit:
+            style = style.with_edit(*map(read_text_file, self.edit), notes=self.notes or "")
+            notice(f"Edit {len(style.edits)}: {describe_edit(style.edits[-1])}")
+        if not self.exchanges:
+            style = replace(style, exchanges=tuple(each for each in style.exchanges if each.edited))
+        style = style if self.sign_off is None else style.with_sign_off(self.sign_off)
+        return style.without_never(*self.allow or ()).with_never(*self.never or ())
 
 
 @options.grouped()
@@ -39,15 +70,17 @@ def learn(
     ] = None,
     spelling: Annotated[bool, typer.Option(help="Learn the author's spellings and typography.")] = True,
     corrections: Annotated[Path | None, typer.Option(help="A file of corrections to the spellings.")] = None,
-    fresh: Annotated[
-        bool,
-        typer.Option("--fresh", help="Keep no corrections, comparison or strength from an earlier style."),
+    fresh: Annotated[bool, typer.Option("--fresh", help="Keep nothing of what you told the style.")] = False,
+    shareable: Annotated[
+        bool, typer.Option("--shareable", help="With -o: write it without its sample, and print all of it.")
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the cleaned text; save nothing.")] = False,
     force: options.Force = False,
     as_json: options.Json = False,
     *,
+    rules: Rules,
     selection: options.Selection,
+    model: options.Model,
 ) -> None:
     """Make a style from a sample, or change a saved one. The style holds the sample's text.
 
@@ -56,21 +89,28 @@ def learn(
     penname learn lines.tsv --where speaker=Todd -o todd.penname
     penname learn chapter4.md --add-to mine
     penname learn mine --corrections fixes.txt
+    penname learn mine --sign-off "Best, Sam" --never "circle back"
+    penname learn mine --edit reply.txt sent.txt
+    penname learn mine --shareable -o voice.penname
     """
     from penname.corpus import EVERYONE, read_sources
     from penname.style import Style, adjusted, name_sources, relearn, revising, saved, saved_style, store
+    from penname.style.profile import profile
 
     if output and name:
         raise SettingError("Cannot save to both --output and --name. Pass one of them.")
     if corrections and not spelling:
         raise SettingError("Cannot use --corrections with --no-spelling. Pass one of them.")
+    if shareable and (dry_run or not output):
+        raise SettingError("Cannot use --shareable but to write a file. Pass -o FILE, and no --dry-run.")
     # The style that is changed, unless a new one is made.
     base = sources[0] if add_to is None and saved.is_style(sources[0]) else add_to
     if not dry_run:
-        check_output(output, [*sources, *(against or ()), corrections, add_to], force=force)
+        read = [*sources, *(against or ()), corrections, add_to, *(rules.edit or ())]
+        check_output(output, read, force=force)
 
     corpus = _read(sources, selection)
-    if not as_json:
+    if not as_json and (dry_run or base != sources[0]):
         # The report is the result, unless the text is.
         (notice if dry_run else say)(_report(corpus.reports))
     if dry_run:
@@ -81,33 +121,59 @@ def learn(
 
     others = read_sources(against, field=selection.field, sender=EVERYONE).passages if against else None
     target = output or (saved.saved_path(name) if name else None)
+
+    def relearned(earlier: "Style | None", sample: "Corpus | Style") -> "Style":
+        kept, source = None if fresh else earlier, name_sources(sources)
+        return relearn(kept, sample.passages, source=source, spelling=spelling, exchanges=sample.exchanges)
+
     with store.locked():
         if base is None:
-            place = target or saved.saved_path(_default_name(sources[0]))
+            place = target or saved.saved_path(saved.as_name(_default_name(sources[0])))
             earlier = None if output else saved_style(place.stem)
             if target is None:
-                _check_name_is_free(place, earlier, corpus.passages)
+                _check_name_is_free(place, earlier and revising.without_edits(earlier), corpus.passages)
             if earlier and corrections:  # new ones take the place of the earlier ones
                 earlier = replace(earlier, corrections="")
-            style = relearn(
-                None if fresh else earlier, corpus.passages, source=name_sources(sources), spelling=spelling
-            )
+            style = relearned(earlier, corpus)
         else:
             style = earlier = Style.load(base)
             if not (place := target or earlier.path):  # type: ignore[assignment]
                 raise StyleError(f"Cannot change {base}: it is not yours. Pass --name to save it as yours.")
             if fresh or not spelling:
-                style = relearn(None if fresh else earlier, earlier.passages, source=base, spelling=spelling)
-            style = revising.add_to(style, corpus.passages)
-        place = adjusted(style, others, corrections).save(place)
+                earlier.check_has_sample()
+                style = relearned(earlier, revising.without_edits(earlier))
+            if add_to is not None:
+                style = revising.add_to(style, corpus.passages, corpus.exchanges)
+        style = adjusted(style, others, corrections)
+        if not shareable:
+            place = (style := rules.applied(style)).save(place)
+    if shareable:  # outside the lock, since a model may have to write
+        return _share(style, rules, model, place)
 
+    if (base is None or add_to) and not output:
+        profile(style)  # into the cache, so that `show` has nothing to wait for
     if add_to and earlier and style.passages == earlier.passages:
         notice(f"{add_to} has all of that text already.")
     if as_json:
         say(_json(corpus.reports, {"path": str(place)}))
     named = place.stem if saved.is_saved(place.stem) and saved.saved_path(place.stem) == place else place
-    notice(f"Saved {place}. It holds the sample's text, so share it only as you would the sample.")
-    notice(f'Try: penname write "Describe a train journey." --style {shlex.quote(str(named))}')
+    notice(f"Saved {place}." + " It holds the sample's text: see --shareable." * (base is None))
+    if rules.edit and (offers := describe_offers(style)):
+        notice(offers)
+    elif base is None:
+        notice(f'Try: penname write "Describe a train journey." --style {shlex.quote(str(named))}')
+
+
+def _share(style: "Style", rules: Rules, model: options.Model, place: Path) -> None:
+    from penname.style import file
+
+    if not (style.is_shareable or style.cleared(style.stand_ins)):
+        style = replace(style, stand_ins=rehearsed(style, model))
+    place = (style := rules.applied(style.shareable())).save(place)
+    held = {key: value for key, value in file.content(vars(style)).items() if value}
+    lines = (f'"{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in held.items())
+    say("{" + ",\n\n".join(lines) + "}")  # JSON, with a paragraph for each key
+    notice(f"Saved {place}. All that it holds is printed above: read it before you publish it.")
 
 
 def _read(sources: list[str], selection: options.Selection) -> "Corpus":
@@ -118,24 +184,21 @@ def _read(sources: list[str], selection: options.Selection) -> "Corpus":
 
     if (source := next(filter(saved.is_style, sources), None)) is None:
         return read_asking(sources, selection)
-    passages = Style.load(source).passages
+    style = Style.load(source)
     if len(sources) > 1:
         raise SettingError(
             f"Cannot learn from the style {source} and from other sources at once. "
             f"Pass those with --add-to {shlex.quote(source)}."
         )
     selection.check_applies(sources)
-    return Corpus(passages, (FileReport(source, count_words(*passages), 0),))
+    reports = (FileReport(source, count_words(*style.passages), 0),)
+    return Corpus(style.passages, reports, exchanges=style.exchanges)
 
 
 def _default_name(source: str) -> str:
     """The first source's own name."""
-    from penname.style import saved
-
-    if source == "-":
-        return "stdin"
     path = source.partition("?")[0] if "://" in source else os.path.abspath(source)
-    return saved.as_name(Path(path).stem.rpartition("@")[2])
+    return "stdin" if source == "-" else Path(path).stem.rpartition("@")[2]
 
 
 def _check_name_is_free(target: Path, earlier: "Style | None", passages: tuple[str, ...]) -> None:

@@ -1,12 +1,15 @@
 """`penname rehearse`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from penname.cli import options
 from penname.errors import ModelError, SettingError
 from penname.support.terminal import notice, say, waiting
+
+if TYPE_CHECKING:
+    from penname.style import Style
 
 
 @options.grouped()
@@ -21,19 +24,25 @@ def rehearse(
     primed. They are printed, so that you can read what will be sent.
     """
     from penname.style import Style
-    from penname.writer.stand_ins import write_stand_ins
 
     opened = Style.load(style)
     if opened.path is None:
         raise SettingError(f"Cannot keep stand-ins with {style}. Save it under a name or as a file first.")
-    writer = model.open()
-    if writer.engine.remote:
-        raise SettingError("Cannot rehearse on a URL, which would be shown the sample. Choose a local model.")
-    with waiting("Writing"):
-        passages = write_stand_ins(opened, writer.write_all)
-    if not passages:
-        raise ModelError(f"{writer.model} wrote nothing that could be kept. Choose a larger chat model.")
+    passages = rehearsed(opened, model)
     if not opened.amend(stand_ins=passages):
         raise SettingError(f"{style} was learned again meanwhile. Run this again.")
     say("\n\n---\n\n".join(passages))
     notice(f"Kept {len(passages)} model-written stand-ins with {style}.")
+
+
+def rehearsed(style: "Style", model: options.Model) -> tuple[str, ...]:
+    from penname.writer.stand_ins import write_stand_ins
+
+    writer = model.open()
+    if writer.engine.remote:
+        raise SettingError("Cannot rehearse on a URL, which would be shown the sample. Choose a local model.")
+    with waiting("Writing"):
+        passages = write_stand_ins(style, writer.write_all)
+    if not passages:
+        raise ModelError(f"{writer.model} wrote nothing that could be kept. Choose a larger chat model.")
+    return passages

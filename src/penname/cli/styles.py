@@ -23,7 +23,7 @@ def styles(
     ] = None,
     purge: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Erase for good the style that --restore would bring back."),
+        typer.Option(metavar="NAME", help="Erase the style that --restore would bring back, and the cache."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -44,7 +44,7 @@ def styles(
         notice("Renamed {} to {}.".format(*rename))
     elif purge is not None:
         store.purge(purge)
-        notice(f"Erased the earlier style named {purge}.")
+        notice(f"Erased the earlier style named {purge}, and emptied the cache.")
     else:
         _list(as_json)
 

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from xxhash import xxh3_128
 
 from penname.engines.local import RowStart
-from penname.support.files import cache_folder, write_cached
+from penname.support.files import cache_path, write_cached
 
 State = TypeVar("State")
 
@@ -103,4 +103,4 @@ class PromptCache(Generic[State]):
 
 
 def _path(key: str) -> Path:
-    return cache_folder() / f"{key}.priming"
+    return cache_path("priming", key, any_code=True)

@@ -54,7 +54,9 @@ def add_style(
             style, reports = from_bytes(uploads[0][1], "the upload"), []
         else:
             corpus = _read(uploads, form)
-            style = relearn(saved_style(form.name), corpus.passages, source="the upload")
+            style = relearn(
+                saved_style(form.name), corpus.passages, source="the upload", exchanges=corpus.exchanges
+            )
             reports = list(corpus.reports)
         if left.done():
             raise given_up()

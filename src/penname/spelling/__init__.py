@@ -1,7 +1,6 @@
 """Learn how an author spells, put their text into plain spelling, and put plain text into theirs."""
 
-from penname.spelling.learning.learn import is_mislearned, learn_spelling
 from penname.spelling.model import Spelling
 from penname.spelling.respeller import Respeller
 
-__all__ = ["Respeller", "Spelling", "is_mislearned", "learn_spelling"]
+__all__ = ["Respeller", "Spelling"]

@@ -1,11 +1,9 @@
 """Compile styles for one tokenizer, and keep the tables: the recently used in memory, and all on disk."""
 
-import hashlib
 import os
 import threading
 import weakref
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -19,7 +17,7 @@ from penname.steering.ngrams import Tables, Vocabulary
 from penname.steering.strength import check_strength
 from penname.steering.table_file import read_tables, size_of, write_tables
 from penname.style import Blend, Style, parts_of
-from penname.support.files import cache_folder
+from penname.support.files import cache_path
 from penname.text.plain_voice import plain_voice
 
 _MEMORY_MB = 256  # unless PENNAME_CACHE_MB says otherwise
@@ -90,16 +88,3 @@ class Compiler:
         return cache_path(
             "safetensors", digest, repr(method), self.vocabulary.fingerprint, plain_voice().digest
         )
-
-
-def cache_path(suffix: str, *inputs: str) -> Path:
-    """Where to keep what this code makes of those inputs."""
-    key = hashlib.sha256(repr([code_digest(), *inputs]).encode()).hexdigest()
-    return cache_folder() / f"{key[:40]}.{suffix}"
-
-
-@cache
-def code_digest() -> str:
-    """Changes with any of penname's code, so that an upgrade never meets a stale cache."""
-    sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

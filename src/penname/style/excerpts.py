@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from penname.spelling import Spelling
+from penname.text.confided import confided_spans, confiding
 from penname.text.dictionary import dictionary
 from penname.text.keyness import ratio
 from penname.text.names import identifying_spans
@@ -58,7 +59,7 @@ def choose_excerpts(sample: Sequence[str], spelling: Spelling) -> list[str]:
 
 def _sentences(passages: list[str]) -> Iterator[_Sentence]:
     whole, at = "\0".join(passages), 0
-    identifying = covered(len(whole), identifying_spans(whole))
+    identifying = covered(len(whole), [*identifying_spans(whole), *confided_spans(whole)])
     for passage in passages:
         for number, text in enumerate(split_sentences(passage)):
             size = max(count_words(text), len(text) // 12)
@@ -80,7 +81,7 @@ def _runs(sentences: list[_Sentence], shortest: int) -> Iterator[_Run]:
             words, text = words_and_marks(text), text.translate(_QUOTES).strip()
             # A reply borrows the subjects of its priming, and takes after one that starts in mid-thought.
             subjects = len(nouns.intersection(words)) / 4 + 1.5 * words.count('"')
-            yield _Run(range(start, end), text, words, 2 * first.opens - subjects)
+            yield _Run(range(start, end), text, words, 2 * first.opens - subjects - confiding(text) / 2)
 
 
 def _worth(passages: list[str]) -> dict[str, float]:

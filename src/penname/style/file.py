@@ -7,20 +7,21 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import safetensors.numpy
-from safetensors import SafetensorError
+import safetensors
 
+from penname.corpus import Exchange
 from penname.errors import StyleError
-from penname.spelling import Spelling, is_mislearned, learn_spelling
+from penname.spelling import Spelling
+from penname.style.edits import Edit
 from penname.support.files import opens_as_safetensors
 from penname.text.plain_voice import shipped_voice
 
 FORMAT = "penname-style"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".penname"
 
 _MAX_BYTES = 1 << 30  # more than a sample and a comparison at their limits
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 Fields = dict[str, Any]  # the stored fields of a Style, by name
 
@@ -41,16 +42,29 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "corrections": str,
     "learns_spelling": bool,
     "stand_ins": _texts,
+    # Format 2 added these.
+    "sign_off": lambda text: _texts([text])[0],
+    "never": _texts,
+    "exchanges": lambda rows: tuple(Exchange._make([*_texts(row[:3]), bool(row[3])]) for row in rows),
+    "edits": lambda rows: tuple(Edit(*_texts(row)) for row in rows),
+    "counts": lambda counts: {piece: min(max(int(uses), 0), _MAX_BYTES) for piece, uses in counts.items()},
 }
 
 
+def content(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """All that a file holds, in its JSON form."""
+    return {key: fields[key] for key in _READERS} | {"spelling": fields["spelling"].to_dict()}
+
+
 def pack(fields: Mapping[str, Any]) -> bytes:
-    content = {key: fields[key] for key in _READERS} | {"spelling": fields["spelling"].to_dict()}
-    body = json.dumps(content, ensure_ascii=False, sort_keys=True).encode()
+    import numpy as np
+    from safetensors.numpy import save
+
+    body = json.dumps(content(fields), ensure_ascii=False, sort_keys=True).encode()
     if len(body) > _MAX_BYTES - 1024:
         raise StyleError(f"Cannot save a style of over {_MAX_BYTES >> 20} MB. Learn it from less text.")
     metadata = {"format": FORMAT, "version": str(VERSION), "sha256": hashlib.sha256(body).hexdigest()}
-    return safetensors.numpy.save({"content": np.frombuffer(body, dtype=np.uint8)}, metadata)
+    return save({"content": np.frombuffer(body, dtype=np.uint8)}, metadata)
 
 
 def unpack(data: bytes, source: str) -> Fields:
@@ -63,18 +77,21 @@ def unpack(data: bytes, source: str) -> Fields:
                 f"Cannot open {source}: it has format {version} and this release reads up to {VERSION}, "
                 "so upgrade penname."
             )
-        body = safetensors.numpy.load(data)["content"].tobytes()
-        content = json.loads(body)
-        fields = {key: read(content[key]) for key, read in _READERS.items() if key in content}
-        if version < 1 or hashlib.sha256(body).hexdigest() != metadata["sha256"] or not fields["passages"]:
+        body = dict(safetensors.deserialize(data))["content"]["data"]
+        stored = json.loads(body)
+        fields = {key: read(stored[key]) for key, read in _READERS.items() if key in stored}
+        is_empty = not (fields["passages"] or fields.get("counts"))
+        if version < 1 or hashlib.sha256(body).hexdigest() != metadata["sha256"] or is_empty:
             raise damaged(source)
-        return fields if "speech" in content["spelling"] else _from_first_release(fields, source)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SafetensorError) as error:
+        return fields if "speech" in stored["spelling"] else _from_first_release(fields, source)
+    except (*_MALFORMED, safetensors.SafetensorError) as error:
         raise damaged(source) from error
 
 
 def _from_first_release(fields: Fields, source: str) -> Fields:
     """Release 0.1, which stored no "speech", learned some samples wrongly. Those are learned again."""
+    from penname.spelling.learning.learn import is_mislearned, learn_spelling
+
     spelling, passages = fields["spelling"], fields["passages"]
     if is_mislearned(spelling, passages):
         spelling = learn_spelling(passages, language=fields["language"], plain=shipped_voice().passages)

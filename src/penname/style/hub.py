@@ -25,16 +25,14 @@ def download(address: str) -> Path:
         return Path(HfApi().hf_hub_download(parts["repo"], _checked(filename), revision=parts["revision"]))
 
 
-def upload(data: bytes, repo_id: str, *, filename: str, private: bool, token: str | None) -> str:
+def upload(data: bytes, repo_id: str, filename: str, private: bool, token: str | None, *, whole: bool) -> str:
     """Commit a style file to a repository, which is made if need be, and return the file's address."""
     with _explained(f"Cannot upload to {repo_id}"):
         _checked(filename)
-        readers = "whoever is given access to that repository" if private else "anyone"
-        # Before anything is sent, so that a caller who turns warnings into errors sends nothing.
-        warnings.warn(
-            f"A style file holds its whole sample. It goes to {repo_id}, where {readers} can read it.",
-            stacklevel=3,
-        )
+        if whole:  # before anything is sent, so that a caller who turns warnings into errors sends nothing
+            readers = "whoever is given access to that repository" if private else "anyone"
+            warning = f"This style holds its whole sample. It goes to {repo_id}, where {readers} can read it."
+            warnings.warn(warning, stacklevel=3)
         api = HfApi(token=token)
         repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
         if private and not api.model_info(repo_id).private:

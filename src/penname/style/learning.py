@@ -1,10 +1,11 @@
 """Work out a style's settings from its sample."""
 
 import logging
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 
 from penname.errors import SampleError
-from penname.spelling import Spelling, learn_spelling
+from penname.spelling import Spelling
 from penname.style.file import Fields
 from penname.text.language import detect_language
 from penname.text.plain_voice import shipped_voice
@@ -13,7 +14,7 @@ from penname.text.words import count_words
 MIN_WORDS = 50
 ENOUGH_WORDS = 2000
 MOST_CHARACTERS = 6_000_000  # about a million words: no more of a text is studied
-_LONGEST_PIECE = 20_000  # characters
+_PIECE = re.compile(r"(?s).{1,20000}(?:\Z| )|.{20000}")  # a passage, or a part of a very long one
 
 log = logging.getLogger("penname")
 
@@ -24,6 +25,8 @@ def learn_fields(passages: Sequence[str], source: str, spelling: bool) -> Fields
     language = detect_language(studied)
     learned = Spelling()
     if spelling:
+        from penname.spelling.learning.learn import learn_spelling
+
         plain = shipped_voice().passages if language == "en" else ()
         learned = learn_spelling(studied, language=language, plain=plain)
     return {
@@ -41,23 +44,12 @@ def studied_part(passages: Sequence[str]) -> tuple[str, ...]:
     if total <= MOST_CHARACTERS:
         return tuple(passages)
     part, passed, taken = [], 0, 0
-    for piece in _pieces(passages):
+    for piece in (piece.rstrip() for passage in passages for piece in _PIECE.findall(passage)):
         if taken * total <= passed * MOST_CHARACTERS:
             part.append(piece)
             taken += len(piece)
         passed += len(piece)
     return tuple(part)
-
-
-def _pieces(passages: Sequence[str]) -> Iterator[str]:
-    """The passages, with a very long one cut at spaces."""
-    for passage in passages:
-        start = 0
-        while len(passage) - start > _LONGEST_PIECE:
-            end = passage.rfind(" ", start, start + _LONGEST_PIECE) + 1 or start + _LONGEST_PIECE
-            yield passage[start:end].rstrip()
-            start = end
-        yield passage[start:]
 
 
 def _check_size(passages: Sequence[str], source: str) -> None:

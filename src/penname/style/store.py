@@ -6,20 +6,32 @@ import logging
 import os
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from penname.errors import StyleError
 from penname.style import file, saved
-from penname.support.files import data_folder, make_private_folder, remove_drafts, styles_folder, write_atomic
+from penname.support.files import (
+    data_folder,
+    empty_cache,
+    make_private_folder,
+    remove_drafts,
+    styles_folder,
+    write_atomic,
+)
 
 log = logging.getLogger("penname")
 
 _WAITING = ".waiting"
-_lock_at = cache(FileLock)  # one object a path, so that a thread may take it again
+
+
+@cache
+def _lock_at(path: Path, process: int) -> contextlib.AbstractContextManager:
+    """One object a path, so that a thread may take it again. A forked process gets its own."""
+    from filelock import FileLock
+
+    return FileLock(path, mode=0o600)
 
 
 @contextlib.contextmanager
@@ -29,7 +41,7 @@ def locked() -> Iterator[None]:
         # Without a data folder to write in there are no saved names to guard, and a file can still be saved.
         with contextlib.suppress(OSError):
             make_private_folder(data_folder())
-            stack.enter_context(_lock_at(data_folder() / "styles.lock", mode=0o600))
+            stack.enter_context(_lock_at(data_folder() / "styles.lock", os.getpid()))
         yield
 
 
@@ -80,11 +92,20 @@ def restore(name: str) -> bool:
         return True
 
 
-def purge(name: str) -> None:
-    """Erase the style that is kept for `restore`."""
-    with _changing("purge", name) as (_, previous):
-        _check_kept("purge", previous)
-        previous.unlink()
+def purge(name: str, *, saved_too: bool = False) -> None:
+    """Erase the style that is kept for `restore`, and the cache.
+
+    All of the cache goes, since a blend, a part of the sample or an older version has left files there too.
+    """
+    with _changing("purge", name) as (path, previous):
+        _check_kept("purge", path if saved_too and not previous.is_file() else previous)
+        empty_cache()  # first, so that the command can be run again if this fails
+        killed_saves = styles_folder().glob(f".{'[0-9a-f]' * 16}.tmp")  # as release 0.1 left them
+        for each in (previous, *[path] * saved_too, *killed_saves):
+            each.unlink(missing_ok=True)
+
+
+erase = partial(purge, saved_too=True)  # `delete` and `purge` at once
 
 
 def rename(name: str, new_name: str) -> None:
@@ -96,8 +117,12 @@ def rename(name: str, new_name: str) -> None:
             raise StyleError(
                 f"Cannot rename {name} to {new_name}: that name is taken. Choose another, or delete it first."
             )
+        if previous.exists() and its_previous.exists() and not previous.samefile(its_previous):
+            raise StyleError(
+                f"Cannot rename {name} to {new_name}: an earlier style is kept under each name. --purge one."
+            )
         _move(path, target)
-        if previous.exists() and not its_previous.exists():
+        if previous.exists():
             _move(previous, its_previous)
 
 

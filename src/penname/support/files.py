@@ -1,10 +1,13 @@
 """Where penname keeps things, and how it writes them."""
 
 import contextlib
+import hashlib
 import os
 import re
 import secrets
 import time
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -15,6 +18,8 @@ CACHE_BYTES = 4 << 30
 DRAFT_SECONDS = 60  # a draft that has not grown for so long belongs to a process that was killed
 
 _DRAFT = re.compile(r"penname-[0-9a-f]{16}\.unfinished")
+# The cache's folder may hold other programs' files. Earlier releases named theirs in the second way.
+_CACHED = re.compile(r"penname-[0-9a-f]{40}\.\w+|[0-9a-f]{40}\.(?:safetensors|priming|excerpts|paraphrases)")
 
 
 def data_folder() -> Path:
@@ -28,7 +33,7 @@ def styles_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """Compiled tables: safe to delete."""
+    """What is worked out from samples and models: safe to delete."""
     home = os.environ.get("PENNAME_HOME")
     return _closed(Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("penname"))
 
@@ -75,16 +80,53 @@ def write_atomic(path: str | os.PathLike[str], content: bytes | str, *, private:
         ) from error
 
 
+def cache_path(kind: str, *inputs: str, any_code: bool = False) -> Path:
+    """Where to keep what this code, or `any_code`, makes of those inputs. To ask counts as a use."""
+    key = hashlib.sha256(repr([any_code or _code_digest(), *inputs]).encode()).hexdigest()
+    path = cache_folder() / f"penname-{key[:40]}.{kind}"
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    return path
+
+
 def write_cached(path: Path, content: bytes) -> None:
-    """Add a file to the cache, and drop the oldest past CACHE_BYTES. A failure only costs time."""
+    """Write a `cache_path`, and drop the least recently used past CACHE_BYTES. A failure only costs time."""
     with contextlib.suppress(PennameError, OSError):
         write_atomic(path, content, private=True)
-        files = [(entry.stat(), entry.path) for entry in os.scandir(path.parent) if entry.is_file()]
         used = 0
-        for status, each in sorted(files, key=lambda file: -file[0].st_mtime):
-            used += status.st_size
-            if used > CACHE_BYTES and each != str(path):
+        for each in sorted(_cached_files(), key=lambda entry: -entry.stat().st_mtime_ns):
+            used += each.stat().st_size
+            if used > CACHE_BYTES and each.name != path.name:
                 os.unlink(each)
+
+
+def cached(path: Path, make: Callable[[], bytes]) -> bytes:
+    """What is kept at a `cache_path`. It is made if it is missing or damaged."""
+    with contextlib.suppress(OSError):
+        checksum, _, content = path.read_bytes().partition(b"\n")
+        if checksum == hashlib.sha256(content).hexdigest().encode():
+            return content
+    content = make()
+    write_cached(path, hashlib.sha256(content).hexdigest().encode() + b"\n" + content)
+    return content
+
+
+def empty_cache() -> None:
+    remove_drafts(cache_folder(), older_than=0)
+    for each in _cached_files():
+        Path(each).unlink(missing_ok=True)
+
+
+def _cached_files() -> list[os.DirEntry[str]]:
+    entries = os.scandir(cache_folder()) if cache_folder().is_dir() else ()
+    return [each for each in entries if _CACHED.fullmatch(each.name) and each.is_file()]
+
+
+@cache
+def _code_digest() -> str:
+    """Changes with any of penname's code, so that an upgrade never meets a stale cache."""
+    sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
 def remove_drafts(folder: Path, *, older_than: float = DRAFT_SECONDS) -> None:

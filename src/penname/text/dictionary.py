@@ -71,6 +71,7 @@ class Dictionary:
     rare: frozenset[str]
     nouns: frozenset[str]  # mostly nouns, and so subjects: "sister", "code"
     names: frozenset[str]  # of people and places; some are words too, such as "rose"
+    manner: frozenset[str]  # grammar, slang and other words that name no subject
 
     def entry(self, word: str) -> str | None:
         """The listed word that `word` is, or is made from. None if it is no English word, or only a name."""
@@ -89,5 +90,5 @@ def dictionary() -> Dictionary:
     lists = {name: _words(words) for name, words in json.loads(gzip.decompress(packed)).items()}
     manner = GRAMMAR | COLOURFUL | _NO_SUBJECT
     return Dictionary(
-        lists["everyday"] | manner, lists["rare"], lists["nouns"] - manner, lists["names"] - manner
+        lists["everyday"] | manner, lists["rare"], lists["nouns"] - manner, lists["names"] - manner, manner
     )

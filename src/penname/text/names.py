@@ -7,19 +7,28 @@ In all of them a newline or a NUL ends a line, and the spans are in order and do
 import re
 from collections import Counter
 
+from penname.text.confided import confided_words
 from penname.text.dictionary import GRAMMAR, dictionary
 from penname.text.language import detect_language
-from penname.text.ordinary import plain_voice_uses, unusual_words
+from penname.text.numbers import NUMBER_WORDS
+from penname.text.ordinary import frequencies, plain_voice_uses, unusual_words
 from penname.text.spans import Span, merged
 from penname.text.words import LETTERS, WORD, spelled_words
 
 # Any run without spaces that holds a digit, an @ or a web address. A list's "1." is style, and stays.
+# Also the numbers that no single word gives away.
 _ADDRESS = re.compile(
     r"(?<![^\s\0])(?!(?<=\n)\d\d?[.)] )"
     r"(?=[^\s\0]*?(?:[\d@]|://|www\.|\.(?:com|org|net|edu|gov|io|co|uk|de)\b))"
     r"[^\s\0]*[^\s\0.,;:!?\"')]"
+    rf"|\b[Oo]ne(?=[ ,-]+(?:one|oh|{'|'.join(NUMBER_WORDS)})\b)|[〇零一二三四五六七八九十百千万]{{2,}}"
 )
 _CAPITALISED = re.compile(r"\b(?:(?:Mrs?|Ms|Dr|St|Prof)\.|[^\W\d_a-z][^\W\d_]*(?:['’]s\b)?)")
+# German gives every noun a capital. What often follows a determiner, with or without adjectives, is no name.
+_GERMAN_NOUN = re.compile(
+    r"\b(?i:d(?:er|ie|as|e[mns])|[iav]o?m|zu[mr]|[ai]ns|(?:[kmds]?ein|ihr|unser|dies|jed|all)(?:e[mnrs]?)?)"
+    rf"(?: [a-zäöüß]+e[mnrs]?){{0,2}} (?!Herrn?\b|Frau\b)({LETTERS})"
+)
 _LINE = re.compile(r"[^\n\0]+")
 _CONTENT = rf"(?!(?:{'|'.join(sorted(GRAMMAR))})\b)[a-z'’]+"
 # What ordinary words name when they stand in these places. The last group that matches is the span.
@@ -38,8 +47,8 @@ _TELLING = re.compile(
 
 
 def private_spans(text: str) -> list[Span]:
-    """What is never pushed or listed: all that is identifying, and rare words."""
-    return _spans(text, rare=True)
+    """What is never pushed or listed: all that is identifying, rare words, and those that confide."""
+    return merged([*_spans(text, rare=True), *confided_words(text)])
 
 
 def identifying_spans(text: str) -> list[Span]:
@@ -49,15 +58,19 @@ def identifying_spans(text: str) -> list[Span]:
 
 def _spans(text: str, *, rare: bool) -> list[Span]:
     uses = Counter(map(str.lower, spelled_words(text)))
-    unusual = unusual_words(uses, detect_language(_LINE.findall(text)))
+    language = detect_language(_LINE.findall(text))
+    unusual = unusual_words(uses, language, cased=bool(re.search(r"[a-z] [A-Z]", text)))
     hidden = unusual.unknown | unusual.rare if rare else unusual.unknown
     words = [word.span() for word in re.finditer(WORD, text) if word[0].lower().replace("’", "'") in hidden]
     told = [found.span(found.lastindex or 0) for found in _TELLING.finditer(text)]
-    return merged([*words, *told, *map(re.Match.span, _ADDRESS.finditer(text)), *name_spans(text)])
+    return merged([*words, *told, *map(re.Match.span, _ADDRESS.finditer(text)), *name_spans(text, language)])
 
 
-def name_spans(text: str) -> list[Span]:
+def name_spans(text: str, language: str = "en") -> list[Span]:
     """Names by their capitals alone. Where any word may have one, the word's other uses decide."""
+    uses = Counter(re.findall(LETTERS, text))
+    determined = Counter(_GERMAN_NOUN.findall(text) if language == "de" else ())
+    nouns = {word for word, times in determined.items() if 3 * times >= uses[word]}
     found = []  # (start, end, word, whether its place explains the capital)
     for line in _LINE.finditer(text):
         matches = [m for m in _CAPITALISED.finditer(text, *line.span()) if m.group()[0].isupper()]
@@ -66,11 +79,10 @@ def name_spans(text: str) -> list[Span]:
             start = match.start()
             before = text[max(start - 2, 0) : start]
             inside = before[1:] == " " and (before[0].isalnum() or before[0] in ",;")
-            if match.group() not in ("I", "O"):
+            if match.group() not in ("I", "O", "Sie", "Ihnen") and match.group() not in nouns:
                 word = match.group().lower().removesuffix("'s").removesuffix("’s")
                 found.append((start, match.end(), word, titled or not inside))
 
-    uses = Counter(re.findall(LETTERS, text))
     as_name = Counter(word for _, _, word, explained in found if not explained)
     as_capital = Counter(word for _, _, word, _ in found)
     english, plain = dictionary(), plain_voice_uses()
@@ -79,6 +91,7 @@ def name_spans(text: str) -> list[Span]:
         if as_name[word] > uses[word] and 10 * as_name[word] > as_capital[word]:
             return True
         common = plain[word] or (word not in english.names and english.entry(word))
+        common = common if language == "en" else word.casefold() in frequencies(language)
         return not common and 10 * uses[word] < as_capital[word]
 
     names = {word for word in as_capital if is_name(word)}

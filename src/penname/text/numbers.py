@@ -38,6 +38,7 @@ _NUMBER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _VAGUE = {"one", "first", "second"}
+NUMBER_WORDS = frozenset(f"{_CARDINALS} {_ORDINALS} hundred thousand million billion".split()) - _VAGUE
 _LONGEST_FIGURE = 24  # characters; a longer one is a code, and is compared as it is written
 
 

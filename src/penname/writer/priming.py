@@ -4,9 +4,8 @@ import json
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
-from penname.steering.compiler import cache_path
 from penname.style import Style
-from penname.support.files import write_cached
+from penname.support.files import cache_path, write_cached
 from penname.text.subjects import rarest_words
 from penname.writer.plan import Plan
 from penname.writer.request import Example

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from penname.engines.options import Sampling
 from penname.errors import PennameError
 from penname.style import Style
-from penname.text.names import identifying_spans
 from penname.text.sentences import split_sentences
 from penname.text.words import count_words
 from penname.writer.borrowing import Shown
@@ -28,7 +27,6 @@ _REQUESTS = (
 )
 _TOKENS = 96
 _LEAST_WORDS = 20
-_COPIED_RUN = 7  # words
 
 log = logging.getLogger("penname")
 
@@ -46,18 +44,10 @@ def write_stand_ins(style: Style, write_all: WriteAll) -> tuple[str, ...]:
         sentences = list(split_sentences(output.plain_text.strip()))
         whole = sentences if output.finish_reason == "stop" else sentences[:-1] or sentences
         shown = Shown(style.excerpts, request)
-        kept = [
-            each for each in whole if style.copies.longest(each) < _COPIED_RUN and not _names(style, each)
-        ]
-        text = "".join(kept).strip()
+        text = "".join(style.cleared(["".join(whole)]))
         if count_words(text) >= _LEAST_WORDS and not shown.borrowed_by(text):
             passages.append(text)
     return tuple(passages)
-
-
-def _names(style: Style, sentence: str) -> bool:
-    """Whether it holds a name or a number that the sample does too."""
-    return any(style.copies.longest(sentence[start:end]) for start, end in identifying_spans(sentence))
 
 
 class StandIns:
@@ -70,7 +60,7 @@ class StandIns:
     def of(self, style: Style, write_all: WriteAll | None) -> tuple[str, ...]:
         """With no `write_all`, there is no model that may see the sample."""
         if style.stand_ins or style.digest in self._written:
-            return style.stand_ins or self._written[style.digest]
+            return style.cleared(style.stand_ins) or self._written.get(style.digest, ())
         if write_all is None:
             self._written[style.digest] = ()
             log.warning(

@@ -24,6 +24,15 @@ def comparison(style: Style, facts: TokenFacts) -> np.ndarray | None:
     return facts.without_private(facts.paragraphs(plain or style.plain_passages))
 
 
+def shared_counts(counts: dict[str, int], usual: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
+    """Token counts from a shareable style's. A token that they say nothing of is as common as `usual`."""
+    encoded = zip(vocabulary.encode(list(counts)), counts.values(), strict=True)
+    known = {ids[0]: uses for ids, uses in encoded if len(ids) == 1}
+    own = usual * max(sum(known.values()), 1) / max(usual[list(known)].sum(), 1)
+    own[list(known)] = list(known.values())
+    return own
+
+
 def listed_counts(language: str, own: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
     """Token counts for a large plain text of the language, from its word frequencies.
 

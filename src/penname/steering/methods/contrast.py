@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from penname.steering.methods.base import Method, Stages
-from penname.steering.methods.comparison import comparison, listed_counts
+from penname.steering.methods.comparison import comparison, listed_counts, shared_counts
 from penname.steering.methods.token_facts import TokenFacts
 from penname.steering.methods.topics import style_shares
 from penname.steering.ngrams import (
@@ -71,6 +71,8 @@ class Contrast(Method):
             usual = listed_counts(style.language, own, vocabulary)
         else:
             usual = count(plain, 1).dense(vocabulary.size)
+        if style.is_shareable:
+            own = shared_counts(style.counts, usual, vocabulary)
         size = min(own.sum(), usual.sum(), LARGEST)
         rates, usual_rates = own / max(own.sum(), 1), usual / max(usual.sum(), 1)
         unigrams = np.log((rates * size + PRIOR) / (usual_rates * size + PRIOR))
@@ -84,7 +86,7 @@ class Contrast(Method):
             return (d.clip(LOWEST, HIGHEST) * np.where(d > 0, up[tokens], down[tokens])).astype(np.float32)
 
         orders: list[Rows] = []
-        if plain is not None:
+        if plain is not None and not style.is_shareable:
             model = _PlainModel((usual + 1 / vocabulary.size) / (usual.sum() + 1), unigrams)
             for order, weight in enumerate(WEIGHTS, start=2):
                 rows = model.contrast(sample, count(sample, order), count(plain, order), rates)

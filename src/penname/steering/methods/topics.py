@@ -37,7 +37,7 @@ def style_shares(stream: np.ndarray, kinds: "WordKinds") -> np.ndarray:
 
     places = np.argsort(tokens, kind="stable")
     again = (np.diff(tokens[places]) == 0) & (np.diff(places) <= NEAR)
-    chance = 1 - np.exp(-NEAR * uses / len(tokens))
+    chance = 1 - np.exp(-NEAR * uses / max(len(tokens), 1))
     clumped = (share(places[:-1][again]) - chance).clip(min=0) / np.maximum(1 - chance, 0.3)
 
     subject = np.maximum(clumped / CLUMPED, nounlike / NOUNLIKE).clip(max=1) * kinds.open_class

@@ -1,15 +1,16 @@
 """What marks a style, in words that a person can read. No model and no tokenizer take part."""
 
+import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from penname.errors import SettingError
 from penname.spelling import Spelling
 from penname.style import Style
-from penname.style.profile.distance import distance
 from penname.style.profile.lengths import Lengths, lengths
 from penname.style.profile.marks import Mark, avoided, favoured, punctuation
-from penname.style.profile.tally import Tally, tally_language, tally_text
+from penname.style.profile.tally import Tally, tally_language, tally_text, tally_voice
+from penname.support.files import cache_path, cached
 from penname.text.plain_voice import plain_voice
 from penname.text.words import count_words
 
@@ -48,28 +49,44 @@ def profile(style: Style, against: Style | None = None, *, other_name: str | Non
     for each in (style, style if against is None else against):
         if not isinstance(each, Style):
             raise SettingError(f"Cannot show {each!r:.80}. Pass one style, not a blend or a name.")
-    own = _tally(style)
-    plain = tally_text(plain_voice().passages) if style.language == "en" else tally_language(style.language)
-    compared_with, usual = _comparison(style, against, plain)
+    inputs = (style.digest, against.digest if against else "", plain_voice().digest)
+    found = json.loads(cached(cache_path("profile", *inputs), lambda: _compared(style, against)))
     return Profile(
-        word_count=count_words(*style.passages),
-        passage_count=len(style.passages),
+        word_count=count_words(*(style.passages or style.studied)),
+        passage_count=len(style.passages or style.studied),
         language=style.language,
-        compared_with=other_name or compared_with,
-        distance=distance(own, plain, style.language),
-        distance_between=None if usual is plain else distance(own, usual, style.language),
-        words=favoured(own.words, usual.words),
-        phrases=favoured(own.phrases, usual.phrases),
-        openers=favoured(own.openers, usual.openers),
-        punctuation=punctuation(own.marks, usual.marks),
-        avoids=avoided(own.words, usual.words),
-        avoids_phrases=avoided(own.phrases, usual.phrases),
+        compared_with=other_name or found["compared_with"],
         spellings=style.spellings,
         rules=style.spelling.rules,
         typography=_typography(style.spelling),
-        sentences=lengths(own.lengths),
-        usual_sentences=lengths(usual.lengths),
+        **found["distances"],
+        **{kind: [Mark(**mark) for mark in marks] for kind, marks in found["marks"].items()},
+        **{whose: each and Lengths(**each) for whose, each in found["lengths"].items()},
     )
+
+
+def _compared(style: Style, against: Style | None) -> bytes:
+    """The part of a profile that takes time, as JSON."""
+    from penname.style.profile.distance import distance
+
+    own, english = _tally(style), style.language == "en"
+    plain = tally_voice(plain_voice()) if english else tally_language(style.language)
+    compared_with, usual = _comparison(style, against, plain)
+    between = None if usual is plain else distance(own, usual, style.language)
+    marks = {
+        kind: favoured(getattr(own, kind), getattr(usual, kind)) for kind in ("words", "phrases", "openers")
+    }
+    marks |= {
+        "avoids": avoided(own.words, usual.words),
+        "avoids_phrases": avoided(own.phrases, usual.phrases),
+    }
+    found = {
+        "compared_with": compared_with,
+        "distances": {"distance": distance(own, plain, style.language), "distance_between": between},
+        "marks": marks | {"punctuation": punctuation(own.marks, usual.marks)},
+        "lengths": {"sentences": lengths(own.lengths), "usual_sentences": lengths(usual.lengths)},
+    }
+    return json.dumps(found, default=asdict).encode()
 
 
 def _tally(style: Style) -> Tally:

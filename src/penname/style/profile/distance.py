@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from penname.style.profile.tally import Counts, Tally, tally_language
+from penname.style.profile.tally import Tally, tally_language
 
 _COMMONEST = 150  # words, so common in the language that they say little about the subject
 _BLOCK = 300  # words; a longer passage is cut up, so that there are blocks to compare
@@ -22,12 +22,9 @@ def distance(one: Tally, other: Tally, language: str) -> float | None:
         return None
     words = [word for word, _ in listed.every.most_common(_COMMONEST)]
     (p, p_variance), (q, q_variance) = _estimate(one, words), _estimate(other, words)
-    total = (((p - q) ** 2 - p_variance - q_variance) / _shares(listed, words)).sum()
+    usual = np.array([listed.every[word] for word in words]) / listed.size
+    total = (((p - q) ** 2 - p_variance - q_variance) / usual).sum()
     return round(100 * math.sqrt(max(total, 0)), 1)
-
-
-def _shares(counts: Counts, words: list[str]) -> np.ndarray:
-    return np.array([counts.every[word] for word in words]) / counts.size
 
 
 def _estimate(tally: Tally, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -35,7 +32,7 @@ def _estimate(tally: Tally, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
     size = max(min(_BLOCK, int(tally.words.size) // 4), 1)
     blocks = [Counter(each[at : at + size]) for each in tally.written for at in range(0, len(each), size)]
     if len(blocks) < 2:
-        return _shares(tally.words, words), np.zeros(len(words))
+        return np.array([tally.words.every[word] for word in words]) / tally.words.size, np.zeros(len(words))
     uses = np.array([[block.get(word, 0) for word in words] for block in blocks])
     sizes = np.array([block.total() for block in blocks])
     shares = uses.sum(axis=0) / sizes.sum()

@@ -8,7 +8,6 @@ from penname.text.keyness import keyness, ratio
 
 PER = 10_000  # rates are for this many words
 _MOST = 25
-_LEAST_USES = 3
 
 
 @dataclass(frozen=True)
@@ -21,17 +20,17 @@ class Mark:
 
 
 def favoured(own: Counts, usual: Counts) -> list[Mark]:
-    return [_mark(key, _shown(key, own), own, usual) for key in _telling(own, usual)]
+    return [_mark(key, own.shown, own, usual) for key in _telling(own, usual)]
 
 
 def avoided(own: Counts, usual: Counts) -> list[Mark]:
-    return [_mark(key, _shown(key, usual), own, usual) for key in _telling(usual, own) if own.size]
+    return [_mark(key, usual.shown, own, usual) for key in _telling(usual, own) if own.size]
 
 
 def punctuation(own: Counts, usual: Counts) -> list[Mark]:
     """Every mark that either text uses, the most favoured first."""
     used = [key for key in own.every if own.size and (own.every[key] or usual.every[key])]
-    return sorted((_mark(key, key, own, usual) for key in used), key=lambda mark: -(mark.ratio or mark.rate))
+    return sorted((_mark(key, {}, own, usual) for key in used), key=lambda mark: -(mark.ratio or mark.rate))
 
 
 def _telling(more: Counts, less: Counts) -> list[str]:
@@ -39,7 +38,7 @@ def _telling(more: Counts, less: Counts) -> list[str]:
     scores = {
         key: keyness(uses, more.size, less.every[key], less.size) * len(key.split())
         for key, uses in more.public.items()
-        if uses >= _LEAST_USES and not (less.listed and "-" in key)
+        if not (less.listed and "-" in key)
     }
     chosen: list[str] = []
     for key in sorted(scores, key=lambda key: (-scores[key], key)):
@@ -56,14 +55,10 @@ def _overlap(phrase: str, other: str) -> bool:
     return any(f" {first} {second} " in f" {other} " for first, second in pairwise(words))
 
 
-def _shown(key: str, counts: Counts) -> str:
-    return " ".join(counts.shown.get(word, word) for word in key.split())
-
-
-def _mark(key: str, text: str, own: Counts, usual: Counts) -> Mark:
+def _mark(key: str, shown: dict[str, str], own: Counts, usual: Counts) -> Mark:
     uses, usual_uses = own.every[key], usual.every[key]
     return Mark(
-        text=text,
+        text=" ".join(shown.get(word, word) for word in key.split()),
         count=uses,
         rate=round(PER * uses / own.size, 2),
         usual=round(PER * usual_uses / usual.size, 2) if usual.size else None,

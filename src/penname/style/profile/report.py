@@ -1,10 +1,11 @@
-"""Lay a profile out for a terminal, or as a page with plots."""
+"""Lay a profile out for a terminal, as a page with plots, or as instructions for an assistant."""
 
 import textwrap
 from collections.abc import Iterable
 
 from markupsafe import Markup
 
+from penname.style import Style
 from penname.style.profile import Lengths, Mark, Profile
 from penname.support import pages
 
@@ -52,6 +53,43 @@ def as_html(profile: Profile, name: str) -> str:
         rows = [(plain, ", ".join(forms)) for plain, forms in profile.spellings.items()]
         blocks.append(pages.table(("Plain", "Written"), rows))
     return pages.page(f"What marks {name}", *blocks, subtitle=_summary(profile))
+
+
+def as_instructions(found: Profile, style: Style) -> str:
+    """What `show` lists, the user's own rules, and the stand-ins. It holds no passage of the sample."""
+    lengths = found.sentences
+    marks = [mark for mark in found.punctuation if mark.ratio]
+    spellings = [f'"{forms[0]}" for "{plain}"' for plain, forms in found.spellings.items()]
+    rules = {
+        "Write sentences of about": lengths and f"{lengths.median:.0f} words",
+        "Where they fit, favour the words": _quoted(found.words),
+        "Where they fit, favour the phrases": _quoted(found.phrases),
+        "Often open a sentence with": _quoted(found.openers),
+        "Write these less often than you would:": _quoted(found.avoids[:10] + found.avoids_phrases),
+        "Use these marks freely:": ", ".join(mark.text for mark in marks if (mark.ratio or 1) >= 2),
+        "Use these marks seldom:": ", ".join(mark.text for mark in marks if (mark.ratio or 1) <= 1 / 2),
+        "Write": ", ".join(spellings[: 2 * _LISTED]),
+        "Spell other words by these rules:": ", ".join(found.rules),
+        "Use": ", ".join(found.typography),
+        "Never write": ", ".join(f'"{phrase}"' for phrase in style.never),
+        "Sign a message with": style.sign_off and f'"{style.sign_off}"',
+    }
+    lines = [
+        "Write every reply in my voice. Say what I ask you to say, and add nothing: meaning comes first.",
+        "",
+        *(f"- {rule} {value}." for rule, value in rules.items() if value),
+    ]
+    if passages := style.cleared(style.stand_ins):
+        lines += [
+            "",
+            "These model-written passages are in my voice. Take their manner, never their subjects.",
+        ]
+        lines += [f"\n<example>\n{style.respell(passage)}\n</example>" for passage in passages]
+    return "\n".join(lines)
+
+
+def _quoted(marks: Iterable[Mark]) -> str:
+    return ", ".join([f'"{mark.text}"' for mark in marks][:_LISTED])
 
 
 def _summary(profile: Profile) -> str:

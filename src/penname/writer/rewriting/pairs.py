@@ -12,9 +12,8 @@ from typing import Protocol
 
 from penname.engines.base import Engine
 from penname.engines.options import Sampling
-from penname.steering.compiler import cache_path
 from penname.style import Style
-from penname.support.files import write_cached
+from penname.support.files import cache_path, write_cached
 from penname.text.sentences import split_sentences
 from penname.text.words import count_words
 from penname.writer.output import Output
