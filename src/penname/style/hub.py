@@ -72,10 +72,7 @@ def _cause(error: Exception) -> str:
     if isinstance(error, HFValidationError):
         return f"{first_line(error)}. Name a repository as user/repo, and a file as name.penname."
     if status in (401, 403, 404):
-        return (
-            "the Hub has no such repository or file open to you. "
-            "Check the name, and run `hf auth login` with a token that has access."
-        )
+        return "the Hub has no such repository or file open to you. Check the name, and run `hf auth login`."
     if status:
         return f"the Hub answered with error {status}. Try again later."
     if isinstance(error, LocalEntryNotFoundError):

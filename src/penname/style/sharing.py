@@ -88,4 +88,4 @@ def _only(spelling: Spelling, secret: set[str]) -> Spelling:
     ]
     lists = {name: getattr(spelling, name) - gone for name in ("kept", "ordinary", "ambiguous", "unread")}
     speech = spelling.speech and _only(spelling.speech, secret)
-    return replace(spelling, pairs=pairs, carried=tuple(rules), speech=speech, **lists)  # type: ignore[arg-type]
+    return replace(spelling, pairs=pairs, carried=tuple(rules), speech=speech, **lists)

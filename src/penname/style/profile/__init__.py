@@ -51,6 +51,8 @@ def profile(style: Style, against: Style | None = None, *, other_name: str | Non
             raise SettingError(f"Cannot show {each!r:.80}. Pass one style, not a blend or a name.")
     inputs = (style.digest, against.digest if against else "", plain_voice().digest)
     found = json.loads(cached(cache_path("profile", *inputs), lambda: _compared(style, against)))
+    parts = found["distances"] | {key: each and Lengths(**each) for key, each in found["lengths"].items()}
+    parts |= {kind: [Mark(**mark) for mark in marks] for kind, marks in found["marks"].items()}
     return Profile(
         word_count=count_words(*(style.passages or style.studied)),
         passage_count=len(style.passages or style.studied),
@@ -59,9 +61,7 @@ def profile(style: Style, against: Style | None = None, *, other_name: str | Non
         spellings=style.spellings,
         rules=style.spelling.rules,
         typography=_typography(style.spelling),
-        **found["distances"],
-        **{kind: [Mark(**mark) for mark in marks] for kind, marks in found["marks"].items()},
-        **{whose: each and Lengths(**each) for whose, each in found["lengths"].items()},
+        **parts,
     )
 
 

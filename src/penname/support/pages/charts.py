@@ -9,22 +9,24 @@ from markupsafe import Markup
 from penname.support.pages.blocks import macros
 
 _WIDTH, _HEIGHT, _ROW = 480, 260, 28  # pixels
-_LABELS = 90  # pixels for the bars' labels
+_LABEL, _CHARACTER = 26, 7.2  # the most characters of a label, and the pixels of each
 _TICKS = 5
+_NONE: Mapping = {}
 
 
 def bar_chart(
     title: str,
     bars: Mapping[str, float | None],
     *,
-    intervals: Mapping[str, tuple[float, float] | None],
-    marks: Mapping[str, float],
+    intervals: Mapping[str, tuple[float, float] | None] = _NONE,
+    marks: Mapping[str, float] = _NONE,
 ) -> Markup:
-    """A bar for each label, with its interval; all but the first are grey. `marks` are labelled levels."""
-    rows = [(label, value, intervals.get(label) or ()) for label, value in bars.items() if _finite(value)]
+    """A bar for each label, and with `intervals` all but the first grey. `marks` are labelled levels."""
+    rows = [(key[:_LABEL], value, intervals.get(key) or ()) for key, value in bars.items() if _finite(value)]
     ends = [end for _, value, interval in rows for end in (value, *interval)]
-    x = _Axis([0, *ends, *marks.values()], _LABELS, _WIDTH - 60)
-    return macros().bar_chart(title, rows, x, marks, _WIDTH, _ROW)
+    left = 14 + _CHARACTER * max((len(row[0]) for row in rows), default=0)
+    x = _Axis([0, *ends, *marks.values()], left, _WIDTH - 60)
+    return macros().bar_chart(title, rows, x, marks, _WIDTH, _ROW, bool(intervals))
 
 
 def line_chart(
