@@ -1,64 +1,65 @@
-"""The llama.cpp engine, unsteered, against llama.cpp's own benchmark on the same file.
+"""The figures of `benchmarks.default_model` on a GGUF file, and speeds against llama.cpp's own benchmarks.
 
 python -m benchmarks.llamacpp model.gguf path/to/llama-bench
 
-Build llama-bench for this CPU, and run this on an idle machine: it reads the wall clock.
+Build llama-bench and llama-batched-bench for this CPU, in one folder. Run this on an idle machine: it reads
+the wall clock. All three programs get the same number of threads.
 """
 
 import argparse
 import json
-import os
+import shutil
 import statistics
 import subprocess
 import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
-import penname
-from benchmarks.speed.measure import Figure, empty_home, ratio
+from benchmarks.default_model import TOKENS, report, speed, speeds
+from benchmarks.speed.measure import Figure, ratio
 from penname.engines import machine
-from penname.engines.base import Engine, Job
+from penname.engines.base import Job
 from penname.engines.options import Sampling
 
 OPENINGS = ("The wind rose,", "Dear neighbours,", "At the market", "First, warm the")
 
 
-def theirs(program: str, gguf: str, tokens: int, rounds: int) -> tuple[float, int]:
-    """Tokens a second at the best number of threads, and that number."""
-    counts = {max(machine.cores() // 2, 1), machine.cores(), os.cpu_count() or 1}
-    options = f"-p 0 -n {tokens} -r {rounds} -t {','.join(map(str, sorted(counts)))} -o json"
-    done = subprocess.run([program, "-m", gguf, *options.split()], capture_output=True, check=True)
-    return max((statistics.median(run["samples_ts"]), run["n_threads"]) for run in json.loads(done.stdout))
+def theirs(program: Path, gguf: str, options: str) -> str:
+    # Without this variable, they spin as they do for anyone who runs them.
+    command = ["env", "-u", "GOMP_SPINCOUNT", str(program), "-m", gguf, "-t", str(machine.cores())]
+    return subprocess.run([*command, *options.split()], capture_output=True, text=True, check=True).stdout
 
 
-def ours(engine: Engine, texts: int, tokens: int) -> tuple[float, float]:
-    """Seconds for the tokens after the first, which is what llama-bench times, and for the whole call."""
-    sampling = Sampling(seed=0, min_tokens=tokens + 1, max_tokens=tokens + 1)
+def ours(engine, texts: int) -> float:
+    """Steps a second from an all but empty context, as they are timed there."""
+    sampling = Sampling(seed=0, min_tokens=TOKENS + 1, max_tokens=TOKENS + 1)
     jobs = [Job(text, engine.encode(text), sampling) for text in OPENINGS[:texts]]
-    start = time.perf_counter()
-    steps = [time.perf_counter() for _ in engine.generate(jobs)]
-    return steps[-1] - steps[texts - 1], time.perf_counter() - start
+    return speed([time.perf_counter() for step in engine.generate(jobs) if step.job == 0])
+
+
+def against_llamacpp(bench: Path, gguf: str, styled: float, writer) -> Iterator[Figure]:
+    (run,) = json.loads(theirs(bench, gguf, f"-p 0 -n {TOKENS} -r 3 -o json"))
+    native = statistics.median(run["samples_ts"])
+    one = statistics.median(ours(writer.engine, 1) for _ in range(3))
+    yield speeds(f"Plain writing / llama-bench, on {machine.cores()} threads", one, native, least=0.95)
+    yield speeds("Styled writing / llama-bench", styled, native, least=0.8)
+
+    options = f"-c 1024 -npp 4 -ntg {TOKENS} -npl 4 --output-format jsonl"
+    lines = theirs(bench.with_name("llama-batched-bench"), gguf, options).splitlines()
+    (run,) = (json.loads(line) for line in lines if line.startswith("{"))
+    four = 1 / ours(writer.engine, 4)
+    yield ratio("A step of four plain texts / llama-batched-bench's", four, run["t_tg"] / TOKENS, most=1.1)
+    yield ratio("A step of four plain texts / one", four, 1 / one)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.llamacpp", description=__doc__)
     parser.add_argument("gguf")
     parser.add_argument("llama_bench")
-    parser.add_argument("--tokens", type=int, default=32)
-    parser.add_argument("--rounds", type=int, default=3)
     asked = parser.parse_args()
-    os.environ.pop("OMP_NUM_THREADS", None)  # the engine's own choice is part of what is measured
-
-    speed, threads = theirs(asked.llama_bench, asked.gguf, asked.tokens, asked.rounds)
-    with empty_home():
-        engine = penname.load(asked.gguf).engine
-        ours(engine, 1, 1)  # llama-bench warms up too
-        rounds = [ours(engine, 1, asked.tokens) + ours(engine, 4, asked.tokens) for _ in range(asked.rounds)]
-    one, one_whole, four, four_whole = map(statistics.median, zip(*rounds, strict=True))
-    rate = asked.tokens / one
-    speeds = f"{rate:.3g} tokens a second on {machine.cores()} threads / {speed:.3g} on {threads}"
-    print(Figure.HEADER)
-    print(Figure("llama.cpp engine's speed / llama-bench's", rate / speed, "×", speeds, least=0.9))
-    print(ratio("Four texts at once / one, writing", four, one, most=2.3))
-    print(ratio("Four texts at once / one, with their prompts", four_whole, one_whole, most=2.3))
+    bench = Path(shutil.which(asked.llama_bench) or parser.error(f"cannot find {asked.llama_bench}"))
+    report(asked.gguf, partial(against_llamacpp, bench, asked.gguf))
 
 
 if __name__ == "__main__":
