@@ -215,6 +215,7 @@ def test_a_llama_cpp_python_that_we_do_not_know_gives_way_to_the_pinned_build(mo
     assert library.functions.__wrapped__().__version__ == library.XLLAMACPP
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has libgomp")
 def test_torchs_libgomp_serves_a_system_that_has_none(monkeypatch):
     pytest.importorskip("torch")
     loaded, load = [], ctypes.CDLL

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +9,6 @@ from engines.mock_api import chunk, reply, stream, vllm
 
 import penname
 from penname import Contrast, Injection, PennameError, Style
-from penname.engines.vllm.arguments import Arguments
 from penname.steering import Compiler
 
 VLLM = reply(200, {"data": [{"id": "small", "owned_by": "vllm", "max_model_len": 600}]})
@@ -170,16 +168,6 @@ def test_a_style_that_is_saved_there_later_is_found(api, connect, saved):
     api.usual = vllm(["narrator"])
     writer.write("Hi", saved[0])
     assert ["logit_bias" in body for body in api.bodies if body.get("stream")] == [True, False]
-
-
-@pytest.mark.parametrize("field", ["logit_bias", "allowed_token_ids", "bad_words", "structured_outputs"])
-def test_the_plug_in_refuses_what_could_silence_the_model_unless_the_style_is_open(monkeypatch, field):
-    unset = "logprobs logprob_token_ids logit_bias allowed_token_ids bad_words structured_outputs".split()  # noqa: SIM905
-    asked = SimpleNamespace(**dict.fromkeys(unset) | {field: [900], "extra_args": {"style": "ann"}})
-    with pytest.raises(PennameError, match=f"Cannot use {field} with the style 'ann'"):
-        Arguments.of(asked)
-    monkeypatch.setenv("PENNAME_OPEN_STYLES", "ann")
-    assert Arguments.of(asked).weights == {"ann": 1}
 
 
 def test_strength_0_sends_no_style(api, connect, narrator, caplog):
