@@ -82,7 +82,7 @@ def _as_convolution(weight: torch.Tensor, scales: torch.Tensor) -> Callable[[tor
 
 
 def _plain_avx2() -> bool:
-    has = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch does not say
+    has: Any = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch does not say
     return bool(has.get("avx2")) and not (has.get("avx_vnni") or has.get("avx512_f"))
 
 

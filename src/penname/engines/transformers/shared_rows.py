@@ -125,7 +125,8 @@ class SharingReader:
         return State((*before.blocks, block), memory)
 
     def size(self, state: State) -> int:
-        return sum(each.nbytes for part in (*state.blocks, state.memory) for each in part.values())
+        parts = [*(block.values() for block in state.blocks), state.memory.values()]
+        return sum(each.nbytes for part in parts for each in part)
 
     def to_bytes(self, state: State) -> bytes:
         tensors = _joined(state, dict.fromkeys(state.blocks[0], torch.device("cpu"))) | state.memory
