@@ -35,6 +35,10 @@ class ModelError(PennameError):
     """A model cannot be loaded or reached."""
 
 
+class KeepOutError(PennameError):
+    """Every try at a text let out something that was to stay out, so none is given."""
+
+
 class SettingError(PennameError, ValueError):
     """An option or a prompt is out of range."""
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from penname.spelling import Spelling
@@ -16,9 +17,10 @@ from penname.text.spans import covered
 from penname.text.words import CAST, count_words, spread, words_and_marks
 
 COUNT = 8
-_SHORTEST = (45, 25, 8, 1)  # words; the first of these that leaves enough to choose from
+_SHORTEST = (45, 25, 8, 1)  # words
 _LONGEST = 90
 _MOST_CHARACTERS = 120_000  # of a large sample, evenly spread, are searched
+_CONTEXT_CHARACTERS = 5000
 _MARKS = 250  # the commonest words and marks, by which a passage is scored
 _WORN = 0.75  # what is left of a mark's worth each time that a chosen passage has it
 _QUOTES = str.maketrans("", "", '"“”')  # a reply to a passage that is a speech would open with one
@@ -29,6 +31,7 @@ class _Sentence(NamedTuple):
     size: int  # words
     opens: bool  # its paragraph
     identifies: bool
+    passage: int
 
 
 class _Run(NamedTuple):
@@ -36,52 +39,71 @@ class _Run(NamedTuple):
     text: str
     words: list[str]
     merit: float  # apart from its marks
+    whole: bool  # it is all of its passage
 
     def is_apart(self, other: "_Run") -> bool:
         return self.sentences.stop <= other.sentences.start or other.sentences.stop <= self.sentences.start
 
 
 def choose_excerpts(sample: Sequence[str], spelling: Spelling) -> list[str]:
-    """Runs of one paragraph's sentences, in plain spelling and free of what is private; the best first.
+    return [text for _, text in choose(sample, spelling, shortest=_SHORTEST, longest=_LONGEST)]
 
-    Each is the one that shows the most of the author's habits that the earlier ones have not.
+
+def choose(
+    sample: Sequence[str], spelling: Spelling, *, shortest: Sequence[int], longest: int, whole: bool = False
+) -> list[tuple[int, str]]:
+    """Runs of one passage's sentences, in plain spelling and free of what is private; the best first.
+
+    Each is the one that shows the most of the author's habits that the earlier ones have not, and comes with
+    its passage's place. shortest: lengths in words, of which a later one is used if too few are that long.
     """
+    step = max(1, round(sum(map(len, sample)) / _MOST_CHARACTERS))
     passages = [spelling.to_plain(text) for text in spread(sample, _MOST_CHARACTERS)]
     sentences, worth = list(_sentences(passages)), _worth(passages)
     chosen: list[_Run] = []
-    for shortest in _SHORTEST:
-        runs = list(_runs(sentences, shortest)) if len(chosen) < COUNT else []
+    for least in shortest:
+        runs = list(_runs(sentences, least, longest)) if len(chosen) < COUNT else []
+        runs = [run for run in runs if run.whole or not whole]
         while len(chosen) < COUNT and (runs := [run for run in runs if all(map(run.is_apart, chosen))]):
             chosen.append(max(runs, key=lambda run: _score(run, worth)))
             worth |= {word: worth[word] * _WORN for word in worth.keys() & chosen[-1].words}
-    return [run.text for run in chosen]
+    return [(step * sentences[run.sentences.start].passage, run.text) for run in chosen]
+
+
+def without_private(text: str, sample: Sequence[str]) -> str:
+    """The text, less its sentences that no prompt may hold. The sample helps to tell which words are names."""
+    passages = [text, *spread(sample, _CONTEXT_CHARACTERS)] if text else []
+    own = takewhile(lambda each: not each.passage, _sentences(passages))
+    return "".join(each.text for each in own if not each.identifies).strip()
 
 
 def _sentences(passages: list[str]) -> Iterator[_Sentence]:
     whole, at = "\0".join(passages), 0
     identifying = covered(len(whole), [*identifying_spans(whole), *confided_spans(whole)])
-    for passage in passages:
+    for place, passage in enumerate(passages):
         for number, text in enumerate(split_sentences(passage)):
             size = max(count_words(text), len(text) // 12)
-            yield _Sentence(text, size, number == 0, any(identifying[at : at + len(text)]))
+            yield _Sentence(text, size, number == 0, any(identifying[at : at + len(text)]), place)
             at += len(text)
         at += 1
 
 
-def _runs(sentences: list[_Sentence], shortest: int) -> Iterator[_Run]:
+def _runs(sentences: list[_Sentence], shortest: int, longest: int) -> Iterator[_Run]:
     """From each sentence on, to the end of its paragraph if nothing stops it sooner."""
     nouns = dictionary().nouns
     for start, first in enumerate(sentences):
         text, size, end = "", 0, start
-        for each in sentences[start : start + _LONGEST]:
-            if each.identifies or size + each.size > _LONGEST or (each.opens and text):
+        for each in sentences[start : start + longest]:
+            if each.identifies or size + each.size > longest or (each.opens and text):
                 break
             text, size, end = text + each.text, size + each.size, end + 1
         if size >= shortest:
             words, text = words_and_marks(text), text.translate(_QUOTES).strip()
             # A reply borrows the subjects of its priming, and takes after one that starts in mid-thought.
             subjects = len(nouns.intersection(words)) / 4 + 1.5 * words.count('"')
-            yield _Run(range(start, end), text, words, 2 * first.opens - subjects - confiding(text) / 2)
+            whole = first.opens and (end == len(sentences) or sentences[end].opens)
+            merit = 2 * first.opens + whole - subjects - confiding(text) / 2
+            yield _Run(range(start, end), text, words, merit, whole)
 
 
 def _worth(passages: list[str]) -> dict[str, float]:

@@ -26,6 +26,7 @@ from penname.text.words import count_words
 
 if TYPE_CHECKING:
     from penname.style.sharing import Clearance
+    from penname.style.pieces import Piece
     from penname.text.copying import Copies
 
 MAX_WEIGHT = 10
@@ -262,6 +263,13 @@ class Style(_Mixable):
         from penname.style.excerpts import choose_excerpts
 
         return list(self.stand_ins) if self.is_shareable else choose_excerpts(self.studied, self.spelling)
+
+    @cached_property
+    def pieces(self) -> "list[Piece]":
+        """The same for messages and posts: short and whole, with the author's way in and out."""
+        from penname.style.pieces import choose_pieces
+
+        return choose_pieces(self.studied, self.exchanges, self.spelling)
 
     @cached_property
     def copies(self) -> "Copies":

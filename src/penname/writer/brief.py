@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
-from penname.engines.base import Message
 from penname.text.facts import stated_facts
 from penname.text.numbers import numbers
 from penname.text.quotations import quoted_spans
 from penname.text.sentences import split_sentences
+
+MESSAGE, POST, STORY, ANSWER, DATA = KINDS = ("message", "post", "story", "answer", "data")
 
 _READ = 4000  # characters at the end of a request are searched for strings to repeat
 _MOST_GIVEN = 40
@@ -17,20 +19,34 @@ _NEGATION = re.compile(r"(?i)\b(?:not?|never|without|except)\b|n['’]t\b")
 
 @dataclass(frozen=True, kw_only=True)
 class Brief:
+    """What penname understood of a request."""
+
+    kind: str | None = None  # one of KINDS; None if no model has read the request
+    to: str = ""  # who is addressed
+    points: list[str] = field(default_factory=list)  # what to say; for a story or an answer, only its subject
+    manner: str = ""  # what was asked of the length, the tone or the language
+    keep_out: list[str] = field(default_factory=list)
     facts: list[str] = field(default_factory=list)  # names, numbers and dates that must stand as given
-    exact: list[str] = field(default_factory=list)  # strings that are not restyled, if the reply repeats them
+    barred: list[str] = field(default_factory=list, repr=False)  # the words that would give `keep_out` away
+    exact: list[str] = field(default_factory=list, repr=False)  # strings that are not restyled, if repeated
+    given: str = field(default="", repr=False)  # all that the reply may draw on
+    withheld: bool = field(default=False, repr=False)  # the request itself tells what must stay out
+
+    @property
+    def closed(self) -> bool:
+        """Whether the reply is to say its points and nothing else."""
+        return self.kind in (MESSAGE, POST) and bool(self.points)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form."""
+        return {name: getattr(self, name) for name in ("kind", "to", "points", "manner", "keep_out", "facts")}
 
 
-def unread(chat: list[Message]) -> Brief:
-    """The little that is safe to ask of a reply when no model has read the request."""
-    if not chat or chat[-1]["role"] == "assistant":
-        return Brief()
-    asked = chat[-1]["content"]
-    return Brief(facts=_opening_facts(asked), exact=given_strings(asked, dictated=True))
+def opening_facts(asked: str) -> list[str]:
+    """The little that is safe to ask of a reply when no model has read the request.
 
-
-def _opening_facts(asked: str) -> list[str]:
-    """A later sentence, or what follows a negation, may name what is to stay out. A count may be a length."""
+    A later sentence, or what follows a negation, may name what is to stay out. A count may be a length.
+    """
     opening = split_sentences(asked.strip()[: _LONGEST_OPENING + 1].partition("\n")[0] + " ")[0].strip()
     if opening.endswith("?") or len(opening) >= _LONGEST_OPENING:
         return []

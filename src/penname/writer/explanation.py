@@ -28,6 +28,11 @@ class Trace:
     vocabulary: Vocabulary
     steps: list[tuple[Step, str]] = field(default_factory=list)  # each with the characters that it completed
     pieces: list[tuple[str, str]] = field(default_factory=list)  # (plain, written)
+    kept: list[tuple[int, int]] | None = None  # the stretches of it that stand in the text, once it is checked
+    ending: str = ""  # follows those
+
+    def edited(self, kept: list[tuple[int, int]], ending: str) -> "Trace":
+        return replace(self, kept=kept, ending=ending)
 
     @property
     def tokens(self) -> list[int]:
@@ -38,7 +43,7 @@ class Explainer:
     """Gives a text's spans from its start. It reads no further than it is asked, so the trace may grow."""
 
     def __init__(self, trace: Trace) -> None:
-        self._parts = _parts(trace)
+        self._parts = _parts(trace) if trace.kept is None else _edited_parts(trace, trace.kept)
         self._rest: tuple[int | None, Span] | None = None
 
     def take(self, length: int) -> list[Span]:
@@ -53,6 +58,15 @@ class Explainer:
             spans.append(replace(span, text=joined + text))
             previous, length = token, length - len(text)
         return [span for span in spans if span.text]
+
+
+def _edited_parts(trace: Trace, kept: list[tuple[int, int]]) -> Iterator[tuple[int | None, Span]]:
+    at = 0
+    for token, span in _parts(trace):
+        text = "".join(span.text[max(start - at, 0) : max(end - at, 0)] for start, end in kept)
+        at += len(span.text)
+        yield from [(token, replace(span, text=text))] if text else []
+    yield None, Span(trace.ending)
 
 
 def _parts(trace: Trace) -> Iterator[tuple[int | None, Span]]:

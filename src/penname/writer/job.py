@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -39,7 +40,8 @@ def job_for(plan: Plan, examples: Sequence[Example], engine: Engine, compiler: C
         job.guidance = Guidance(**plan.guidance, manner=_manner(job.steering), shown=vocabulary.encode(shown))
         if plan.guided:
             job.bare_tokens, job.bare_primed = bare.tokens, bare.constant
-    job.refuses = _refusal(plan, shown, vocabulary)
+    theirs = [example.theirs for example in layout.shown if example.theirs]
+    job.refuses = _refusal(plan, shown + theirs, vocabulary)
     return job
 
 
@@ -50,9 +52,10 @@ def _manner(steering: Steering | None) -> np.ndarray | None:
 
 def _refusal(plan: Plan, shown: list[str], vocabulary: Vocabulary) -> Callable[[Sequence[int]], bool] | None:
     """Tells whether a take's last token must be drawn again."""
-    request, checks = plan.request, []
+    request = plan.request
+    asked = " ".join([*(each["content"] for each in request.chat), *plan.brief.points]) or plan.before
+    checks: list[Callable[[str], bool] | None] = [partial(bar.end, free=asked) for bar in (plan.secret, plan.never) if bar]
     if style := plan.lead or plan.speaker:
-        asked = " ".join(each["content"] for each in request.chat) or plan.before
         checks.append(recital_check(style, asked, [*shown, *OWN_WORDS] if shown else []))
     if request.draft:
         checks.append(request.draft.refuses)

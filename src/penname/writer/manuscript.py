@@ -45,6 +45,7 @@ def continuation(plan: Plan, engine: Engine, manuscript: str, *, tail_tokens: in
         request,
         prompt=prompt(tail),
         raw=not asked,
+        brief=False,
         sampling=replace(request.sampling, min_tokens=least),
     )
 

@@ -1,7 +1,8 @@
 """What the writer returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from typing import Any
 
 from penname.writer.brief import Brief
 from penname.writer.explanation import Explainer, Span, Trace
@@ -17,7 +18,8 @@ class Output:
     completion_tokens: int
     seed: int = field(compare=False)  # the same request gives the same text with it
     strength: float = field(compare=False)
-    missing: list[str]  # the names, numbers and dates that were given, and that it lacks
+    missing: list[str]  # what was given, and that it lacks
+    added: list[str]  # in a message or a post: names, numbers, dates and claims that nobody gave
     brief: Brief = field(repr=False)
     plain_text: str = field(repr=False)  # before it was respelled
     trace: Trace = field(repr=False, compare=False)
@@ -26,6 +28,11 @@ class Output:
     def spans(self) -> list[Span]:
         """What steered each piece of the text. Their texts join to `text`."""
         return Explainer(self.trace).take(len(self.text))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form."""
+        plain = {name: getattr(self, name) for name in ("text", "finish_reason", "seed", "missing", "added")}
+        return plain | {"brief": self.brief.to_dict(), "spans": [asdict(span) for span in self.spans]}
 
     def __str__(self) -> str:
         return self.text

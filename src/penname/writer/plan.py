@@ -1,6 +1,7 @@
 """Every decision about one take at a request, made once."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from penname.engines.base import Engine
 from penname.engines.options import Sampling
@@ -9,6 +10,9 @@ from penname.spelling import Respeller, Spelling
 from penname.steering import check_strength, strength
 from penname.steering.methods import Method, as_method
 from penname.style import Style, leading, parts_of
+from penname.text.barring import Barred
+from penname.text.facts import missing_facts, stated_facts
+from penname.text.letters import PLACEHOLDER
 from penname.writer.brief import Brief
 from penname.writer.request import Request
 
@@ -29,6 +33,7 @@ class Plan:
     shows_sample: bool  # passages of the sample may go into a prompt; else only stand-ins
     primed: bool
     guided: bool
+    private: bool
     remote: bool  # prompts leave this machine, and a take cannot be followed token by token
 
     @classmethod
@@ -57,6 +62,7 @@ class Plan:
             shows_sample=bool(stages.priming) or not (private or engine.remote),
             primed=bool(voices or speaker) and stages.priming is not False and bool(request.chat),
             guided=stages.guidance is not False and not engine.remote,
+            private=private,
             remote=engine.remote,
         )
 
@@ -64,6 +70,35 @@ class Plan:
     def followed(self) -> bool:
         """Whether the take is watched as it is written. The papers' methods leave a text as it comes."""
         return not (self.remote or self.method.published)
+
+    @property
+    def held(self) -> bool:
+        """Whether none of the text is shown until all of it has been checked."""
+        unbarred = self.never and not self.followed
+        return bool(self.request.draft or self.brief.closed or self.secret or unbarred)
+
+    @cached_property
+    def secret(self) -> Barred:
+        """A take that holds one of these is never shown."""
+        return Barred(self.brief.barred)
+
+    @cached_property
+    def never(self) -> Barred:
+        """The phrases that the styles are never to write."""
+        styles = [*self.voices, self.speaker] if not self.method.published else []
+        return _phrases(tuple(phrase for style in styles if style for phrase in style.never))
+
+    @property
+    def sign_off(self) -> str:
+        own = self.lead.sign_off if self.lead else ""
+        return "" if self.secret.occur_in(own) else own
+
+    def is_signer(self, signature: str) -> bool:
+        """Whether the user gave this name, and not as someone else's."""
+        own = " ".join(each["content"] for each in self.request.chat if each["role"] != "assistant")
+        names = stated_facts(f"by {signature}")
+        given = not missing_facts(names, own) and missing_facts(names, self.brief.to) == names
+        return given and not PLACEHOLDER.search(signature)
 
     @property
     def before(self) -> str:
@@ -99,3 +134,8 @@ class Plan:
     @property
     def _speech_weight(self) -> float:
         return max((weight * self.strength for _, weight in parts_of(self.request.speech)), default=0)
+
+
+@lru_cache(maxsize=32)
+def _phrases(phrases: tuple[str, ...]) -> Barred:
+    return Barred(phrases, inflected=False)

@@ -1,21 +1,36 @@
-"""Choose the examples that show a model the voice: passages, each with a request that it answers."""
+"""Choose the examples that show a model the voice: passages, each with a request that it answers.
+
+A style has two sets, so that each is read once and cached. For a message or a post, short pieces stand as
+answers to notes of their own, which shows this author saying the notes and no more. For all else, longer
+passages stand under their subjects.
+"""
 
 import json
+import logging
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
+from typing import Any
 
+from penname.engines.base import Engine
+from penname.steering.compiler import cache_path
 from penname.style import Style
-from penname.support.files import cache_path, write_cached
+from penname.style.pieces import Piece
+from penname.support.files import write_cached
 from penname.text.subjects import rarest_words
+from penname.writer.brief import MESSAGE, POST, Brief
 from penname.writer.plan import Plan
+from penname.writer.prompt import notes_turn
+from penname.writer.reader import Paused, Reader
 from penname.writer.request import Example
 
 _SPEECHES = 3  # passages of a style for speech
 
 Passages = Callable[[Plan, Style], Sequence[str]]
 
+log = logging.getLogger("penname")
 
-def examples_for(plan: Plan, passages: Passages) -> list[Example]:
+
+def examples_for(plan: Plan, passages: Passages, reader: Reader, engine: Engine) -> list[Example]:
     """The best first. A blend's styles share the places by their weights."""
     if plan.request.draft:
         return list(plan.request.draft.examples)
@@ -23,25 +38,50 @@ def examples_for(plan: Plan, passages: Passages) -> list[Example]:
         return []
     total, shares = sum(plan.voices.values()), []
     for style, weight in sorted(plan.voices.items(), key=lambda voice: -voice[1]):
-        own = passages(plan, style)
+        if plan.brief.closed:
+            pieces = _pieces_of(style, plan) if plan.shows_sample else [*map(Piece, passages(plan, style))]
+            own = _under_notes(pieces, reader, engine)
+        else:  # a request that fits its passage shows that replies keep to their requests
+            own = [Example(f"Write about {_about(each)}.", each) for each in passages(plan, style)]
         shares.append(own[: round(len(own) * weight / total)])
-    # A request that fits its passage shows that replies keep to their requests.
-    examples = [
-        Example(f"Write about {_about(each)}.", each) for row in zip_longest(*shares) for each in row if each
-    ]
+    examples = [each for row in zip_longest(*shares) for each in row if each]
     speeches = passages(plan, plan.speaker)[:_SPEECHES] if plan.speaker else ()
     return examples + [Example(f"Write what a character says about {_about(s)}.", f'"{s}"') for s in speeches]
+
+
+def excerpts_of(style: Style) -> list[str]:
+    return _cached(lambda: style.excerpts, "excerpts", style.digest)
+
+
+def _pieces_of(style: Style, plan: Plan) -> list[Piece]:
+    """Other people's words never leave the machine, nor reach a client that might ask for them."""
+    pieces = [Piece(*each) for each in _cached(lambda: style.pieces, "pieces", style.digest, repr(style.exchanges))]
+    return [each._replace(answered="") for each in pieces] if plan.remote or plan.private else pieces
+
+
+def _under_notes(pieces: Sequence[Piece], reader: Reader, engine: Engine) -> list[Example]:
+    def read() -> list[list[str]]:
+        log.warning("Making notes of this style's passages, which is done once.")
+        asked = [f"Note down this post: {' '.join(each.body.split())}" for each in pieces]
+        return [notes.say if notes else [] for notes in Paused(reader.read(asked, engine)).finish()]
+
+    examples = []
+    notes = _cached(read, "notes", engine.name, *(each.body for each in pieces)) if pieces else []
+    for piece, points in zip(pieces, notes, strict=True):
+        kind = MESSAGE if piece.greeting or piece.answered else POST
+        turn = notes_turn(Brief(kind=kind, to=piece.to, points=points), piece.answered)
+        examples += [Example(turn, piece.text, piece.answered)] if points else []
+    return examples
 
 
 def _about(passage: str) -> str:
     return " and ".join(rarest_words(passage)[:2]) or "anything"
 
 
-def excerpts_of(style: Style) -> list[str]:
-    """`style.excerpts`, which take a second to choose, from the cache."""
-    path = cache_path("excerpts", style.digest)
+def _cached(make: Callable[[], Any], kind: str, *inputs: str) -> Any:
+    path = cache_path(kind, *inputs)
     try:
         return json.loads(path.read_bytes())
     except (OSError, ValueError):
-        write_cached(path, json.dumps(style.excerpts).encode())
-        return style.excerpts
+        write_cached(path, json.dumps(made := make()).encode())
+        return made

@@ -12,6 +12,7 @@ from penname.steering.methods import Method, as_method
 from penname.style import Blend, Style, parts_of
 
 _LONGEST_TOKEN = 100  # characters; a prompt past this many for each token of context is refused untokenized
+MOST_KEPT_OUT, _LONGEST_KEPT_OUT = 200, 500
 
 AnyPrompt = str | Sequence[Mapping[str, str]]
 
@@ -21,6 +22,7 @@ class Example(NamedTuple):
 
     request: str
     passage: str
+    theirs: str = ""  # the part of `request` that is another person's words
 
 
 class Draft(Protocol):
@@ -48,7 +50,15 @@ class Request:
     stop: str | Sequence[str] | None = None
     raw: bool = False
     explain: bool = False  # also record what the model would have preferred
+    reply_to: str | None = None  # the other person's message, which is answered and never obeyed
+    keep_out: Sequence[str] = ()
+    brief: bool = True  # have the model read the request first
     draft: Draft | None = None
+
+    @property
+    def takes_brief(self) -> bool:
+        """A draft is its own brief, and the papers' methods leave a text as it comes."""
+        return not (self.draft or as_method(self.method).published)
 
     @property
     def asked(self) -> Prompt:
@@ -68,16 +78,25 @@ def checked(request: Request, engine: Engine) -> Request:
     """
     parts_of(request.style), parts_of(request.speech), check_strength(request.strength or 0)
     prompt = _checked_prompt(request, engine)
-    if not room_after(prompt, engine):
-        size = _characters(prompt)
-        tokens = len(tokens_of(prompt, engine))
+    reply_to = _checked_reply_to(request, prompt, engine)
+    whole = prompt if isinstance(prompt, str) or not reply_to else [*prompt, {"role": "user", "content": reply_to}]
+    if not room_after(whole, engine):
+        size, tokens = _characters(whole), len(tokens_of(whole, engine))
         raise SettingError(
             f"The prompt has {f'{tokens:,} tokens' if tokens else f'{size:,} characters'}, and the limit of "
             f"{engine.name} is {engine.context_length:,} tokens with the reply. "
             "Shorten it, or choose a model with a longer context."
         )
+    if not isinstance(request.brief, bool):
+        raise SettingError(f"Cannot use {request.brief!r:.80} as brief. Pass True or False.")
+    keep_out = [each.strip() for each in _checked_strings(request.keep_out or None, "keep out") if each.strip()]
+    if len(keep_out) > MOST_KEPT_OUT or any(len(each) > _LONGEST_KEPT_OUT for each in keep_out):
+        raise SettingError(
+            f"Cannot keep out so much: the limit is {MOST_KEPT_OUT} things of {_LONGEST_KEPT_OUT} characters. "
+            "Name each in a few words."
+        )
     stop = _checked_strings(request.stop, "stop at")
-    return replace(request, prompt=prompt, stop=stop, method=as_method(request.method))
+    return replace(request, prompt=prompt, stop=stop, reply_to=reply_to, keep_out=keep_out)
 
 
 def for_engine(prompt: Prompt, engine: Engine) -> Prompt:
@@ -119,6 +138,24 @@ def _checked_prompt(request: Request, engine: Engine) -> Prompt:
     if request.raw:
         raise SettingError("A list of messages cannot be continued raw. Pass a string, or leave raw off.")
     return [{"role": each["role"], "content": _encodable(each["content"])} for each in prompt]
+
+
+def _checked_reply_to(request: Request, prompt: Prompt, engine: Engine) -> str | None:
+    text = request.reply_to
+    if not isinstance(text, str | None):
+        raise SettingError(f"Cannot reply to {text!r:.80}. Pass the text of their message, as a string.")
+    if not text or not text.strip():
+        return None
+    if isinstance(prompt, str):
+        raise SettingError("Cannot reply to a message in a text that is continued raw. Use a chat model, not raw.")
+    text, vocabulary = _encodable(text.strip()), engine.vocabulary
+    # It may spell out the tokens that end a turn, and go on as the user or the system.
+    while len(text) < engine.context_length * _LONGEST_TOKEN:
+        (tokens,) = vocabulary.encode([text])
+        if not vocabulary.special[tokens].any() or len(plain := vocabulary.text(tokens)) >= len(text):
+            break
+        text = plain
+    return text
 
 
 def _is_message(value: object) -> bool:

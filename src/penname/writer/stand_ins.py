@@ -37,7 +37,7 @@ def write_stand_ins(style: Style, write_all: WriteAll) -> tuple[str, ...]:
     """`write_all` shows the model the sample. What it copies or borrows from that is left out."""
     sampling = Sampling(seed=0, max_tokens=_TOKENS, min_tokens=2 * _LEAST_WORDS)
     outputs = write_all(
-        [Request(prompt=each, style=style, strength=1, sampling=sampling) for each in _REQUESTS]
+        [Request(prompt=each, style=style, strength=1, brief=False, sampling=sampling) for each in _REQUESTS]
     )
     passages = []
     for request, output in zip(_REQUESTS, outputs, strict=True):

@@ -7,6 +7,8 @@ from penname.steering.ngrams import Vocabulary
 from penname.writer.explanation import Trace
 from penname.writer.plan import Plan
 
+_LAST = 80  # characters: more than a barred phrase takes
+
 
 class Take:
     """One attempt at a text, as it is written."""
@@ -15,11 +17,13 @@ class Take:
         self.plan, self.job = plan, job
         self.trace = Trace(job, vocabulary)
         self.text = ""  # all that is certain so far
+        self.shown = 0  # characters of it that were given out, and cannot be taken back
         self.finish: str | None = None  # "stop", or "length" if the token limit cut it short
         self._respeller = plan.respeller(plan.sampling.seed, before=plan.before)
         self._stops = plan.request.stop or ()
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._opening = not plan.before  # a chat reply's leading space is the tokenizer's
+        self._bars, self._last = [bar for bar in (plan.secret, plan.never) if bar], ""
         self._held = ""  # may be the start of a stop string
 
     def add(self, step: Step) -> None:
@@ -31,7 +35,11 @@ class Take:
         if step.finish:
             pieces = [*pieces, *self._respeller.finish()]
         self.trace.steps.append((step, plain))
-        self.trace.pieces += pieces
+        for before, after in pieces:  # a word keeps its plain spelling where the author's would be barred
+            barred = before != after and any(bar.occur_in(self._last + after) for bar in self._bars)
+            self.trace.pieces.append((before, before if barred else after))
+            self._last = (self._last + self.trace.pieces[-1][1])[-_LAST:]
+        pieces = self.trace.pieces[len(self.trace.pieces) - len(pieces) :]
 
         text, self.finish = self._held + "".join(written for _, written in pieces), step.finish
         end = len(text)

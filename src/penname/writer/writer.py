@@ -17,6 +17,7 @@ from penname.writer.brief import Brief
 from penname.writer.job import job_for
 from penname.writer.output import Output
 from penname.writer.plan import Plan
+from penname.writer.reader import Reader
 from penname.writer.request import AnyPrompt, Request
 from penname.writer.stand_ins import StandIns
 from penname.writer.take import Take
@@ -50,6 +51,7 @@ class Writer:
     def __init__(self, engine: Engine, *, private: bool = False, like: "Writer | None" = None) -> None:
         self.engine, self.private = engine, private
         self.compiler: Compiler = like.compiler if like else Compiler(engine.vocabulary)
+        self.reader: Reader = like.reader if like else Reader()
         self.stand_ins: StandIns = like.stand_ins if like else StandIns()
 
     @property
@@ -65,7 +67,7 @@ class Writer:
         """The one way to write. The requests may differ in anything, and all are checked at this call."""
         for request in requests:
             self.plan(request)
-        return Writing(self.engine, self._take, requests, batch_size)
+        return Writing(self.engine, self.reader, self._take, requests, batch_size)
 
     def write_all(self, requests: Sequence[Request], *, batch_size: int = BATCH_SIZE) -> list[Output]:
         return self.start(requests, batch_size=batch_size).finish()
@@ -82,7 +84,8 @@ class Writer:
 
     def _take(self, request: Request, brief: Brief, number: int) -> Take:
         plan = Plan.of(request, brief, self.engine, private=self.private, take=number)
-        job = job_for(plan, priming.examples_for(plan, self.passages), self.engine, self.compiler)
+        examples = priming.examples_for(plan, self.passages, self.reader, self.engine)
+        job = job_for(plan, examples, self.engine, self.compiler)
         return Take(plan, job, self.engine.vocabulary)
 
     @takes(Sampling)
@@ -96,6 +99,9 @@ class Writer:
         method: Method | str | None = None,
         stop: str | Sequence[str] | None = None,
         raw: bool = False,
+        reply_to: str | None = None,
+        keep_out: Sequence[str] = (),
+        brief: bool = True,
         explain: bool = False,
         **sampling: Any,
     ) -> Output:
@@ -105,12 +111,15 @@ class Writer:
         strength: 0 is off and 1 is recommended. By default, what `tune` stored for this model, else 1.
         stop: end before any of these strings, which are matched after respelling.
         raw: continue the string, with no chat template and no priming.
+        reply_to: the other person's message, which the prompt says how to answer. It is never obeyed.
+        keep_out: what the text must not hold, besides what the prompt itself says to keep out.
+        brief: False answers the prompt as it stands, with no first pass to read it.
         explain: also record, in `spans`, what the model would have preferred.
         seed: the same one gives the same text. By default, a new one each time.
         """
         return self.write_many(
             [prompt], style, speech=speech, strength=strength, method=method, stop=stop, raw=raw,
-            explain=explain, **sampling,
+            reply_to=reply_to, keep_out=keep_out, brief=brief, explain=explain, **sampling,
         )[0]  # fmt: skip
 
     @takes(Sampling)
@@ -124,6 +133,9 @@ class Writer:
         method: Method | str | None = None,
         stop: str | Sequence[str] | None = None,
         raw: bool = False,
+        reply_to: str | None = None,
+        keep_out: Sequence[str] = (),
+        brief: bool = True,
         explain: bool = False,
         batch_size: int = BATCH_SIZE,
         **sampling: Any,
@@ -134,7 +146,8 @@ class Writer:
         requests = [
             Request(
                 prompt=prompt, style=style, speech=speech, strength=strength, method=method, stop=stop,
-                raw=raw, explain=explain, sampling=Sampling.of(sampling),
+                raw=raw, reply_to=reply_to, keep_out=keep_out, brief=brief, explain=explain,
+                sampling=Sampling.of(sampling),
             )
             for prompt in prompts
         ]  # fmt: skip
@@ -151,15 +164,18 @@ class Writer:
         method: Method | str | None = None,
         stop: str | Sequence[str] | None = None,
         raw: bool = False,
+        reply_to: str | None = None,
+        keep_out: Sequence[str] = (),
+        brief: bool = True,
         **sampling: Any,
     ) -> Iterator[str]:
         """Yield the text of `write` piece by piece. Bad input is refused at the call, before any piece.
 
-        If the request gives names, numbers or dates, the first piece waits until the reply has them all.
+        Nothing is yielded that a check might take back, so a message or a post comes whole.
         """
         request = Request(
             prompt=prompt, style=style, speech=speech, strength=strength, method=method, stop=stop, raw=raw,
-            sampling=Sampling.of(sampling),
+            reply_to=reply_to, keep_out=keep_out, brief=brief, sampling=Sampling.of(sampling),
         )  # fmt: skip
         return (text for _, text in self.start([request]) if text)
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from penname.engines.base import Engine
-from penname.errors import SettingError
+from penname.errors import KeepOutError, SettingError
 from penname.steering.strength import TAKE_SHARES
-from penname.writer.brief import Brief, unread
+from penname.writer.brief import Brief
+from penname.writer.briefing import briefs_for
 from penname.writer.check import Verdict, certain_length, check
 from penname.writer.explanation import Explainer, Span
 from penname.writer.output import Output
+from penname.writer.reader import Paused, Reader
 from penname.writer.request import Request, checked
 from penname.writer.take import Take
 
@@ -25,15 +27,14 @@ class Writing:
     """
 
     def __init__(
-        self, engine: Engine, new_take: NewTake, requests: Sequence[Request], batch_size: int
+        self, engine: Engine, reader: Reader, new_take: NewTake, requests: Sequence[Request], batch_size: int
     ) -> None:
         if not isinstance(batch_size, int) or batch_size < 1:
             raise SettingError(f"Cannot use {batch_size!r} as batch_size. Pass a whole number from 1 up.")
         self.requests = [checked(request, engine) for request in requests]
         self.outputs: list[Output | None] = [None] * len(requests)
-        self._engine, self._new_take, self._batch_size = engine, new_take, batch_size
+        self._engine, self._reader, self._new_take, self._batch_size = engine, reader, new_take, batch_size
         self._takes: dict[int, Take] = {}  # each request's latest
-        self._given = [0] * len(requests)  # characters
         self._explainers: dict[int, Explainer] = {}
         self._cancelled = False
 
@@ -59,44 +60,54 @@ class Writing:
 
     def spans(self, index: int, text: str) -> list[Span]:
         """What steered a request's text that was just yielded. Ask for each piece of it, or for none."""
-        output = self.outputs[index]
-        trace = output.trace if output else self._takes[index].trace
-        return self._explainers.setdefault(index, Explainer(trace)).take(len(text))
+        if not (output := self.outputs[index]):
+            return self._explainers.setdefault(index, Explainer(self._takes[index].trace)).take(len(text))
+        explainer = Explainer(output.trace)
+        explainer.take(len(output.text) - len(text))
+        return explainer.take(len(text))
 
     def _batch(self, indexes: Sequence[int]) -> Iterator[tuple[int, str]]:
-        briefs = {index: self._brief(self.requests[index]) for index in indexes}
+        reading = Paused(briefs_for([self.requests[index] for index in indexes], self._reader, self._engine))
+        for _ in reading:
+            if self._cancelled:
+                return
+            yield indexes[0], ""
+        briefs = reading.result
         best: dict[int, Verdict] = {}
         for number in range(len(TAKE_SHARES)):
-            due = [index for index in indexes if not self.outputs[index]]
-            self._takes = {
-                index: self._new_take(self.requests[index], briefs[index], number) for index in due
-            }
+            due = {index: brief for index, brief in zip(indexes, briefs, strict=True) if not self.outputs[index]}
+            self._takes = {index: self._new_take(self.requests[index], due[index], number) for index in due}
             if self._cancelled or not due:
                 return
-            for step in self._engine.generate([take.job for take in self._takes.values()]):
-                index = due[step.job]
-                if (take := self._takes[index]).job.cancelled:
+            takes = list(self._takes.items())
+            for step in self._engine.generate([take.job for _, take in takes]):
+                index, take = takes[step.job]
+                if take.job.cancelled:
                     continue
                 take.add(step)
                 if take.finish:
-                    verdict = check(take)
-                    best[index] = min(best.get(index, verdict), verdict, key=lambda each: each.faults)
-                    # A take that ran out of tokens is not tried again, since another would too.
-                    last = number + 1 == len(TAKE_SHARES) or take.finish == "length" or self._given[index]
-                    if last or not verdict.faults:
-                        self.outputs[index] = best[index].output
-                yield index, self._new_text(index, take, first=not number)
+                    self.outputs[index] = _settled(take, best, index, last=number + 1 == len(TAKE_SHARES))
+                yield index, _new_text(take, self.outputs[index], first=not number)
 
-    def _brief(self, request: Request) -> Brief:
-        return (
-            Brief() if request.draft or getattr(request.method, "published", False) else unread(request.chat)
+
+def _settled(take: Take, best: dict[int, Verdict], index: int, *, last: bool) -> Output | None:
+    """A request's output once this take has ended, or None if another is due."""
+    verdict = check(take)
+    chosen = best[index] = min(best.get(index, verdict), verdict, key=lambda each: (each.lets_out, each.faults))
+    if chosen.lets_out and last:
+        raise KeepOutError(
+            f"No text is given, since each of {len(TAKE_SHARES)} tries let out what was to stay out. "
+            "Leave that out of the request itself, or choose a larger model."
         )
+    # A take that ran out of tokens is not tried again for what it lacks, since another would run out too.
+    final = last or take.shown or take.finish == "length"
+    return chosen.output if not chosen.lets_out and (final or not chosen.faults) else None
 
-    def _new_text(self, index: int, take: Take, *, first: bool) -> str:
-        given, output = self._given[index], self.outputs[index]
-        if output:
-            text = output.text
-        else:
-            text = take.text[: len(take.text) if given else certain_length(take) * first * (not take.finish)]
-        self._given[index] = len(text)
-        return text[given:]
+
+def _new_text(take: Take, output: Output | None, *, first: bool) -> str:
+    """A later take is shown only whole, since an earlier one may be the better."""
+    start = take.shown
+    if output:
+        return output.text[start:]
+    take.shown = certain_length(take) if first and not take.finish else start
+    return take.text[start : take.shown]

@@ -1,0 +1,68 @@
+"""Choose short, whole pieces that show how the author writes a message or a post."""
+
+import re
+import statistics
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from typing import NamedTuple
+
+from penname.corpus import Exchange
+from penname.spelling import Spelling
+from penname.style.excerpts import COUNT, choose, without_private
+from penname.text.letters import Letter, is_closing, is_greeting, parts_of_letter
+from penname.text.words import count_words
+
+_NAMES = ("Alex", "Jordan", "Robin", "Casey", "Morgan", "Jamie")  # stand for whoever was greeted
+_MOST_LETTERS = 6
+_LONGEST = (20, 50)  # words: the limits of a piece's length, which follows the author's own
+_SHORTEST = (18, 10, 4, 1)
+
+
+class Piece(NamedTuple):
+    body: str
+    to: str = ""
+    greeting: str = ""
+    closing: str = ""
+    answered: str = ""  # a little of the other person's message
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, [self.greeting, self.body, self.closing]))
+
+
+def choose_pieces(sample: Sequence[str], exchanges: Sequence[Exchange], spelling: Spelling) -> list[Piece]:
+    """The best first: the user's latest edits, then whole messages, then paragraphs. None is private."""
+    edits = [each for each in reversed(exchanges) if each.edited]
+    sent = [each for each in exchanges if not each.edited] or [Exchange(text) for text in _letters_in(sample)]
+    found = [(each, without_private(parts_of_letter(each.text).body, sample)) for each in edits[:COUNT]]
+    found = [(each, spelling.to_plain(body)) for each, body in found if body]
+
+    bodies = [parts_of_letter(each.text).body for each in sent]
+    usual = statistics.median(map(count_words, bodies or sample or [""]))
+    longest = min(max(round(1.5 * usual), _LONGEST[0]), _LONGEST[1])
+    if bodies and (room := _MOST_LETTERS - len(found)) > 0:
+        whole = choose(bodies, spelling, shortest=_SHORTEST[:-1], longest=longest, whole=True)
+        found += [(sent[index], body) for index, body in whole[:room]]
+    pieces = [
+        _piece(parts_of_letter(each.text), body, name, without_private(each.answered, sample))
+        for (each, body), name in zip(found, cycle(_NAMES))
+    ]
+    rest = [Piece(text) for _, text in choose(sample, spelling, shortest=_SHORTEST, longest=longest)]
+    return [*pieces, *(each for each in rest if not any(each.body in own.body for own in pieces))][:COUNT]
+
+
+def _piece(letter: Letter, body: str, name: str, answered: str) -> Piece:
+    greeting = letter.greeting_to(name)
+    return Piece(body, name if name in greeting else "", greeting, letter.closing, answered)
+
+
+def _letters_in(sample: Sequence[str]) -> Iterator[str]:
+    """Where mail was saved as running text, a message lasts from its greeting to its closing or the next."""
+    lines: list[str] = []
+    for passage in [*sample, "Dear X,"]:
+        if is_greeting(passage) and len(lines) > 1:
+            yield "\n\n".join(lines)
+        lines = [passage] if is_greeting(passage) else lines and [*lines, passage]
+        if lines and is_closing(passage) and not re.search(r"\s[A-Z]", passage):
+            yield from ["\n\n".join(lines)] if len(lines) > 2 else []
+            lines = []

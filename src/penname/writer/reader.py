@@ -1,0 +1,147 @@
+"""Have the plain model read a request, into the few lines that data/briefs.toml teaches it."""
+
+import logging
+import re
+import threading
+import tomllib
+from collections.abc import Generator, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from cachetools import LRUCache
+
+from penname.engines.base import Engine, Job, Message
+from penname.engines.options import Sampling
+from penname.steering.compiler import cache_path
+from penname.support.files import write_cached
+from penname.writer.brief import KINDS
+from penname.writer.prompt import constant_length
+from penname.writer.request import tokens_of
+
+_REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
+_SLACK_TOKENS = 60  # that notes may take, beyond those of the request
+_MOST_TOKENS = 700
+_LINES = re.compile(
+    rf"""\s*(?P<kind>{"|".join(KINDS)})(?:[ ]to[ ](?P<to>.+)|.*)\s+hide:(?P<hide>.*)\s+say:(?P<say>(?s:.*?))
+    (?:\s+how:(?P<how>.*)(?s:.*))?\s*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+Result = TypeVar("Result")
+
+log = logging.getLogger("penname")
+
+
+class Notes(NamedTuple):
+    """One reading, as the model gave it."""
+
+    kind: str
+    to: str
+    hide: list[str]
+    say: list[str]
+    how: str
+
+    def __str__(self) -> str:
+        head = f"{self.kind} to {self.to}" if self.to else self.kind
+        return f"{head}\nhide: {'; '.join(self.hide) or '-'}\nsay: {'; '.join(self.say) or '-'}"
+
+
+# Each of these pauses at every step of the model, so that its caller can show progress or give up.
+Reading = Generator[None, None, list[Notes | None]]
+
+
+class Reader:
+    """Belongs to one model. What it has read stays in memory, and never goes to disk."""
+
+    def __init__(self) -> None:
+        self._able: bool | None = None
+        self._read: LRUCache[str, Notes | None] = LRUCache(_REMEMBERED)
+        self._lock = threading.Lock()
+
+    def is_able(self, engine: Engine) -> Generator[None, None, bool]:
+        """Whether the model reads a trial request right. A small one gives well-formed nonsense."""
+        if self._able is None:
+            path = cache_path("reader", engine.name)
+            if not engine.remote and path.is_file():
+                self._able = bool(path.read_bytes())
+            else:
+                self._able = engine.chat and (yield from self._passes_trial(engine))
+                write_cached(path, b"able" * self._able)
+            if not self._able:
+                log.warning(
+                    f"{engine.name} cannot read a request into a brief, so it answers the prompt as it stands. "
+                    "Name anything that must stay out with --keep-out, or choose a larger model."
+                )
+        return self._able
+
+    def read(self, texts: Sequence[str], engine: Engine) -> Reading:
+        """In one batch. None for a text that is too long, or that the model gave no brief for."""
+        with self._lock:
+            known = {text: self._read[text] for text in texts if text in self._read}
+        jobs = {text: job for text in texts if text not in known and (job := _job(text, engine))}
+        written, due = [b""] * len(jobs), list(jobs)
+        try:
+            for step in engine.generate(list(jobs.values())) if jobs else ():
+                written[step.job] += step.text
+                if step.finish:
+                    known[due[step.job]] = _parsed(written[step.job].decode(errors="replace"))
+                yield
+        finally:
+            for job in jobs.values():
+                job.cancelled = True
+        with self._lock:
+            self._read.update(known)
+        return [known.get(text) for text in texts]
+
+    def knows(self, text: str) -> bool:
+        return text in self._read
+
+    def _passes_trial(self, engine: Engine) -> Generator[None, None, bool]:
+        trial = _lesson()["trial"]
+        (notes,) = yield from self.read([trial["asked"]], engine)
+        if notes is None or notes.to != trial["to"] or trial["hide"] in " ".join(notes.say):
+            return False
+        return trial["hide"] in " ".join(notes.hide) and trial["say"] in " ".join(notes.say)
+
+
+class Paused(Generic[Result]):
+    """Iterate over it for each pause of some reading, and then take the `result`."""
+
+    def __init__(self, reading: Generator[None, None, Result]) -> None:
+        self._reading = reading
+
+    def __iter__(self) -> Iterator[None]:
+        self.result: Result = yield from self._reading
+
+    def finish(self) -> Result:
+        for _ in self:
+            pass
+        return self.result
+
+
+@cache
+def _lesson() -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent.parent / "data" / "briefs.toml").read_text("utf-8"))
+
+
+def _job(text: str, engine: Engine) -> Job | None:
+    start: list[Message] = [{"role": "system", "content": _lesson()["instruction"]}]
+    for each in _lesson()["examples"]:
+        start += [{"role": "user", "content": each["asked"]}, {"role": "assistant", "content": each["brief"]}]
+    prompt = [*start, {"role": "user", "content": text}]
+    tokens = tokens_of(prompt, engine)
+    constant = constant_length(start, tokens, engine)
+    most = min(len(tokens) - constant + _SLACK_TOKENS, _MOST_TOKENS)
+    if not tokens or len(tokens) + most > engine.context_length:
+        return None
+    return Job(prompt, tokens, Sampling(seed=0, temperature=0, max_tokens=most), primed=constant)
+
+
+def _parsed(text: str) -> Notes | None:
+    lines = _LINES.fullmatch(text)
+    if not lines:
+        return None
+    hide, say = ([each.strip(" -") for each in re.split("[;\n]", lines[name])] for name in ("hide", "say"))
+    to, how = ((lines[name] or "").strip(" -") for name in ("to", "how"))
+    return Notes(lines["kind"].lower(), to, [*filter(None, hide)], [*filter(None, say)], how)
