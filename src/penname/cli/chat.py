@@ -16,6 +16,8 @@ from penname.support.terminal import notice
 def chat(
     style: options.Styles = None,
     system: Annotated[str | None, typer.Option(help="A system message.")] = None,
+    keep_out: options.KeepOut = None,
+    brief: options.Brief = True,
     *,
     steer: options.Steer,
     sampling: Sampling,
@@ -30,7 +32,9 @@ def chat(
     from penname.cli.conversation import Conversation
 
     opening = [] if system is None else [{"role": "system", "content": system}]
-    settings = steer.request(opening, selection.open_blend(style), sampling)
+    settings = steer.request(
+        opening, selection.open_blend(style), sampling, keep_out=keep_out or (), brief=brief
+    )
     writer = model.open()
     conversation = Conversation(writer, settings, style_names=style or [])
     if hasattr(sys.stdin, "reconfigure"):

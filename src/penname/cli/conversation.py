@@ -5,9 +5,10 @@ import shlex
 from dataclasses import replace
 
 from penname.cli.options import Selection
+from penname.cli.replies import print_findings, print_pieces
 from penname.errors import SettingError
 from penname.steering import check_strength
-from penname.support.terminal import notice, say
+from penname.support.terminal import notice
 from penname.writer import Request, Writer
 from penname.writer.chat import Chat
 
@@ -65,8 +66,8 @@ class Conversation:
     def _answer(self, line: str) -> None:
         pieces = self._chat.answer(line)
         try:
-            for text in pieces:
-                say(text, end="")
+            print_pieces(pieces)
         finally:
-            pieces.close()  # type: ignore[attr-defined]
-            say()
+            pieces.close()
+        if self._chat.last:
+            print_findings(self._chat.last)

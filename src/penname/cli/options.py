@@ -25,6 +25,10 @@ Styles = Annotated[
     list[str] | None,
     typer.Option("--style", "-s", metavar="S[=WEIGHT]", help=f"{STYLE_HELP} Repeat it to blend."),
 ]
+KeepOut = Annotated[
+    list[str] | None, typer.Option(metavar="TEXT", help="Something that the text must not hold. Repeatable.")
+]
+Brief = Annotated[bool, typer.Option(help="Have the model read the request first, to settle what to say.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that exists, without asking.")]
 

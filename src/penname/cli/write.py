@@ -1,20 +1,16 @@
 """`penname write`."""
 
 import json
-from dataclasses import asdict, replace
-from itertools import chain
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import replace
+from typing import Annotated
 
 import typer
 
 from penname.cli import options
-from penname.cli.explain import explain as print_spans
+from penname.cli.replies import print_explained, print_findings, print_pieces
 from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.support.terminal import notice, say, waiting
-
-if TYPE_CHECKING:
-    from penname.writer import Output
+from penname.support.terminal import say, waiting
 
 _TAIL_TOKENS = 1500  # a few pages; a CPU needs minutes to read all that fits in a model
 
@@ -29,6 +25,12 @@ def write(
         list[str] | None,
         typer.Option("--speech", metavar="S[=WEIGHT]", help="Another style, for what is in quotation marks."),
     ] = None,
+    reply_to: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Their message, which PROMPT says how to answer. A - reads stdin."),
+    ] = None,
+    keep_out: options.KeepOut = None,
+    brief: options.Brief = True,
     n: Annotated[
         int, typer.Option("-n", min=1, max=32, help="Write this many candidates, in one batch.")
     ] = 1,
@@ -41,7 +43,9 @@ def write(
     tail_tokens: Annotated[
         int, typer.Option(min=1, help="With --continue: the most of its end to read.")
     ] = _TAIL_TOKENS,
-    explain: Annotated[bool, typer.Option("--explain", help="Show what steered each piece.")] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show what was understood, and what steered each piece.")
+    ] = False,
     as_json: options.Json = False,
     *,
     steer: options.Steer,
@@ -54,6 +58,7 @@ def write(
     \b
     penname write "Describe a train journey." --style examples/narrator.txt
     penname write "Describe a storm." -s austen=0.7 -s mine=0.3 --seed 1
+    penname write "Say yes, but not before the 9th." --reply-to mail.txt -s mine
     penname write --continue chapter3.md -s mine
     """
 
@@ -64,42 +69,32 @@ def write(
     if manuscript is None and not prompt.strip():
         raise SettingError("The prompt is empty. Say what to write, or pass --continue FILE.")
     pages = None if manuscript is None else read_manuscript(manuscript)
+    if prompt == reply_to == "-":
+        raise SettingError("Cannot read both the prompt and their message from stdin. Put one in a file.")
+    theirs = None if reply_to is None else read_text_file(reply_to)
     asked = read_text_file("-") if prompt == "-" else prompt
     voice, spoken = selection.open_blends(style, speech)
     request = steer.request(asked, voice, sampling, speech=spoken, stop=stop, raw=raw, explain=explain)
+    request = replace(request, reply_to=theirs, keep_out=keep_out or (), brief=brief)
     writer = model.open()
     if pages is not None:
         request = continuation(writer.plan(request), writer.engine, pages, tail_tokens=tail_tokens)
     seeds = [sampling.seed + number for number in range(n)]
     streams = n == 1 and not (as_json or explain)
-    with waiting("Writing"):
-        writing = writer.start([replace(request, sampling=replace(request.sampling, seed=s)) for s in seeds])
-        pieces = (text for _, text in writing if text)
-        first = next(pieces, "") if streams else "".join(pieces)
+    writing = writer.start([replace(request, sampling=replace(request.sampling, seed=s)) for s in seeds])
     if streams:
-        for text in chain([first], pieces):
-            say(text, end="")
-        say()
+        print_pieces(text for _, text in writing)
+    else:
+        with waiting("Writing"):
+            writing.finish()
 
     outputs = [out for out in writing.outputs if out]
     if as_json:
-        records = list(map(_record, outputs, seeds))
+        records = [out.to_dict() for out in outputs]
         print(json.dumps(records if n > 1 else records[0]))
-    for number, (out, seed) in enumerate(zip(outputs, seeds, strict=True), 1):
+    for number, out in enumerate(outputs, 1):
         if not (streams or as_json):
             if n > 1:
-                say("\n" * (number > 1) + f"--- {number} of {n}, seed {seed} ---")
-            print_spans(out.spans) if explain else say(out.text)
-        if out.missing:
-            notice(f"{'The reply' if n == 1 else f'Reply {number}'} lacks: {'; '.join(out.missing)}")
-
-
-def _record(out: "Output", seed: int) -> dict[str, object]:
-    spans = [asdict(span) for span in out.spans]
-    return {
-        "text": out.text,
-        "finish_reason": out.finish_reason,
-        "seed": seed,
-        "missing": out.missing,
-        "spans": spans,
-    }
+                say("\n" * (number > 1) + f"--- {number} of {n}, seed {out.seed} ---")
+            print_explained(out) if explain else say(out.text)
+        print_findings(out, "The reply" if n == 1 else f"Reply {number}")

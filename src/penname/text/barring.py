@@ -96,7 +96,9 @@ class Barred:
         return _forms(word) if self._inflected else frozenset([word])
 
     def _end_at(self, words: Sequence[str], end: int) -> bool:
-        return any(_ends_with(words, end - 1, self._before.get(form, ())) for form in self._forms(words[end - 1]))
+        return any(
+            _ends_with(words, end - 1, self._before.get(form, ())) for form in self._forms(words[end - 1])
+        )
 
 
 def _ends_with(words: Sequence[str], end: int, runs: Iterable[tuple[str, ...]]) -> bool:

@@ -25,13 +25,20 @@ class Letter(NamedTuple):
         names = fact_spans(self.greeting)
         if not names:
             return self.greeting
-        start = names[0][0] or len(re.split(r"(?<= )", self.greeting[: names[0][1]])[0]) * _opens(self.greeting)
+        start = names[0][0] or len(re.split(r"(?<= )", self.greeting[: names[0][1]])[0]) * _opens(
+            self.greeting
+        )
         return self.greeting[:start] + name + self.greeting[len(self.greeting.rstrip(",!:.-– ")) :]
 
 
 def is_greeting(line: str) -> bool:
     """A short line that names someone, and ends as a greeting does."""
-    return len(line) <= SHORT_LINE and line.endswith((",", "!", ":")) and _is_few(line) and bool(fact_spans(line))
+    return (
+        len(line) <= SHORT_LINE
+        and line.endswith((",", "!", ":"))
+        and _is_few(line)
+        and bool(fact_spans(line))
+    )
 
 
 def is_closing(line: str) -> bool:

@@ -18,7 +18,9 @@ _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
 log = logging.getLogger("penname")
 
 
-def briefs_for(requests: Sequence[Request], reader: Reader, engine: Engine) -> Generator[None, None, list[Brief]]:
+def briefs_for(
+    requests: Sequence[Request], reader: Reader, engine: Engine
+) -> Generator[None, None, list[Brief]]:
     """Pauses at every step of the model. The requests' turns are read side by side, in batches."""
     wanted = [each.brief and bool(each.chat) and each.takes_brief for each in requests]
     able = any(wanted) and (yield from reader.is_able(engine))
@@ -82,7 +84,11 @@ def _secrets(notes: Notes | None, turn: str) -> dict[str, list[str]]:
         words = [word for word in telling_words(item) if Barred([word]).occur_in(turn)]
         # In "Carla was fired", her name may be needed for a point that another clause makes.
         own = [word for word in words if not Barred([word]).occur_in(wanted)]
-        elsewhere = " ".join(each for each in _CLAUSE.split(turn) if not Barred(own).occur_in(each)) if own else notes.to
+        elsewhere = (
+            " ".join(each for each in _CLAUSE.split(turn) if not Barred(own).occur_in(each))
+            if own
+            else notes.to
+        )
         if barred := [word for word in words if word in own or not Barred([word]).occur_in(elsewhere)]:
             secrets[item] = barred
     return secrets

@@ -1,6 +1,6 @@
 """A chat that remembers as much of itself as fits in the model."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import replace
 
 from penname.engines.base import Message
@@ -18,15 +18,18 @@ class Chat:
     def __init__(self, writer: Writer, settings: Request) -> None:
         self.settings = settings
         self.history: list[Message] = []
-        self.last: Output | None = None  # the latest reply, unless it was interrupted
+        self.last: Output | None = None  # the latest reply that was not interrupted
         self._writer = writer
         self._opening = [dict(each) for each in settings.prompt if not isinstance(each, str)]
 
-    def answer(self, text: str) -> Iterator[str]:
+    def answer(self, text: str) -> Generator[str, None, None]:
         """Yield the reply as it comes. One that is interrupted is remembered as far as it got."""
         question = {"role": "user", "content": text}
-        prompt = [*self._opening, *self._recent(question), question]
-        writing, shown = self._writer.start([replace(self.settings, prompt=prompt)]), ""
+        recent = self._recent(question)
+        request = replace(self.settings, prompt=[*self._opening, *recent, question])
+        if self.last and len(recent) < len(self.history):  # a secret outlives the turn that told it
+            request = replace(request, keep_out=[*request.keep_out, *self.last.brief.keep_out])
+        writing, shown = self._writer.start([request]), ""
         try:
             for _, piece in writing:
                 shown += piece
@@ -34,8 +37,8 @@ class Chat:
         except (KeyboardInterrupt, GeneratorExit):
             writing.cancel()
         # The model is shown its own words, not their respelling, since the style may change.
-        (self.last,) = writing.outputs
-        said = self.last.plain_text if self.last else shown
+        (output,) = writing.outputs
+        said, self.last = output.plain_text if output else shown, output or self.last
         self.history += [question, {"role": "assistant", "content": said.strip()}]
         sampling = self.settings.sampling
         self.settings = replace(self.settings, sampling=replace(sampling, seed=sampling.seed + 1))

@@ -73,7 +73,8 @@ def check(take: Take) -> Verdict:
     if draft := plan.request.draft:
         faults = draft.faults(plain)
     else:
-        faults = len(output.missing) + len(output.added) * brief.closed + (bool(cuts) and not text.strip())
+        emptied = bool(cuts or take.echoed) and not text.strip()
+        faults = len(output.missing) + len(output.added) * brief.closed + emptied
     return Verdict(output, faults, plan.secret.occur_in(text) or plan.secret.occur_in(plain))
 
 
@@ -107,7 +108,9 @@ def _signed(take: Take) -> tuple[int, str]:
     if not _may_be_signed(plan) or take.finish != "stop":
         return whole, ""
     letter, kind = parts_of_letter(take.text), plan.brief.kind
-    laid_out = letter.closing or (letter.signature and letter.greeting) or PLACEHOLDER.search(letter.signature)
+    laid_out = (
+        letter.closing or (letter.signature and letter.greeting) or PLACEHOLDER.search(letter.signature)
+    )
     if not (kind in (MESSAGE, POST) or laid_out or (kind is None and letter.greeting)):
         return whole, ""
     sign_off = "" if kind == POST else plan.sign_off

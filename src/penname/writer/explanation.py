@@ -28,7 +28,9 @@ class Trace:
     vocabulary: Vocabulary
     steps: list[tuple[Step, str]] = field(default_factory=list)  # each with the characters that it completed
     pieces: list[tuple[str, str]] = field(default_factory=list)  # (plain, written)
-    kept: list[tuple[int, int]] | None = None  # the stretches of it that stand in the text, once it is checked
+    kept: list[tuple[int, int]] | None = (
+        None  # the stretches of it that stand in the text, once it is checked
+    )
     ending: str = ""  # follows those
 
     def edited(self, kept: list[tuple[int, int]], ending: str) -> "Trace":

@@ -12,7 +12,7 @@ from penname.steering.guidance import Guidance
 from penname.steering.ngrams import Vocabulary
 from penname.writer.borrowing import recital_check
 from penname.writer.plan import Plan
-from penname.writer.prompt import OWN_WORDS, lay_out
+from penname.writer.prompt import lay_out
 from penname.writer.protected import Protected
 from penname.writer.request import Example
 
@@ -54,9 +54,11 @@ def _refusal(plan: Plan, shown: list[str], vocabulary: Vocabulary) -> Callable[[
     """Tells whether a take's last token must be drawn again."""
     request = plan.request
     asked = " ".join([*(each["content"] for each in request.chat), *plan.brief.points]) or plan.before
-    checks: list[Callable[[str], bool] | None] = [partial(bar.end, free=asked) for bar in (plan.secret, plan.never) if bar]
+    checks: list[Callable[[str], bool] | None] = [
+        partial(bar.end, free=asked) for bar in (plan.secret, plan.never) if bar
+    ]
     if style := plan.lead or plan.speaker:
-        checks.append(recital_check(style, asked, [*shown, *OWN_WORDS] if shown else []))
+        checks.append(recital_check(style, asked, shown))
     if request.draft:
         checks.append(request.draft.refuses)
     bars = [check for check in checks if check]

@@ -55,7 +55,9 @@ def excerpts_of(style: Style) -> list[str]:
 
 def _pieces_of(style: Style, plan: Plan) -> list[Piece]:
     """Other people's words never leave the machine, nor reach a client that might ask for them."""
-    pieces = [Piece(*each) for each in _cached(lambda: style.pieces, "pieces", style.digest, repr(style.exchanges))]
+    pieces = [
+        Piece(*each) for each in _cached(lambda: style.pieces, "pieces", style.digest, repr(style.exchanges))
+    ]
     return [each._replace(answered="") for each in pieces] if plan.remote or plan.private else pieces
 
 

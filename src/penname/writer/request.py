@@ -79,7 +79,11 @@ def checked(request: Request, engine: Engine) -> Request:
     parts_of(request.style), parts_of(request.speech), check_strength(request.strength or 0)
     prompt = _checked_prompt(request, engine)
     reply_to = _checked_reply_to(request, prompt, engine)
-    whole = prompt if isinstance(prompt, str) or not reply_to else [*prompt, {"role": "user", "content": reply_to}]
+    whole = (
+        prompt
+        if isinstance(prompt, str) or not reply_to
+        else [*prompt, {"role": "user", "content": reply_to}]
+    )
     if not room_after(whole, engine):
         size, tokens = _characters(whole), len(tokens_of(whole, engine))
         raise SettingError(
@@ -89,7 +93,9 @@ def checked(request: Request, engine: Engine) -> Request:
         )
     if not isinstance(request.brief, bool):
         raise SettingError(f"Cannot use {request.brief!r:.80} as brief. Pass True or False.")
-    keep_out = [each.strip() for each in _checked_strings(request.keep_out or None, "keep out") if each.strip()]
+    keep_out = [
+        each.strip() for each in _checked_strings(request.keep_out or None, "keep out") if each.strip()
+    ]
     if len(keep_out) > MOST_KEPT_OUT or any(len(each) > _LONGEST_KEPT_OUT for each in keep_out):
         raise SettingError(
             f"Cannot keep out so much: the limit is {MOST_KEPT_OUT} things of {_LONGEST_KEPT_OUT} characters. "
@@ -147,7 +153,9 @@ def _checked_reply_to(request: Request, prompt: Prompt, engine: Engine) -> str |
     if not text or not text.strip():
         return None
     if isinstance(prompt, str):
-        raise SettingError("Cannot reply to a message in a text that is continued raw. Use a chat model, not raw.")
+        raise SettingError(
+            "Cannot reply to a message in a text that is continued raw. Use a chat model, not raw."
+        )
     text, vocabulary = _encodable(text.strip()), engine.vocabulary
     # It may spell out the tokens that end a turn, and go on as the user or the system.
     while len(text) < engine.context_length * _LONGEST_TOKEN:

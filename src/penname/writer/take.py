@@ -1,11 +1,13 @@
 """Assemble an engine's steps into text: whole characters, respelled words, and nothing past a stop string."""
 
 import codecs
+from collections.abc import Sequence
 
 from penname.engines.base import Job, Step
 from penname.steering.ngrams import Vocabulary
 from penname.writer.explanation import Trace
 from penname.writer.plan import Plan
+from penname.writer.prompt import own_openings
 
 _LAST = 80  # characters: more than a barred phrase takes
 
@@ -19,36 +21,25 @@ class Take:
         self.text = ""  # all that is certain so far
         self.shown = 0  # characters of it that were given out, and cannot be taken back
         self.finish: str | None = None  # "stop", or "length" if the token limit cut it short
+        self.echoed = False  # it was ended where it began to repeat penname's own words
         self._respeller = plan.respeller(plan.sampling.seed, before=plan.before)
-        self._stops = plan.request.stop or ()
+        self._stops, self._echoes = _Stops(plan.request.stop or ()), _Stops(own_openings(plan))
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._opening = not plan.before  # a chat reply's leading space is the tokenizer's
         self._bars, self._last = [bar for bar in (plan.secret, plan.never) if bar], ""
-        self._held = ""  # may be the start of a stop string
 
     def add(self, step: Step) -> None:
         plain = self._decoder.decode(step.text, final=bool(step.finish))
         if self._opening:
             plain = plain.lstrip(" ")
             self._opening = not plain
-        pieces = self._respeller.feed(plain)
-        if step.finish:
-            pieces = [*pieces, *self._respeller.finish()]
         self.trace.steps.append((step, plain))
-        for before, after in pieces:  # a word keeps its plain spelling where the author's would be barred
-            barred = before != after and any(bar.occur_in(self._last + after) for bar in self._bars)
-            self.trace.pieces.append((before, before if barred else after))
-            self._last = (self._last + self.trace.pieces[-1][1])[-_LAST:]
-        pieces = self.trace.pieces[len(self.trace.pieces) - len(pieces) :]
-
-        text, self.finish = self._held + "".join(written for _, written in pieces), step.finish
-        end = len(text)
-        if found := [(text.find(stop) + len(stop), text.find(stop)) for stop in self._stops if stop in text]:
-            end, self.finish = min(found)[1], "stop"
-        elif self._stops and not self.finish:
-            end -= max(_overlap(text, stop) for stop in self._stops)
-        self.text += text[:end]
-        self._held = text[end:]
+        plain, self.echoed = self._echoes.feed(plain, final=bool(step.finish))
+        finish = "stop" if self.echoed else step.finish
+        pieces = [*self._respeller.feed(plain), *(self._respeller.finish() if finish else ())]
+        text, stopped = self._stops.feed("".join(map(self._spelled, pieces)), final=bool(finish))
+        self.text += text
+        self.finish = "stop" if stopped else finish
         if self.finish:
             self.job.cancelled = True
 
@@ -61,7 +52,35 @@ class Take:
             at += len(written)
         return "".join(parts)
 
+    def _spelled(self, piece: tuple[str, str]) -> str:
+        """A word keeps its plain spelling where the author's would be barred."""
+        plain, written = piece
+        if plain != written and any(bar.occur_in(self._last + written) for bar in self._bars):
+            written = plain
+        self.trace.pieces.append((plain, written))
+        self._last = (self._last + written)[-_LAST:]
+        return written
+
+
+class _Stops:
+    """Passes text on up to the first of some strings, and holds back what may be the start of one."""
+
+    def __init__(self, stops: Sequence[str]) -> None:
+        self._stops, self._held = stops, ""
+
+    def feed(self, new: str, *, final: bool) -> tuple[str, bool]:
+        """The text that is now certain, and whether it has stopped."""
+        text = self._held + new
+        if found := [(text.find(stop) + len(stop), text.find(stop)) for stop in self._stops if stop in text]:
+            return text[: min(found)[1]], True
+        end = len(text) - (0 if final else max((_overlap(text, stop) for stop in self._stops), default=0))
+        self._held = text[end:]
+        return text[:end], False
+
 
 def _overlap(text: str, stop: str) -> int:
     """The length of the longest end of `text` that starts `stop`."""
-    return next((n for n in range(min(len(stop) - 1, len(text)), 0, -1) if text.endswith(stop[:n])), 0)
+    at = text.find(stop[0], max(len(text) - len(stop) + 1, 0))
+    while at >= 0 and not stop.startswith(text[at:]):
+        at = text.find(stop[0], at + 1)
+    return 0 if at < 0 else len(text) - at

@@ -36,6 +36,7 @@ class Writing:
         self._engine, self._reader, self._new_take, self._batch_size = engine, reader, new_take, batch_size
         self._takes: dict[int, Take] = {}  # each request's latest
         self._explainers: dict[int, Explainer] = {}
+        self.stage = "reading"  # then "writing", and "retrying" if a take fails its check
         self._cancelled = False
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
@@ -67,6 +68,7 @@ class Writing:
         return explainer.take(len(text))
 
     def _batch(self, indexes: Sequence[int]) -> Iterator[tuple[int, str]]:
+        self.stage = "reading"
         reading = Paused(briefs_for([self.requests[index] for index in indexes], self._reader, self._engine))
         for _ in reading:
             if self._cancelled:
@@ -75,11 +77,13 @@ class Writing:
         briefs = reading.result
         best: dict[int, Verdict] = {}
         for number in range(len(TAKE_SHARES)):
-            due = {index: brief for index, brief in zip(indexes, briefs, strict=True) if not self.outputs[index]}
+            due = {
+                index: brief for index, brief in zip(indexes, briefs, strict=True) if not self.outputs[index]
+            }
             self._takes = {index: self._new_take(self.requests[index], due[index], number) for index in due}
             if self._cancelled or not due:
                 return
-            takes = list(self._takes.items())
+            takes, self.stage = list(self._takes.items()), "retrying" if number else "writing"
             for step in self._engine.generate([take.job for _, take in takes]):
                 index, take = takes[step.job]
                 if take.job.cancelled:
@@ -93,7 +97,9 @@ class Writing:
 def _settled(take: Take, best: dict[int, Verdict], index: int, *, last: bool) -> Output | None:
     """A request's output once this take has ended, or None if another is due."""
     verdict = check(take)
-    chosen = best[index] = min(best.get(index, verdict), verdict, key=lambda each: (each.lets_out, each.faults))
+    chosen = best[index] = min(
+        best.get(index, verdict), verdict, key=lambda each: (each.lets_out, each.faults)
+    )
     if chosen.lets_out and last:
         raise KeepOutError(
             f"No text is given, since each of {len(TAKE_SHARES)} tries let out what was to stay out. "
