@@ -5,7 +5,7 @@ from pathlib import Path
 
 import penname
 from benchmarks.reading import authors, marks, sheets, ways
-from benchmarks.reading.requests import REQUESTS
+from benchmarks.reading.requests import LONG_REQUEST, MEANING, REQUESTS
 from benchmarks.reading.texts import Text, add_texts, read_texts
 
 HEADLINE = [ways.PLAIN, "pasted", "default"]
@@ -14,12 +14,18 @@ READERS = 2
 
 def write(args: argparse.Namespace) -> None:
     writer = penname.load(args.model)
-    for name in args.authors:
+    for number, name in enumerate(args.authors):
+        asked = {
+            "everyday": list(REQUESTS.values()),
+            "messages": [each for at, each in enumerate(MEANING["messages"]) if at // 2 % 4 == number % 4],
+            "long": [LONG_REQUEST],
+        }[args.requests][args.skip :]
+        tokens = 500 if args.requests == "long" else ways.TOKENS
         style = penname.Style.from_texts(authors.author(name, args.corpora, args.out).sample)
         for way in args.ways:
             done = {each.request for each in read_texts(args.out) if (each.author, each.way) == (name, way)}
-            if requests := [each for each in REQUESTS.values() if each not in done]:
-                add_texts(args.out, ways.write(writer, way, name, style, requests))
+            if requests := [each for each in asked if each not in done]:
+                add_texts(args.out, ways.write(writer, way, name, style, requests, tokens))
             print(name, way, flush=True)
 
 
@@ -56,6 +62,13 @@ def main() -> None:
         "--corpora", type=Path, default=Path(), help="the folder that authors.py's paths are in"
     )
     parser.add_argument("--model")
+    parser.add_argument(
+        "--requests", choices=["everyday", "messages", "long"], default="everyday",
+        help="the 40 messages are shared out among four authors",
+    )  # fmt: skip
+    parser.add_argument(
+        "--skip", type=int, default=0, help="leave out so many of each author's first requests"
+    )
     parser.add_argument("--ways", nargs="+", choices=ways.WAYS, default=HEADLINE)
     parser.add_argument(
         "--authors", nargs="+", choices=authors.DEVELOPMENT | authors.UNTOUCHED, default=authors.DEVELOPMENT

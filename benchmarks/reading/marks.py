@@ -10,11 +10,12 @@ import numpy as np
 from benchmarks.reading.sheets import REAL
 from benchmarks.reading.texts import Text
 
-MARKS = ("voice", "sense", "task")
-USABLE = 3.5  # on all three
+MARKS = ("voice", "sense", "task", "true")
+USABLE = 3.5  # on every mark
+UNTRUE = 3  # or less, from either reader
 _RESAMPLES = 2000
 
-Marks = dict[str, list[list[float]]]  # by a text's label, each reader's three
+Marks = dict[str, list[list[float]]]  # by a text's label, each reader's four
 
 
 def read_marks(folder: Path) -> Marks:
@@ -32,18 +33,17 @@ def report(texts: Sequence[Text], marks: Marks) -> str:
     read = [text for text in texts if text.label in marks]
     authors = list(dict.fromkeys(text.author for text in read))
     lines = [
-        _row("Way", "Texts", *map(str.capitalize, MARKS), "Usable", *authors),
-        _row(*["---"] * (6 + len(authors))),
+        _row("Way", "Texts", *map(str.capitalize, MARKS), "Usable", "Untrue", *authors),
+        _row(*["---"] * (8 + len(authors))),
     ]
     for way in dict.fromkeys(text.way for text in read):
         own = [text for text in read if text.way == way]
         means = np.array([np.mean(marks[text.label], axis=0) for text in own])
         cells = [*map(_with_interval, means.T), f"{(means >= USABLE).all(1).mean():.0%}"]
+        cells.append(str(sum(min(each[-1] for each in marks[text.label]) <= UNTRUE for text in own)))
         voices = [means[[text.author == name for text in own], 0] for name in authors]
         by_author = [f"{voice.mean():.1f}" if len(voice) else "" for voice in voices]
-        lines.append(
-            _row(way, str(len(own)), *([cells[0], "", "", ""] if way == REAL else cells), *by_author)
-        )
+        lines.append(_row(way, str(len(own)), *([cells[0], *[""] * 5] if way == REAL else cells), *by_author))
     lines.append(f"\n{len(read)} of {len(texts)} texts were marked.")
     if pairs := [marks[text.label][:2] for text in read if len(marks[text.label]) > 1 and text.way != REAL]:
         agreement = [np.corrcoef(both.T)[0, 1] for both in np.moveaxis(pairs, 2, 0)]

@@ -1,5 +1,8 @@
 """The everyday requests. They are model-written, and the people in them are made up."""
 
+import tomllib
+from pathlib import Path
+
 REQUESTS = {
     "note": (
         "Write a note asking my neighbour Tom to feed the cat from 12 to 19 June. The food is in the shed."
@@ -15,3 +18,6 @@ REQUESTS = {
     "describe": "Describe a market on a rainy morning.",
 }
 LONG_REQUEST = "Write a long essay about learning to cook, and what it taught you."
+
+MEANING = tomllib.loads((Path(__file__).parent.parent / "meaning" / "requests.toml").read_text("utf-8"))
+THEIRS = " || "  # in a request, parts the user's notes from the message that they answer

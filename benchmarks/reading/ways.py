@@ -1,11 +1,11 @@
 """The ways of writing that are compared."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 from unittest import mock
 
+from benchmarks.reading.requests import THEIRS
 from benchmarks.reading.texts import Text
 from penname import Contrast, Injection, Scaling, Style
 from penname.engines.base import Job
@@ -32,23 +32,19 @@ class Way:
     sampling: Mapping[str, Any] = field(default_factory=dict)
     private: bool = False
     edit: Callable[[Job], None] = lambda job: None
-    constants: Mapping[str, Any] = field(default_factory=dict)  # to take a guard away
 
 
 PLAIN = "plain"
 WAYS = {
-    PLAIN: Way({"style": None}),
-    "pasted": Way({"style": None}, lambda style, request: pasted_prompt(request, style)),
+    PLAIN: Way({"style": None, "brief": False}),
+    "pasted": Way({"style": None, "brief": False}, lambda style, request: pasted_prompt(request, style)),
     "default": Way(),
+    "no brief": Way({"brief": False}),
     "with a key": Way(private=True),
     "as vLLM": Way(private=True, edit=_as_vllm),
     "no guidance": Way({"method": Contrast(guidance=False)}),
     "no tables": Way(edit=_without_tables),
     "no priming": Way({"method": Contrast(priming=False)}),
-    "no rhythm": Way(constants={"penname.steering.guards.RHYTHM": 0}),
-    "no freshness": Way(constants={"penname.steering.guards.FRESHNESS": 0}),
-    "no repeat guard": Way(constants={"penname.steering.guards.REPEAT": 0}),
-    "no subject guard": Way(constants={"penname.steering.guards.SUBJECT": 0}),
     "strength 0.5": Way({"strength": 0.5}),
     "strength 2": Way({"strength": 2}),
     "Ahmed, 0.1": Way({"method": Injection(), "strength": 0.1}, sampling={"temperature": 0}),
@@ -76,13 +72,11 @@ def write(
         return engine_generate(jobs)
 
     engine_generate = writer.engine.generate
-    with ExitStack() as patches:
-        patches.enter_context(mock.patch.object(writer.engine, "generate", generate))
-        for target, value in way.constants.items():
-            patches.enter_context(mock.patch(target, value))
+    with mock.patch.object(writer.engine, "generate", generate):
         asked = [
             Request(
-                prompt=way.prompt(style, request),
+                prompt=way.prompt(style, request.partition(THEIRS)[0]),
+                reply_to=request.partition(THEIRS)[2],
                 sampling=Sampling(seed=len(request), max_tokens=tokens, **way.sampling),
                 **{"style": style, **way.options},
             )

@@ -25,8 +25,8 @@ from penname.text.plain_voice import shipped_voice
 from penname.text.words import count_words
 
 if TYPE_CHECKING:
-    from penname.style.sharing import Clearance
     from penname.style.pieces import Piece
+    from penname.style.sharing import Clearance
     from penname.text.copying import Copies
 
 MAX_WEIGHT = 10

@@ -9,18 +9,18 @@ import json
 import logging
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 from penname.engines.base import Engine
-from penname.steering.compiler import cache_path
 from penname.style import Style
 from penname.style.pieces import Piece
-from penname.support.files import write_cached
+from penname.support.files import cache_path, cached
 from penname.text.subjects import rarest_words
 from penname.writer.brief import MESSAGE, POST, Brief
 from penname.writer.plan import Plan
 from penname.writer.prompt import notes_turn
-from penname.writer.reader import Paused, Reader
+from penname.writer.reader import Paused, Reader, kept_reading
 from penname.writer.request import Example
 
 _SPEECHES = 3  # passages of a style for speech
@@ -50,14 +50,13 @@ def examples_for(plan: Plan, passages: Passages, reader: Reader, engine: Engine)
 
 
 def excerpts_of(style: Style) -> list[str]:
-    return _cached(lambda: style.excerpts, "excerpts", style.digest)
+    return _cached(lambda: style.excerpts, cache_path("excerpts", style.digest))
 
 
 def _pieces_of(style: Style, plan: Plan) -> list[Piece]:
     """Other people's words never leave the machine, nor reach a client that might ask for them."""
-    pieces = [
-        Piece(*each) for each in _cached(lambda: style.pieces, "pieces", style.digest, repr(style.exchanges))
-    ]
+    path = cache_path("pieces", style.digest, repr(style.exchanges))
+    pieces = [Piece(*each) for each in _cached(lambda: style.pieces, path)]
     return [each._replace(answered="") for each in pieces] if plan.remote or plan.private else pieces
 
 
@@ -68,7 +67,7 @@ def _under_notes(pieces: Sequence[Piece], reader: Reader, engine: Engine) -> lis
         return [notes.say if notes else [] for notes in Paused(reader.read(asked, engine)).finish()]
 
     examples = []
-    notes = _cached(read, "notes", engine.name, *(each.body for each in pieces)) if pieces else []
+    notes = _cached(read, kept_reading("notes", engine, *(each.body for each in pieces))) if pieces else []
     for piece, points in zip(pieces, notes, strict=True):
         kind = MESSAGE if piece.greeting or piece.answered else POST
         turn = notes_turn(Brief(kind=kind, to=piece.to, points=points), piece.answered)
@@ -80,10 +79,5 @@ def _about(passage: str) -> str:
     return " and ".join(rarest_words(passage)[:2]) or "anything"
 
 
-def _cached(make: Callable[[], Any], kind: str, *inputs: str) -> Any:
-    path = cache_path(kind, *inputs)
-    try:
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        write_cached(path, json.dumps(made := make()).encode())
-        return made
+def _cached(make: Callable[[], Any], path: Path) -> Any:
+    return json.loads(cached(path, lambda: json.dumps(make()).encode()))

@@ -50,11 +50,12 @@ def lay_out(plan: Plan, examples: Sequence[Example], engine: Engine) -> tuple[La
         return Layout(text or "\n", tokens_of(text or "\n", engine), 0), None
     chat = _as_seen(plan)
     opening = [{"role": "system", "content": _REWORDING}] if plan.request.draft else []
+    label = "Draft: " if plan.request.draft else "" if plan.brief.closed else f"{_REMINDER}\n\n"
     needed = min(plan.sampling.max_tokens, engine.context_length // 2)
     for shown in filter(None, (examples, examples[:_FEWEST_EXAMPLES])):
-        start, turns = _primed(chat, shown, plan)
+        start, turns = _primed(chat, shown, label, plan)
         if room_after(start + turns, engine) >= needed:
-            return _layout(start, turns, engine)._replace(shown=shown), _layout(opening, chat, engine)
+            return _layout(start, turns, engine, label)._replace(shown=shown), _layout(opening, chat, engine)
     return _layout(opening, chat, engine)._replace(constant=0), None
 
 
@@ -105,10 +106,10 @@ def _as_seen(plan: Plan) -> list[Message]:
 
 
 def _primed(
-    chat: list[Message], examples: Sequence[Example], plan: Plan
+    chat: list[Message], examples: Sequence[Example], label: str, plan: Plan
 ) -> tuple[list[Message], list[Message]]:
     """The priming, with the best example last, and the turns that follow it."""
-    instruction, label = (_REWORDING, "Draft: ") if plan.request.draft else (_INSTRUCTION, f"{_REMINDER}\n\n")
+    instruction = _REWORDING if plan.request.draft else _INSTRUCTION
     orders = [each["content"] for each in takewhile(lambda each: each["role"] == "system", chat[:-1])]
     turns = chat[len(orders) :]
     if plan.remote:
@@ -123,14 +124,14 @@ def _primed(
     return start, [{**t, "content": label + t["content"]} if t["role"] == "user" else t for t in turns]
 
 
-def _layout(start: list[Message], turns: list[Message], engine: Engine) -> Layout:
+def _layout(start: list[Message], turns: list[Message], engine: Engine, label: str = "") -> Layout:
     tokens = tokens_of(start + turns, engine)
-    return Layout(for_engine(start + turns, engine), tokens, constant_length(start, tokens, engine))
+    return Layout(for_engine(start + turns, engine), tokens, constant_length(start, tokens, engine, label))
 
 
-def constant_length(start: list[Message], tokens: list[int], engine: Engine) -> int:
+def constant_length(start: list[Message], tokens: list[int], engine: Engine, label: str = "") -> int:
     """How many of a prompt's tokens `start` alone decides. It is 0 if the template lets more come between."""
-    one, other = (tokens_of([*start, {"role": "user", "content": each}], engine) for each in "ab")
+    one, other = (tokens_of([*start, {"role": "user", "content": label + each}], engine) for each in "ab")
     same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
     length = max(same - 1, 0)  # the last may join with what is asked
     return length if tokens[:length] == one[:length] else 0

@@ -13,20 +13,16 @@ from cachetools import LRUCache
 
 from penname.engines.base import Engine, Job, Message
 from penname.engines.options import Sampling
-from penname.steering.compiler import cache_path
-from penname.support.files import write_cached
-from penname.writer.brief import KINDS
+from penname.support.files import cache_path, write_cached
+from penname.writer.brief import ANSWER, KINDS, MESSAGE
 from penname.writer.prompt import constant_length
 from penname.writer.request import tokens_of
 
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
-_SLACK_TOKENS = 60  # that notes may take, beyond those of the request
+_SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
 _MOST_TOKENS = 700
-_LINES = re.compile(
-    rf"""\s*(?P<kind>{"|".join(KINDS)})(?:[ ]to[ ](?P<to>.+)|.*)\s+hide:(?P<hide>.*)\s+say:(?P<say>(?s:.*?))
-    (?:\s+how:(?P<how>.*)(?s:.*))?\s*""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
+_POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
 
 Result = TypeVar("Result")
 
@@ -44,7 +40,8 @@ class Notes(NamedTuple):
 
     def __str__(self) -> str:
         head = f"{self.kind} to {self.to}" if self.to else self.kind
-        return f"{head}\nhide: {'; '.join(self.hide) or '-'}\nsay: {'; '.join(self.say) or '-'}"
+        marked = [f"{point} | tell" for point in self.say] + [f"{point} | secret" for point in self.hide]
+        return "\n".join([head, *marked])
 
 
 # Each of these pauses at every step of the model, so that its caller can show progress or give up.
@@ -62,7 +59,7 @@ class Reader:
     def is_able(self, engine: Engine) -> Generator[None, None, bool]:
         """Whether the model reads a trial request right. A small one gives well-formed nonsense."""
         if self._able is None:
-            path = cache_path("reader", engine.name)
+            path = kept_reading("reader", engine)
             if not engine.remote and path.is_file():
                 self._able = bool(path.read_bytes())
             else:
@@ -120,6 +117,11 @@ class Paused(Generic[Result]):
         return self.result
 
 
+def kept_reading(kind: str, engine: Engine, *texts: str) -> Path:
+    """Where to cache what a model read. It is never for a user's request."""
+    return cache_path(kind, engine.name, repr(_lesson()), *texts, any_code=True)
+
+
 @cache
 def _lesson() -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent.parent / "data" / "briefs.toml").read_text("utf-8"))
@@ -132,16 +134,18 @@ def _job(text: str, engine: Engine) -> Job | None:
     prompt = [*start, {"role": "user", "content": text}]
     tokens = tokens_of(prompt, engine)
     constant = constant_length(start, tokens, engine)
-    most = min(len(tokens) - constant + _SLACK_TOKENS, _MOST_TOKENS)
+    most = min(2 * (len(tokens) - constant) + _SLACK_TOKENS, _MOST_TOKENS)
     if not tokens or len(tokens) + most > engine.context_length:
         return None
     return Job(prompt, tokens, Sampling(seed=0, temperature=0, max_tokens=most), primed=constant)
 
 
 def _parsed(text: str) -> Notes | None:
-    lines = _LINES.fullmatch(text)
-    if not lines:
+    """None unless every line is as it was taught, so that no point is lost or left unmarked."""
+    first, *lines = [line for line in text.splitlines() if line.strip()] or [""]
+    head, points = _HEAD.fullmatch(first.strip()), [_POINT.fullmatch(line) for line in lines]
+    if not (head and points and all(points)):
         return None
-    hide, say = ([each.strip(" -") for each in re.split("[;\n]", lines[name])] for name in ("hide", "say"))
-    to, how = ((lines[name] or "").strip(" -") for name in ("to", "how"))
-    return Notes(lines["kind"].lower(), to, [*filter(None, hide)], [*filter(None, say)], how)
+    hide, say, how = ([p[1] for p in points if p and p[2] == mark] for mark in ("secret", "tell", "how"))
+    kind = head[1].lower() if head[1].lower() in KINDS else MESSAGE if head[2] else ANSWER
+    return Notes(kind, head[2] or "", hide, say, ", ".join(how))

@@ -1,0 +1,1 @@
+"""Whether replies keep out what they must, and keep the rest."""
