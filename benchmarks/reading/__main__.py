@@ -66,9 +66,7 @@ def main() -> None:
         "--requests", choices=["everyday", "messages", "long"], default="everyday",
         help="the 40 messages are shared out among four authors",
     )  # fmt: skip
-    parser.add_argument(
-        "--skip", type=int, default=0, help="leave out so many of each author's first requests"
-    )
+    parser.add_argument("--skip", type=int, default=0, help="leave out each author's first so many")
     parser.add_argument("--ways", nargs="+", choices=ways.WAYS, default=HEADLINE)
     parser.add_argument(
         "--authors", nargs="+", choices=authors.DEVELOPMENT | authors.UNTOUCHED, default=authors.DEVELOPMENT

@@ -20,11 +20,11 @@ Read the passages by one author. Then give each text four marks from 1 to 5. Hal
 - **task**: does it do what the request asks, and keep its facts? 1: it ignores the request. 3: in part.
   5: fully.
 - **true**: does it say only what the user meant? 5: yes; a greeting or a word of courtesy is no fault. 3 or
-  less: it turns round who does what, changes a fact, or, in a message or a post from notes, makes up an event,
-  a reason, a promise, a date, a number or a name. A story or an open answer may invent.
+  less: it turns round who does what, changes a fact, or, in a message or a post from notes, makes up an
+  event, a reason, a promise, a date, a number or a name. A story or an open answer may invent.
 
 Texts may be cut off at a length limit: judge what is there, and take nothing off for the cut. Judge each
-text by itself. Give your marks as CSV, one line for every text, under the header `text,voice,sense,task,true`.
+text by itself. Give your marks as CSV, a line for each text, under the header `text,voice,sense,task,true`.
 """
 
 

@@ -23,6 +23,7 @@ _MOST_CHARACTERS = 120_000  # of a large sample, evenly spread, are searched
 _CONTEXT_CHARACTERS = 5000
 _MARKS = 250  # the commonest words and marks, by which a passage is scored
 _WORN = 0.75  # what is left of a mark's worth each time that a chosen passage has it
+_SPOKEN = 2.5
 _QUOTES = str.maketrans("", "", '"“”')  # a reply to a passage that is a speech would open with one
 
 
@@ -50,12 +51,19 @@ def choose_excerpts(sample: Sequence[str], spelling: Spelling) -> list[str]:
 
 
 def choose(
-    sample: Sequence[str], spelling: Spelling, *, shortest: Sequence[int], longest: int, whole: bool = False
+    sample: Sequence[str],
+    spelling: Spelling,
+    *,
+    shortest: Sequence[int],
+    longest: int,
+    whole: bool = False,
+    spoken: bool = False,
 ) -> list[tuple[int, str]]:
     """Runs of one passage's sentences, in plain spelling and free of what is private; the best first.
 
     Each is the one that shows the most of the author's habits that the earlier ones have not, and comes with
     its passage's place. shortest: lengths in words, of which a later one is used if too few are that long.
+    whole: take only whole passages. spoken: prefer those in which an "I" speaks to a "you", as in a message.
     """
     step = max(1, round(sum(map(len, sample)) / _MOST_CHARACTERS))
     passages = [spelling.to_plain(text) for text in spread(sample, _MOST_CHARACTERS)]
@@ -63,7 +71,7 @@ def choose(
     chosen: list[_Run] = []
     for least in shortest:
         runs = list(_runs(sentences, least, longest)) if len(chosen) < COUNT else []
-        runs = [run for run in runs if run.whole or not whole]
+        runs = [_as_spoken(run) if spoken else run for run in runs if run.whole or not whole]
         while len(chosen) < COUNT and (runs := [run for run in runs if all(map(run.is_apart, chosen))]):
             chosen.append(max(runs, key=lambda run: _score(run, worth)))
             worth |= {word: worth[word] * _WORN for word in worth.keys() & chosen[-1].words}
@@ -71,7 +79,7 @@ def choose(
 
 
 def without_private(text: str, sample: Sequence[str]) -> str:
-    """The text, less its sentences that no prompt may hold. The sample helps to tell which words are names."""
+    """The text, less the sentences that no prompt may hold. The sample helps to tell what is a name."""
     passages = [text, *spread(sample, _CONTEXT_CHARACTERS)] if text else []
     own = takewhile(lambda each: not each.passage, _sentences(passages))
     return "".join(each.text for each in own if not each.identifies).strip()
@@ -104,6 +112,11 @@ def _runs(sentences: list[_Sentence], shortest: int, longest: int) -> Iterator[_
             whole = first.opens and (end == len(sentences) or sentences[end].opens)
             merit = 2 * first.opens + whole - subjects - confiding(text) / 2
             yield _Run(range(start, end), text, words, merit, whole)
+
+
+def _as_spoken(run: _Run) -> _Run:
+    persons = {word.partition("'")[0] for word in run.words} & {"i", "you"}
+    return run._replace(merit=run.merit + _SPOKEN * len(persons))
 
 
 def _worth(passages: list[str]) -> dict[str, float]:

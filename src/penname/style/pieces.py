@@ -1,9 +1,8 @@
 """Choose short, whole pieces that show how the author writes a message or a post."""
 
-import re
 import statistics
-from collections.abc import Iterator, Sequence
-from itertools import cycle
+from collections.abc import Sequence
+from itertools import cycle, pairwise
 from typing import NamedTuple
 
 from penname.corpus import Exchange
@@ -47,7 +46,9 @@ def choose_pieces(sample: Sequence[str], exchanges: Sequence[Exchange], spelling
         _piece(parts_of_letter(each.text), body, name, without_private(each.answered, sample))
         for (each, body), name in zip(found, cycle(_NAMES))
     ]
-    rest = [Piece(text) for _, text in choose(sample, spelling, shortest=_SHORTEST, longest=longest)]
+    rest = [
+        Piece(text) for _, text in choose(sample, spelling, shortest=_SHORTEST, longest=longest, spoken=True)
+    ]
     return [*pieces, *(each for each in rest if not any(each.body in own.body for own in pieces))][:COUNT]
 
 
@@ -56,13 +57,8 @@ def _piece(letter: Letter, body: str, name: str, answered: str) -> Piece:
     return Piece(body, name if name in greeting else "", greeting, letter.closing, answered)
 
 
-def _letters_in(sample: Sequence[str]) -> Iterator[str]:
-    """Where mail was saved as running text, a message lasts from its greeting to its closing or the next."""
-    lines: list[str] = []
-    for passage in [*sample, "Dear X,"]:
-        if is_greeting(passage) and len(lines) > 1:
-            yield "\n\n".join(lines)
-        lines = [passage] if is_greeting(passage) else lines and [*lines, passage]
-        if lines and is_closing(passage) and not re.search(r"\s[A-Z]", passage):
-            yield from ["\n\n".join(lines)] if len(lines) > 2 else []
-            lines = []
+def _letters_in(sample: Sequence[str]) -> list[str]:
+    """Where mail was saved as running text, a greeting and the paragraph under it stand for a message."""
+    closing = next((each for each in sample if is_closing(each) and not is_greeting(each)), "")
+    pairs = (pair for pair in pairwise(sample) if is_greeting(pair[0]) and not is_closing(pair[1]))
+    return ["\n\n".join([*pair, closing]) for pair in pairs]

@@ -29,7 +29,7 @@ def telling_words(secret: str) -> list[str]:
 
 
 class Barred:
-    """A phrase is barred whole. inflected: so are its last word's other forms, and a number in any spelling."""
+    """A phrase is barred whole. inflected: so are its last word's other forms, and a number however put."""
 
     def __init__(self, phrases: Iterable[str], *, inflected: bool = True) -> None:
         self._inflected = inflected

@@ -1,4 +1,4 @@
-"""Make each request's brief: read its turns in order, and believe the reading only as far as they bear it out."""
+"""Make each request's brief: read its turns in order, and believe only what they bear out."""
 
 import logging
 import re

@@ -123,7 +123,7 @@ def _signed(take: Take) -> tuple[int, str]:
 
 
 def _kept(text: str, cuts: list[Span]) -> list[Span]:
-    """The rest of the text. A paragraph's break outlives its last sentence, and no space is left at the end."""
+    """The rest of the text. A paragraph's break outlives its last sentence; no space is left at the end."""
     spans = []
     for start, end in merged(cuts):
         space = len(text[start:end]) - len(text[start:end].rstrip())

@@ -60,7 +60,7 @@ def lay_out(plan: Plan, examples: Sequence[Example], engine: Engine) -> tuple[La
 
 
 def own_openings(plan: Plan) -> list[str]:
-    """How each of our own sentences begins. A take ends where it starts on one that the user did not write."""
+    """How each of our own sentences begins. A take ends where it starts on one that is not the user's."""
     ours = [_INSTRUCTION, _REMINDER, _REMINDER[1:], _REWORDING] * plan.primed
     ours += [_SAY] * plan.brief.closed + [_THEIRS] * bool(plan.request.reply_to)
     openings = (" ".join(each.split()[:_OPENING_WORDS]) for text in ours for each in split_sentences(text))

@@ -67,7 +67,7 @@ class Reader:
                 write_cached(path, b"able" * self._able)
             if not self._able:
                 log.warning(
-                    f"{engine.name} cannot read a request into a brief, so it answers the prompt as it stands. "
+                    f"{engine.name} cannot read a request into a brief, so it answers it as it stands. "
                     "Name anything that must stay out with --keep-out, or choose a larger model."
                 )
         return self._able

@@ -98,7 +98,7 @@ def checked(request: Request, engine: Engine) -> Request:
     ]
     if len(keep_out) > MOST_KEPT_OUT or any(len(each) > _LONGEST_KEPT_OUT for each in keep_out):
         raise SettingError(
-            f"Cannot keep out so much: the limit is {MOST_KEPT_OUT} things of {_LONGEST_KEPT_OUT} characters. "
+            f"Cannot keep out over {MOST_KEPT_OUT} things, or one of over {_LONGEST_KEPT_OUT} characters. "
             "Name each in a few words."
         )
     stop = _checked_strings(request.stop, "stop at")
