@@ -80,17 +80,17 @@ def _secrets(notes: Notes | None, turn: str) -> dict[str, list[str]]:
     if notes is None:
         return {}
     secrets, wanted = {}, "; ".join([notes.to, *notes.say])
+    clauses = _CLAUSE.split(turn)
     for item in notes.hide:
         words = [word for word in telling_words(item) if Barred([word]).occur_in(turn)]
         # In "Carla was fired", her name may be needed for a point that another clause makes.
         own = [word for word in words if not Barred([word]).occur_in(wanted)]
-        elsewhere = (
-            " ".join(each for each in _CLAUSE.split(turn) if not Barred(own).occur_in(each))
-            if own
-            else notes.to
-        )
-        if barred := [word for word in words if word in own or not Barred([word]).occur_in(elsewhere)]:
-            secrets[item] = barred
+        told = [each for each in clauses if not Barred(own).occur_in(each)] if own else [notes.to]
+        barred = [word for word in words if word in own or not Barred([word]).occur_in(" ".join(told))]
+        # The notes may name only one of the things that a clause keeps out.
+        beside = [fact for each in clauses if own and each not in told for fact in stated_facts(each)]
+        if barred:
+            secrets[item] = barred + [word for fact in missing_facts(beside, wanted) for word in telling_words(fact)]
     return secrets
 
 

@@ -21,6 +21,7 @@ from penname.writer.request import tokens_of
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
 _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
 _MOST_TOKENS = 700
+_CAUTION = 2.0  # nats toward marking a point as secret, since a doubtful one is better left out
 _HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
 _POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
 
@@ -137,7 +138,10 @@ def _job(text: str, engine: Engine) -> Job | None:
     most = min(2 * (len(tokens) - constant) + _SLACK_TOKENS, _MOST_TOKENS)
     if not tokens or len(tokens) + most > engine.context_length:
         return None
-    return Job(prompt, tokens, Sampling(seed=0, temperature=0, max_tokens=most), primed=constant)
+    (mark,) = engine.vocabulary.encode([" secret"])
+    caution = {mark[0]: _CAUTION} if len(mark) == 1 and not engine.remote else {}
+    sampling = Sampling(seed=0, temperature=0, max_tokens=most, logit_bias=caution)
+    return Job(prompt, tokens, sampling, primed=constant)
 
 
 def _parsed(text: str) -> Notes | None:
