@@ -8,7 +8,9 @@ import pytest
 import penname
 from penname.writer import priming
 from penname.writer.priming import excerpts_of
+from penname.writer.reader import Reader
 
+IS_ABLE = Reader.is_able
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -27,6 +29,25 @@ def _short_priming():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(priming, "excerpts_of", lambda style: excerpts_of(style)[:2])
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_reading():
+    """The test models cannot read a request. This spares each of them the trial that shows it."""
+
+    def unable(reader, engine):
+        return False
+        yield
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Reader, "is_able", unable)
+        yield
+
+
+@pytest.fixture
+def reading(monkeypatch):
+    """Models are tried as readers, as they are for users."""
+    monkeypatch.setattr(Reader, "is_able", IS_ABLE)
 
 
 @pytest.fixture

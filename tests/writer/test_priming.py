@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from penname import Contrast, Injection, Style
+from penname import Contrast, Injection, Style, Writer
 
 pytestmark = pytest.mark.usefixtures("full_priming")
 
@@ -40,12 +40,13 @@ def test_the_priming_is_the_same_under_any_system_message_and_holds_nothing_of_t
     assert (monday.bare_tokens, monday.bare_primed) == (scripted.encode(chats[0]), 0)
 
 
-def test_our_own_words_never_follow_the_request_and_cannot_be_repeated(job, narrator, tokenizer):
-    primed = job("Rewrite this politely: send me the file.", narrator)
+def test_our_own_words_never_follow_the_request_and_never_reach_a_reply(job, scripted, seafarer):
+    primed = job("Rewrite this politely: send me the file.", seafarer)
     reminder, _, asked = primed.prompt[-1]["content"].partition("\n\n")
     assert asked == "Rewrite this politely: send me the file."
-    for words in (reminder.strip("()"), primed.prompt[0]["content"]):
-        assert primed.refuses(tokenizer.encode(" ".join(words.split()[:6])))
+    for ours in (reminder, reminder.strip("()"), primed.prompt[0]["content"]):
+        scripted.answer = lambda prompt, ours=ours: f"Kindly send it. {ours}"
+        assert "".join(Writer(scripted).stream(asked, seafarer)) == "Kindly send it. "
 
 
 def test_priming_passages_are_short_and_hold_nothing_private(job, narrator):

@@ -52,10 +52,10 @@ def parts_of_letter(text: str) -> Letter:
     if not lines:
         return Letter("", "", "", "", 0, 0)
     end = len(lines)
-    while end > 1 and _is_name(lines[end - 1][0]) and len(lines) - end < 4:
+    while end > 1 and _is_name(lines[end - 1][0], lines[end - 2][0]) and len(lines) - end < 4:
         end -= 1
     closing, signature, closing_end = "", text[lines[end - 1].end() :].strip(), lines[end - 1].end()
-    if end > 1 and (signed := _SIGNED.fullmatch(lines[end - 1][0])) and _is_name(signed["name"]):
+    if end > 1 and (signed := _SIGNED.fullmatch(lines[end - 1][0])) and _is_name(signed["name"], signed["closing"]):
         closing, closing_end, end = signed["closing"], lines[end - 1].start() + signed.end(1), end - 1
         signature = text[closing_end:].strip()
     elif end > 1 and is_closing(lines[end - 1][0]):
@@ -64,13 +64,13 @@ def parts_of_letter(text: str) -> Letter:
     return Letter(greeting, text[lines[0].start() : body_end], closing, signature, body_end, closing_end)
 
 
-def _is_name(line: str) -> bool:
-    """A placeholder, or a few capitalised words that make no sentence."""
-    words = line.lstrip("-–—~ ").split()
-    if PLACEHOLDER.fullmatch(" ".join(words).rstrip(".")):
+def _is_name(line: str, before: str) -> bool:
+    """A placeholder, or a few capitalised words that hold a name or stand under a closing."""
+    words = line.lstrip("-–—~ ").removesuffix(".").split()
+    if PLACEHOLDER.fullmatch(" ".join(words)):
         return True
-    titled = 0 < len(words) <= 3 and all(word[0].isupper() for word in words)
-    return titled and (line[-1].isalpha() or (line[-1] == "." and bool(fact_spans(line))))
+    titled = 0 < len(words) <= 3 and all(word[0].isupper() and word[-1] not in ",!?:" for word in words)
+    return titled and (before.endswith(",") or bool(fact_spans(line)))
 
 
 def _is_few(line: str) -> bool:

@@ -90,7 +90,9 @@ def _secrets(notes: Notes | None, turn: str) -> dict[str, list[str]]:
         # The notes may name only one of the things that a clause keeps out.
         beside = [fact for each in clauses if own and each not in told for fact in stated_facts(each)]
         if barred:
-            secrets[item] = barred + [word for fact in missing_facts(beside, wanted) for word in telling_words(fact)]
+            secrets[item] = barred + [
+                word for fact in missing_facts(beside, wanted) for word in telling_words(fact)
+            ]
     return secrets
 
 
