@@ -24,10 +24,10 @@ class Chances(NamedTuple):
 
 class Judge:
     def __init__(self, name: str) -> None:
-        import torch
-        from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
         try:
+            import torch
+            from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
             self._tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             self._model = AutoModelForSequenceClassification.from_pretrained(
                 name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
@@ -38,8 +38,10 @@ class Judge:
         except Exception as error:  # the Hub client and the weight readers share no base class
             raise ModelError(
                 f"Cannot load {name}, which checks that a text keeps its meaning: {first_line(error)}. "
-                "It needs the network the first time. Or set PENNAME_JUDGE to the folder of an NLI model."
+                "It needs torch, and the network the first time unless PENNAME_JUDGE names a folder."
             ) from error
+        # The chance that it gives to a claim in other words. Under that lies "give" for "lend".
+        self.certain = 0.99 if name == ENGLISH_JUDGE else 0.9
         self._lock = threading.Lock()  # a server rewrites in several threads
 
     def chances(self, pairs: Sequence[tuple[str, str]]) -> list[Chances]:

@@ -1,6 +1,6 @@
 """Put a draft into a style, paragraph by paragraph, without changing what it says."""
 
 from penname.writer.rewriting.draft import SAMPLING, rewrite
-from penname.writer.rewriting.result import Paragraph, Rewrite
+from penname.writer.rewriting.result import Kept, Paragraph, Rewrite
 
-__all__ = ["SAMPLING", "Paragraph", "Rewrite", "rewrite"]
+__all__ = ["SAMPLING", "Kept", "Paragraph", "Rewrite", "rewrite"]

@@ -1,63 +1,136 @@
-"""Find what a rewording dropped, invented or turned around. Each problem is in words for the user."""
+"""Find what each change to a draft dropped, invented or turned around. Reasons are in words for the user.
+
+A change is judged alone, in the draft's own sentence: a judge is far surer of that than of a whole take.
+"""
 
 import re
+from itertools import pairwise
 
-from rapidfuzz.distance import Indel
-
-from penname.text.entailment import Judge
+from penname.text.dictionary import dictionary
+from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts, stated_facts
-from penname.text.sentences import split_sentences
-from penname.text.words import bare_words
+from penname.writer.rewriting.alignment import Alignment, Match
 from penname.writer.rewriting.marks import MARK
+from penname.writer.rewriting.terms import Term, spelled
 
-_SHORTEST, _LONGEST = 0.4, 1.8  # of a rewording, as shares of its draft's length
-_SURE = 0.9  # the least probability of entailment that counts
-_SLACK = 20  # characters more, which matter only to a short draft
+_ADDED, _LOST = "it said something that the draft does not", "it left something out"
+_LIKELY, _SURE = 0.5, 0.9  # chances of entailment
 _MARKUP = '*_[]{}#|`<>\\~"“”«»'
-
-_PERSONS = [
-    re.compile(rf"(?i)\b(?:{forms})\b")
-    for forms in (
-        "I|me|my|mine|myself",
-        "we|us|our|ours|ourselves",
-        "he|him|his|himself",
-        "she|her|hers|herself",
-    )
-]
+_PAST, _PRESENT = {"was", "were"}, {"am", "is", "are"}
 
 
-def problem(draft: str, text: str, judge: Judge, language: str = "en") -> str | None:
-    """What is wrong with `text` as a rewording of `draft`; None if nothing is. Cheap checks come first."""
-    if not _SHORTEST * len(draft) <= len(text) <= _LONGEST * len(draft) + _SLACK:
-        return "it was much shorter or longer"
+class _Change:
+    """The draft's sentence, and the same with one stretch of the take in it."""
+
+    def __init__(self, texts: Alignment, part: Match, sentence: Match) -> None:
+        self.gone, self.come = texts.gone(part), texts.come(part)
+        self.before = texts.draft[sentence.old.start : part.old.start]
+        after = texts.draft[part.old.stop : sentence.old.stop]
+        self.old, self.new = self.before + self.gone + after, self.before + self.come + after
+
+
+def faults(texts: Alignment, language: str) -> dict[Match, str]:
+    """Why each change that fails does so."""
+    judge, clauses = judge_for(language), {c: each for each in texts.sentences for c in texts.clauses(each)}
+    changes = {part: _Change(texts, part, clauses[c]) for c in clauses for part in texts.changes(c)}
+    found = {part: reason for part, each in changes.items() if (reason := _broken_rule(each, language))}
+    asked = {part: (each, _least(each, judge)) for part, each in changes.items() if part not in found}
+    doubted = _judged(asked, judge)
+    # Words that only came or only went may belong to another change, as in "came through the frost alive".
+    for clause, sentence in clauses.items():
+        parts = texts.changes(clause)
+        halves = [not all(part) for part in parts if part in doubted]
+        if len(parts) > 1 and any(halves) and not found.keys() & parts:
+            whole = _judged({clause: (_Change(texts, clause, sentence), judge.certain)}, judge)
+            doubted = {part: reason for part, reason in doubted.items() if whole or part not in parts}
+    return found | doubted
+
+
+def strays(old: list[Term], new: list[Term], language: str) -> bool:
+    """Whether a sentence as a whole says more or less than the draft's."""
+    chances = judge_for(language).chances(list(_claims(old, new).values()))
+    return bool(_changed_fact(old, new, language)) or any(each.entailment < _SURE for each in chances)
+
+
+def _claims(old: list[Term], new: list[Term]) -> dict[str, tuple[str, str]]:
+    """What must follow from what, by the reason to give if it does not."""
+    said = [term for term in old if not term.stock]
+    lost = {_LOST: (spelled(new), spelled(said))} if any(term.is_word for term in said) else {}
+    return {_ADDED: (spelled(old), spelled(new)), **lost} if spelled(new) else {}
+
+
+def _judged(changes: dict[Match, tuple[_Change, float]], judge: Judge) -> dict[Match, str]:
+    """Each change comes with the least chance of entailment that it must have."""
+    asked = [
+        (part, reason, pair, least)
+        for part, (change, least) in changes.items()
+        for reason, pair in _claims(change.old, change.new).items()
+        if least and (reason == _ADDED or (least > _LIKELY and any(t.is_word for t in change.gone)))
+    ]
+    chances = zip(asked, judge.chances([pair for _, _, pair, _ in asked]), strict=True)
+    return {part: reason for (part, reason, _, least), each in chances if each.entailment < least}
+
+
+def _least(change: _Change, judge: Judge) -> float:
+    """How sure the judge must be. Marks, stock, asides and a word of logic for its equal need no judge."""
+    gone = [term for term in change.gone if term.is_word and not term.stock]
+    come = [term for term in change.come if term.is_word]
+    equal = all(term.logic for term in gone) and [t.logic for t in gone] == [t.logic for t in come]
+    if equal or spelled(change.old) == spelled(change.new):
+        return 0
+    lost = {term.stem for term in gone if not term.inflated} - {"", *(term.stem for term in come)}
+    added = [term.plain for term in come if term.stem and term.stem not in {each.stem for each in gone}]
+    if any(term.stock or term.inflated for term in change.gone):
+        return _SURE if lost else _LIKELY
+    # It is surest of one word for another, unless that is a rare one.
+    swapped = len(lost) == 1 == len(added) and added[0] in dictionary().everyday
+    if swapped or (lost and not added):
+        return judge.certain
+    return max(judge.certain**3, _SURE) if lost else _SURE
+
+
+def _broken_rule(change: _Change, language: str) -> str | None:
+    for verb, own, other in ("lost", change.gone, change.come), ("added", change.come, change.gone):
+        there = frozenset().union(*(term.stands_for for term in other))
+        if term := next((term for term in own if term.logic - there), None):
+            return f'it {verb} "{term.plain}"'
+    if reason := _changed_fact(change.old, change.new, language):
+        return reason
+    if not change.old or (not spelled(change.new) and any(t.is_word and not t.stock for t in change.old)):
+        return _LOST if change.old else _ADDED
+    return _changed_form(change) if language == "en" else None
+
+
+def _changed_form(change: _Change) -> str | None:
+    """A tense or a plural, which the judge lets go."""
+    old, new = ({term.plain for term in terms} & (_PAST | _PRESENT) for terms in (change.gone, change.come))
+    if old and new and any(old <= a and new <= b for a, b in ((_PAST, _PRESENT), (_PRESENT, _PAST))):
+        return "it changed the tense"
+    gone, come = (pairwise(change.before[-1:] + terms) for terms in (change.gone, change.come))
+    forms = {(first.plain, term.stem): term.plain for first, term in gone if term.stem}
+    for first, term in come:
+        a, b = forms.get((first.plain, term.stem), term.plain), term.plain
+        number = {a, b} <= dictionary().nouns and a.endswith("s") != b.endswith("s")
+        if number or (a.endswith("ed") != b.endswith("ed") and "ing" not in (a[-3:], b[-3:])):
+            return f'it made "{a}" into "{b}"'
+    return None
+
+
+def _changed_fact(old: list[Term], new: list[Term], language: str) -> str | None:
+    """What shows in the two sentences as wholes: markup, a name, a number or a person."""
+    draft, text = spelled(old), spelled(new)
     if any(draft.count(mark) != text.count(mark) for mark in _MARKUP):
         return "it changed the markup, or added a quotation"
-    if re.search("[?？]", draft) and not re.search("[?？]", text):
-        return "it lost a question"
     if lost := missing_facts(_facts(draft, language), text):
         return f'it lost "{lost[0]}"'
     if missing_facts(_facts(text, language), draft):
-        return "it added a name or a number"  # which is not shown, since it may be the sample's
-    if language == "en" and not same_persons(draft, text):
-        return "it changed who is meant"
-    if not _follows(text, draft, judge):
-        return "it said something that the draft does not"
-    return None if _follows(draft, text, judge) else "it left something out"
-
-
-def _follows(text: str, source: str, judge: Judge) -> bool:
-    pairs = [(source, each.strip()) for each in split_sentences(text)]
-    return all(each.entailment >= _SURE for each in judge.chances(pairs))
-
-
-def change(draft: str, text: str) -> float:
-    """The share of their words that the two do not have in common."""
-    return Indel.normalized_distance(bare_words(draft), bare_words(text))
-
-
-def same_persons(draft: str, text: str) -> bool:
-    """Whether `text` still speaks of each of I, we, he and she that the draft does."""
-    return all(person.search(text) for person in _PERSONS if person.search(draft))
+        return "it added a name or a number"
+    if language != "en":
+        return "it lost a question" if re.search("[?？]", draft) and not re.search("[?？]", text) else None
+    was, now = ({term.person for term in terms if not term.stock} - {""} for terms in (old, new))
+    # A casual voice drops "I", and a name may become "she". But "I" and "we" are easily confused.
+    confused = "we" in now - {term.person for term in old} or ("we" in was - now and "I" in now)
+    return "it changed who is meant" if (was - now and now - was) or confused else None
 
 
 def _facts(text: str, language: str) -> list[str]:

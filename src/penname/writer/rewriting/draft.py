@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count, islice
 
 from penname.errors import SettingError
 from penname.text.dictionary import dictionary
@@ -20,20 +20,21 @@ from penname.writer.explanation import Span
 from penname.writer.request import Request
 from penname.writer.rewriting import editing, marks
 from penname.writer.rewriting.pairs import Writes
-from penname.writer.rewriting.result import Paragraph
+from penname.writer.rewriting.result import Kept, Paragraph
 from penname.writer.rewriting.structure import Block, split_draft
+from penname.writer.rewriting.terms import read_terms
 from penname.writer.rewriting.voice import Piece, Voice
 
-SAMPLING = {"temperature": 0.6, "max_tokens": 1000}  # for a piece, whose length usually sets a lower limit
+SAMPLING = {"temperature": 0.4, "max_tokens": 1000}  # for a piece, whose length usually sets a lower limit
 MAX_CHARACTERS = 20_000_000
 
 _FEWEST_WORDS = 4  # a shorter line is only respelled
-_PIECE_WORDS = 80  # a longer paragraph is cut between sentences, since the judge reads only so much
+_PIECE_WORDS = 80  # since the judge reads only so much
 _LONGEST_PIECE = 1200  # characters; a longer sentence is only respelled
 _MOSTLY = 0.75  # of an English draft's words, at least so many are everyday ones
-_BATCH_PIECES = 10
-_SEEDS = 100  # set aside for each piece's tries
-_LINE_BREAK = re.compile(r"[\r\n][\s>]*")
+_BATCH, _PARAGRAPH = 10, 500  # paragraphs at a time; each counts once more for so many characters
+_LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+[\r\n][\s>]*")
+_BYTE_ORDER_MARK = "\ufeff"
 _QUOTATION_MARKS = "\"'`“”„‘’‚«»‹›「」『』"
 
 log = logging.getLogger("penname")
@@ -53,7 +54,9 @@ def rewrite(writer: Writes, request: Request) -> Iterator[Paragraph]:
         raise SettingError(
             f"Cannot rewrite a draft of {len(draft):,} characters: the limit is {MAX_CHARACTERS:,}. Split it."
         )
-    return _Draft(writer, request, draft.encode(errors="replace").decode()).paragraphs()
+    text = draft.removeprefix(_BYTE_ORDER_MARK).encode(errors="replace").decode()
+    mark = [Paragraph.untouched(_BYTE_ORDER_MARK)] * draft.startswith(_BYTE_ORDER_MARK)
+    return chain(mark, _Draft(writer, request, text).paragraphs())
 
 
 class _Draft:
@@ -63,12 +66,12 @@ class _Draft:
         self._narrator = Voice(writer, replace(request, speech=None), language)
         self._speaker = Voice(writer, replace(request, style=request.speech, speech=None), language)
         self._held = merged(self._exact + self._quoted)
-        self._seeds = count(int(request.sampling.seed), _SEEDS)
+        self._seeds = count(int(request.sampling.seed))
         self._line = 1
 
     def paragraphs(self) -> Iterator[Paragraph]:
-        if not (self._narrator.active or self._speaker.active):
-            yield Paragraph(self._text, "kept", [Span(self._text)])
+        if not (self._narrator.level or self._speaker.level):
+            yield Paragraph.untouched(self._text)
             return
         blocks = split_draft(self._text, self._exact)
         if not any(block.prose for block in blocks):
@@ -78,7 +81,7 @@ class _Draft:
         for batch in self._batches(blocks):
             pieces = [piece for _, pieces in batch for piece in pieces]
             for voice, own in (self._narrator, pieces), (self._speaker, _speeches(pieces)):
-                voice.reword([piece for piece in own if voice.active and _is_due(piece)])
+                voice.reword([piece for piece in own if voice.level and _is_due(piece)])
             for block, pieces in batch:
                 yield self._paragraph(block, pieces)
 
@@ -89,33 +92,40 @@ class _Draft:
                 self._pieces(block.start, block.start + len(block.text), self._held) if block.prose else []
             )
             batch.append((block, pieces))
-            if (size := size + len(pieces)) >= _BATCH_PIECES:
+            if (size := size + block.prose * (1 + len(block.text) // _PARAGRAPH)) >= _BATCH:
                 yield batch
                 batch, size = [], 0
         yield batch
 
     def _pieces(self, start: int, end: int, held: list[Place]) -> list[Piece]:
-        """Cut between sentences, and never inside what is `held`."""
+        """Cut between sentences, and never inside what is `held`.
+
+        A small model runs sentences together and loses their logic, so only an endpoint gets several at once.
+        But one that is very short, or mostly stock, goes with its neighbour.
+        """
         text = self._text[start:end]
         inside, cuts, at = covered(len(text) + 1, clipped(held, start, end)), [start], 0
         for sentence in split_sentences(text):
-            if (
-                at
-                and not inside[at - 1]
-                and count_words(self._text[cuts[-1] : start + at], sentence) > _PIECE_WORDS
-            ):
-                cuts.append(start + at)
+            if at and not inside[at - 1]:
+                last, rest = self._text[cuts[-1] : start + at], text[at : at + _LONGEST_PIECE]
+                long = count_words(last, sentence) > _PIECE_WORDS
+                if long or (not self._narrator.plan.remote and self._says(last) and self._says(rest)):
+                    cuts.append(start + at)
             at += len(sentence)
         return [self._piece(a, b, held) for a, b in zip(cuts, [*cuts[1:], end], strict=True)]
+
+    def _says(self, text: str) -> bool:
+        said = (t for t in read_terms(text, self._narrator.language) if t.is_word and not t.stock)
+        return len(list(islice(said, _FEWEST_WORDS))) == _FEWEST_WORDS
 
     def _piece(self, start: int, end: int, held: list[Place]) -> Piece:
         places = clipped(held, start, end)
         draft, aside = marks.set_aside(self._text[start:end], places)
-        prose = " ".join(_LINE_BREAK.sub(" ", draft).split())
+        prose = _LINE_BREAK.sub(" ", draft).strip()
         piece = Piece(draft, aside, prose, next(self._seeds))
         if len(prose) > _LONGEST_PIECE:
-            piece.problem = "a sentence is too long to reword"
-        if self._speaker.active and held is self._held:
+            piece.kept = [Kept(prose, "", "a sentence is too long to reword")]
+        if self._speaker.level and held is self._held:
             for mark, (a, b) in zip(aside, places, strict=True):
                 if (
                     clipped(self._quoted, start + a, start + b)
@@ -129,30 +139,32 @@ class _Draft:
     def _paragraph(self, block: Block, pieces: list[Piece]) -> Paragraph:
         line, self._line = self._line, self._line + block.text.count("\n")
         if not pieces:
-            return Paragraph(block.text, "kept", [Span(block.text)])
+            return Paragraph.untouched(block.text)
         every = pieces + _speeches(pieces)
-        problem = next((piece.problem for piece in every if piece.problem), None)
-        reworded = any(piece.spans is not None for piece in every)
-        if problem:
-            what = "part of the paragraph" if reworded else "the paragraph"
-            log.warning(
-                f"Line {line}: {what} keeps the draft's words, since no rewording passed ({problem})."
-            )
+        kept = [marks.filled(each, piece.held) for piece in every for each in piece.kept]
+        own = " ".join(editing.written(piece.spans or [Span(piece.prose)]) for piece in pieces)
+        for phrase in self._narrator.banned(own):
+            kept.append(Kept(phrase, "", "the style never writes it, but nothing passed in its place"))
+            log.warning(f"Line {line}: {kept[-1]}")
         spans = self._assembled(pieces, self._narrator, unwrap=any(piece.spans for piece in pieces))
         if any(piece.spans for piece in pieces):
             spans = editing.wrapped(spans, block)
-        outcome = "rewritten" if reworded else "fallback" if problem else "short"
-        return Paragraph(block.text, outcome, spans, max(piece.attempts for piece in every), problem)
+        outcome = "rewritten" if any(piece.spans for piece in every) else "fallback" if kept else "short"
+        paragraph = Paragraph(block.text, outcome, spans, max(piece.attempts for piece in every), kept)
+        if paragraph.problem:
+            what = "part of the paragraph" if outcome == "rewritten" else "the paragraph"
+            log.warning(f"Line {line}: {what} keeps the draft's words ({paragraph.problem}).")
+        return paragraph
 
     def _assembled(self, pieces: list[Piece], voice: Voice, *, unwrap: bool) -> list[Span]:
         whole = []
         for piece in pieces:
             spans = [Span(piece.draft)]
             if piece.spans is not None:
-                spans = [*piece.spans, Span(" " if piece.draft[-1].isspace() else "")]
+                spans = [*piece.spans, Span(_LINE_BREAK.sub(" ", piece.draft[len(piece.draft.rstrip()) :]))]
             elif unwrap:
                 spans = [Span(_LINE_BREAK.sub(" ", piece.draft))]
-            if voice.active:
+            if voice.level:
                 respeller = voice.plan.respeller(piece.seed, before='"' if voice is self._speaker else "")
                 spans = editing.respelled(spans, respeller, _spared(editing.written(spans)))
             whole += marks.put_back(
@@ -171,7 +183,7 @@ class _Draft:
 
 def _is_due(piece: Piece) -> bool:
     words = count_words(marks.MARK.sub("", piece.draft))
-    return words >= _FEWEST_WORDS and not piece.problem
+    return words >= _FEWEST_WORDS and not piece.kept
 
 
 def _speeches(pieces: list[Piece]) -> list[Piece]:

@@ -7,6 +7,7 @@ from penname.text.spans import Span as Place
 from penname.text.spans import split_at
 from penname.writer.explanation import Span
 from penname.writer.rewriting.editing import edited, written
+from penname.writer.rewriting.result import Kept
 
 MARK = re.compile(r"\[([A-Z]+)\]")
 # A quotation may hold the mark that ends its sentence or clause. The model is shown that one too.
@@ -38,6 +39,12 @@ def put_back(spans: list[Span], held: dict[str, str], filled: dict[str, list[Spa
         spans,
         [(each.start(), each.end() + len(_last_stop(held[each[0]])), filled[each[0]]) for each in marks],
     )
+
+
+def filled(kept: Kept, held: dict[str, str]) -> Kept:
+    texts = {mark: [Span(text)] for mark, text in held.items()}
+    draft, take = (written(put_back([Span(each)], held, texts)) for each in (kept.draft, kept.take))
+    return Kept(draft, take, kept.reason)
 
 
 def _last_stop(text: str) -> str:

@@ -5,25 +5,28 @@ draft, with the author's sentence as its rewrite.
 """
 
 import re
+import tomllib
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, cycle
+from pathlib import Path
 from typing import Protocol
+
+from rapidfuzz.distance import Indel
 
 from penname.engines.base import Engine
 from penname.engines.options import Sampling
 from penname.style import Style
 from penname.support.files import cache_path, write_cached
+from penname.text.dictionary import GRAMMAR
 from penname.text.sentences import split_sentences
-from penname.text.words import count_words
+from penname.text.words import bare_words, count_words
 from penname.writer.output import Output
 from penname.writer.plan import Plan
-from penname.writer.request import Request
-from penname.writer.rewriting.checks import change, same_persons
+from penname.writer.request import Example, Request
+from penname.writer.rewriting.terms import read_terms
 
-Pair = tuple[str, str]  # a draft and its rewrite
-
-_SHOWN_WORDS = 200
+_SHOWN_WORDS = 160
 _FEWEST_WORDS, _MOST_WORDS = 12, 50  # of one pair
 _LEAST_CHANGE = 0.3
 _PARAPHRASE = (
@@ -31,22 +34,7 @@ _PARAPHRASE = (
     "that it says, and add nothing. Reply with the reworded text alone."
 )
 _MANNERS = ("formal, modern business prose", "plain, flat, modern prose")  # drafts come in both kinds
-# For English, where there is no passage that may be shown.
-PLAIN_PAIRS = [
-    (
-        "Regrettably, the shipment has experienced a delay of 4 days due to adverse weather conditions.",
-        "Sorry, but bad weather has held up the shipment by 4 days.",
-    ),
-    (
-        "By consulting [A] prior to commencing a journey, cyclists may be able to avoid costly repairs.",
-        "Cyclists who check [A] before they set off may save a lot on repairs.",
-    ),
-    (
-        "I would be most appreciative if you could forward the aforementioned documents to Mr Adeyemi. "
-        "He is not currently in possession of them.",
-        "Please send those documents on to Mr Adeyemi, since he doesn't have them.",
-    ),
-]
+_SHOWN = tomllib.loads((Path(__file__).parents[2] / "data" / "rewordings.toml").read_text("utf-8"))
 
 
 class Writes(Protocol):
@@ -61,29 +49,36 @@ class Writes(Protocol):
     def write_all(self, requests: Sequence[Request]) -> list[Output]: ...
 
 
-def sentences(text: str, fewest_words: int) -> list[str]:
+def examples(writer: Writes, passages: Sequence[str], language: str) -> list[Example]:
+    """The best first. Each is a sentence or two, since a longer paraphrase is loose."""
+    own = [each for passage in passages for each in _sentences(passage) if count_words(each) <= _MOST_WORDS]
+    own = own[: bisect_left(list(accumulate(map(count_words, own))), _SHOWN_WORDS) + 1]
+    pairs = [pair for pair in zip(_paraphrases(writer, own), own, strict=True) if _teaches(*pair)]
+    if language != "en":
+        return [Example(*pair) for pair in pairs]
+    padded = zip(pairs or _SHOWN["plain"], cycle(_SHOWN["padding"]))
+    return [Example(_padded(plain, padding), own) for (plain, own), padding in padded]
+
+
+def _sentences(text: str) -> list[str]:
     """Each on one line. One that is too short is joined to the next, or at the end to the one before."""
     groups = [""]
     for sentence in split_sentences(" ".join(text.split())):
         groups[-1] += sentence
-        groups += [""] * (count_words(groups[-1]) >= fewest_words)
-    return [each.strip() for each in [*groups[:-2], "".join(groups[-2:])]]
+        groups += [""] * (count_words(groups[-1]) >= _FEWEST_WORDS)
+    return [each.strip() for each in [*groups[:-2], "".join(groups[-2:])] if each]
 
 
-def worked_pairs(writer: Writes, passages: Sequence[str]) -> list[Pair]:
-    """A sentence or two each, since a longer paraphrase is loose. The best come last, next to the draft."""
-    own = [each for passage in passages for each in sentences(passage, _FEWEST_WORDS)]
-    own = [each for each in own if 0 < count_words(each) <= _MOST_WORDS]
-    own = own[: bisect_left(list(accumulate(map(count_words, own))), _SHOWN_WORDS) + 1][::-1]
-    pairs = zip(_paraphrases(writer, own), own, strict=True) if own else ()
-    # A bad paraphrase would teach the model to copy, to invent or to leave out.
-    return [
-        (plain, text)
-        for plain, text in pairs
-        if 0.6 < len(plain) / len(text) < 1.7
-        and change(text, plain) > _LEAST_CHANGE
-        and same_persons(text, plain)
-    ]
+def _teaches(plain: str, own: str) -> bool:
+    """A bad paraphrase would teach the model to copy, to invent or to leave out."""
+    persons = ({term.person for term in read_terms(text, "en")} - {"you", "they"} for text in (own, plain))
+    changed = Indel.normalized_distance(bare_words(plain), bare_words(own))
+    return 0.6 < len(plain) / len(own) < 1.7 and changed > _LEAST_CHANGE and next(persons) <= next(persons)
+
+
+def _padded(plain: str, padding: str) -> str:
+    runs_on = re.search(r"[\w,] \{", padding) and re.split(r"\W", plain)[0].lower() in GRAMMAR - {"i"}
+    return padding.format(plain[0].lower() + plain[1:] if runs_on else plain)
 
 
 def _paraphrases(writer: Writes, texts: list[str]) -> list[str]:

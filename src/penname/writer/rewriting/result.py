@@ -8,20 +8,45 @@ from typing import Any
 
 from penname.writer.explanation import Span
 
+ECHO = "the model only repeated it"
+
+
+@dataclass(frozen=True)
+class Kept:
+    """Words of the draft that stand in the result, in place of the model's."""
+
+    draft: str  # empty if the model's were only taken out
+    take: str
+    reason: str
+
+    def __str__(self) -> str:
+        what = f'Kept "{self.draft}"' if self.draft else f'Left out "{self.take}"'
+        return f"{what}: {self.reason}."
+
 
 @dataclass(frozen=True)
 class Paragraph:
     """A stretch of a draft, and what became of it.
 
-    outcome: "rewritten"; "fallback" if no attempt passed the checks, so that it was only respelled;
+    outcome: "rewritten"; "fallback" if no change passed the check, so that it was only respelled;
         "short" if it was too short to reword, and was only respelled; "kept" for headings, code and spacing.
     """
 
     draft: str
     outcome: str
     spans: list[Span] = field(repr=False)
-    attempts: int = 0  # the most that any part of it took
-    problem: str | None = None  # why the draft's wording was kept, in all of it or in a part
+    attempts: int = 0  # the most takes that any part of it had
+    kept: list[Kept] = field(default_factory=list)
+
+    @classmethod
+    def untouched(cls, text: str) -> "Paragraph":
+        return cls(text, "kept", [Span(text)])
+
+    @property
+    def problem(self) -> str | None:
+        """The first reason why the draft's wording was kept, in all of it or in a part."""
+        reasons = (each.reason for each in self.kept if each.reason != ECHO or self.outcome == "fallback")
+        return next(reasons, None)
 
     @property
     def text(self) -> str:
@@ -43,9 +68,18 @@ class Paragraph:
             parts.append(came)
         return "".join(parts)
 
+    def in_encoding(self, encoding: str) -> "Paragraph":
+        """Itself, or the draft again if the draft's encoding cannot hold what the model wrote."""
+        try:
+            self.text.encode(encoding)
+        except UnicodeEncodeError:
+            kept = Kept(self.draft, self.text, f"it had a character that {encoding} lacks")
+            return Paragraph(self.draft, "fallback", [Span(self.draft)], self.attempts, [kept])
+        return self
+
     def to_dict(self) -> dict[str, Any]:
         """The JSON form."""
-        return {"text": self.text, **asdict(self)}
+        return {"text": self.text, "problem": self.problem, **asdict(self)}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,11 @@ _WRAP_WIDTHS = range(40, 121)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _MARGIN = re.compile(r"(?:\s|>|(?:[-*+•]|\d{1,3}[.)]|\[[ xX]\]|\[\^\w+\]:|\\item)(?=[ \t]))*+")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\r?\n(?=[\w-]+ ?[:=]).*?\n\1(?=\r?\n|\Z)", re.DOTALL)
-_NOT_PROSE = re.compile(r"\||.*\S\t+\S")  # a table's row
+_NOT_PROSE = re.compile(
+    r"""(?x) \| | .*\S\t+\S  # a table's row
+    | (?:!!!|\?\?\?\+?|///|===)[ ]+\S | ::: | \[![\w-]+\] | \.\.[ ] | \#\+\w  # an admonition's opening line
+    | (?:[\w*/ -]{1,60}::|:[\w -]+:)(?:\s|$)  # a field"""
+)
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？][\"'”’»«)*_]*\s*$")
 _CODE = re.compile(r"[={}<>\\#]|//|\w[(\[]")
 
