@@ -49,7 +49,7 @@ def check(take: Take) -> Verdict:
     cuts: list[Span] = []
     for span in reversed(sentences):
         without = "".join(text for each, text in sentences.items() if each not in (*cuts, span))
-        unwanted = plan.never.occur_in(take.text[slice(*span)])
+        unwanted = not plan.request.draft and plan.never.occur_in(take.text[slice(*span)])
         spare = brief.closed and span in added and _lacks(without, plan) == _lacks(take.plain(0, end), plan)
         cuts += [span] if span[0] >= take.shown and (unwanted or (spare and without.strip())) else []
     kept = _kept(take.text[:end], cuts)

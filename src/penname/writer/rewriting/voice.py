@@ -6,9 +6,9 @@ from functools import cached_property
 
 from penname.steering.methods import Contrast
 from penname.style import parts_of
+from penname.text.barring import Barred
 from penname.text.entailment import judge_for
 from penname.text.sentences import split_sentences
-from penname.text.words import bare_words
 from penname.writer.explanation import Span
 from penname.writer.request import Example, Request
 from penname.writer.rewriting import editing, pairs
@@ -55,7 +55,8 @@ class Voice:
     def banned(self, text: str) -> list[str]:
         """The phrases in `text` that the style never writes."""
         never = [phrase for style in self.plan.voices for phrase in style.never]
-        return [each for each in never if _line(each) in _line(text)]
+        found = self.plan.never.occur_in(text)
+        return [each for each in never if found and Barred([each], inflected=False).occur_in(text)]
 
     @cached_property
     def examples(self) -> list[Example]:
@@ -109,10 +110,6 @@ class _Draft:
         if text not in self._checked:
             self._checked[text] = mended(piece.prose, text, piece.held, self._voice.language)
         return self._checked[text]
-
-
-def _line(text: str) -> str:
-    return f" {' '.join(bare_words(text))} "
 
 
 def _tidied(spans: list[Span], draft: str) -> list[Span]:
