@@ -253,16 +253,16 @@ def test_only_an_unfinished_study_depends_on_the_plain_voice(study, tmp_path, ho
     assert study(*args)[0] == 0
 
 
-def test_a_large_model_keeps_its_full_precision(tiny_models, monkeypatch):
-    monkeypatch.setattr("penname.engines.transformers.weights._SMALL", 0)
-    model = Models("cpu")[tiny_models[0]].model
-    assert type(model.lm_head) is torch.nn.Linear and model.dtype == torch.float32
+def test_a_model_is_asked_for_in_full_precision_on_a_cpu(monkeypatch):
+    monkeypatch.setattr(TransformersEngine, "load", lambda name, **options: options)
+    assert Models("cpu")["any"]["precision"] == "float32"
 
 
 def test_a_very_large_corpus_is_counted_whole(examples, narrator, tokenizer, bias, monkeypatch):
     whole = bias(Style(narrator.passages), tokenizer, "It was", method="injection")
     monkeypatch.setattr("penname.style.learning.MOST_CHARACTERS", 5000)
     [corpus] = read_corpora([str(examples / "narrator.txt")])
+    assert (bias(Style(narrator.passages), tokenizer, "It was", method="injection") != whole).any()
     assert (bias(corpus.style, tokenizer, "It was", method="injection") == whole).all()
 
 

@@ -140,6 +140,8 @@ def author_of(style: Style | Blend) -> Style:
     author = leading(style)
     if author is None:
         raise SettingError("There is no style to score against. Give one, with a weight above 0.")
+    if author.is_shareable:
+        raise SampleError("Cannot score against a shareable style: it holds no sample. Use the full style.")
     if (words := count_words(*author.passages)) < LEAST_SAMPLE:
         raise SampleError(
             f"Cannot score a sample of {words} words: part is held out, so the least is {LEAST_SAMPLE}. "
