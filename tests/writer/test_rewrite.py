@@ -116,6 +116,10 @@ def test_logic_stays_or_gives_way_to_an_equal_whatever_the_judge_says(mend, trus
         ("In summary proceedings the tenant may object.", "In proceedings the tenant may object.", False),
         ("Going forward, the van hit the gate.", "The van hit the gate.", False),
         ("I did not see the children leave.", "I didnae see the kids leave, mind ye.", True),
+        ("They sold the hens to the twins.", "The twins were sold the hens.", False),
+        ("Leave the ripe ones on the tree.", "Leave the ripe ones to the tree.", False),
+        ("I have no room in the garden.", "I ain't got no room in the gairden, pal.", True),
+        ("If it rains, we stay in.", "Should it rain, we stay in.", True),
         ("I am very hungry.", "ugh i'm sooo hungry lol.", True),
     ],
 )
@@ -155,6 +159,12 @@ def test_the_judge_accounts_for_substance(mend, draft, take, passes):
             "We got a goat. Such is life.",
             "We got a goat.",
             [("", "it said something that the draft does not")],
+        ),
+        (
+            "The vet thinks that the goat is ill, and we bought a hen.",
+            "I was told by the vet that the goat is ill, and we got a hen.",
+            "The vet thinks that the goat is ill, and we got a hen.",
+            [("The vet thinks that the goat is ill,", 'it lost "thinks"')],
         ),
         (
             "It is important to note that goats may bite.",

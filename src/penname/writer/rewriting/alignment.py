@@ -35,7 +35,7 @@ class Alignment:
 
     def spliced(self, sentence: Match, parts: Iterable[Match]) -> list[Term]:
         """The take's sentence, with the draft's terms in those parts."""
-        terms, at = [], sentence.new.start
+        terms, at = list[Term](), sentence.new.start
         for part in parts:
             terms, at = terms + self.take[at : part.new.start] + self.gone(part), part.new.stop
         return terms + self.take[at : sentence.new.stop]

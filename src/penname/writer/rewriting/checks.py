@@ -16,6 +16,7 @@ from penname.writer.rewriting.terms import Term, spelled
 _ADDED, _LOST = "it said something that the draft does not", "it left something out"
 _LIKELY, _SURE = 0.5, 0.9  # chances of entailment
 _MARKUP = '*_[]{}#|`<>\\~"“”«»'
+_SUBJECTS = {"he", "she", "they"}
 _PAST, _PRESENT = {"was", "were"}, {"am", "is", "are"}
 
 
@@ -84,7 +85,8 @@ def _least(change: _Change, judge: Judge) -> float:
         return _SURE if lost else _LIKELY
     # It is surest of one word for another, unless that is a rare one.
     swapped = len(lost) == 1 == len(added) and added[0] in dictionary().everyday
-    if swapped or (lost and not added):
+    small = gone and come and not any(term.stem for term in gone + come)  # as "on" for "in"
+    if swapped or small or (lost and not added):
         return judge.certain
     return max(judge.certain**3, _SURE) if lost else _SURE
 
@@ -96,6 +98,13 @@ def _broken_rule(change: _Change, language: str) -> str | None:
             return f'it {verb} "{term.plain}"'
     if reason := _changed_fact(change.old, change.new, language):
         return reason
+    subject = next((term.plain for term in change.gone[:1] if term.plain in _SUBJECTS), None)
+    if (
+        subject
+        and any(term.stem for term in change.come[:2])
+        and subject not in (t.plain for t in change.new)
+    ):
+        return f'it guessed who "{subject}" means'
     if not change.old or (not spelled(change.new) and any(t.is_word and not t.stock for t in change.old)):
         return _LOST if change.old else _ADDED
     return _changed_form(change) if language == "en" else None
@@ -110,7 +119,8 @@ def _changed_form(change: _Change) -> str | None:
     forms = {(first.plain, term.stem): term.plain for first, term in gone if term.stem}
     for first, term in come:
         a, b = forms.get((first.plain, term.stem), term.plain), term.plain
-        number = {a, b} <= dictionary().nouns and a.endswith("s") != b.endswith("s")
+        noun = {a, b} <= dictionary().nouns and first.plain not in ("it", *_SUBJECTS)
+        number = noun and a.endswith("s") != b.endswith("s")
         if number or (a.endswith("ed") != b.endswith("ed") and "ing" not in (a[-3:], b[-3:])):
             return f'it made "{a}" into "{b}"'
     return None

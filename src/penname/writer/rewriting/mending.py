@@ -26,7 +26,7 @@ def mended(draft: str, take: str, held: dict[str, str], language: str) -> Mendin
     """`held` is what the draft's marks stand for."""
     if not bare_words(take):
         return refused(draft, take, "the model wrote nothing")
-    texts = Alignment([*read_terms(draft, language)], [*read_terms(take, language)])
+    texts = Alignment([*read_terms(draft, language)], [*read_terms(take, language, draft)])
     faults = checks.faults(texts, language)
     edits, kept, reworded = list[editing.Edit](), list[Kept](), 0
     for sentence in texts.sentences:
@@ -59,12 +59,8 @@ def _failed(texts: Alignment, clause: Match, faults: dict[Match, str]) -> Iterat
     """A clause's failed changes if its grammar cannot hang on them, and else all of it."""
     changes = texts.changes(clause)
     failed = [change for change in changes if change in faults]
-    # A small word that only came or only went is half of a construction, as in "it was ... that".
-    dangling = any(
-        not all(each) and not any(t.stem for t in texts.gone(each) + texts.come(each))
-        for each in changes
-        if each not in failed
-    )
+    # Words that only came or only went may be half of a construction, as in "it was ... that".
+    dangling = any(not all(each) for each in changes if each not in failed)
     if failed and (dangling or not all(_is_loose(texts, change) for change in failed)):
         yield clause, faults[failed[0]]
         return

@@ -11,9 +11,11 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from rapidfuzz.distance import Levenshtein
+
 from penname.text.dictionary import GRAMMAR, dictionary
 from penname.text.sentences import split_sentences
-from penname.text.words import LETTERS
+from penname.text.words import LETTERS, bare_words
 
 _DATA = tomllib.loads((Path(__file__).parents[2] / "data" / "terms.toml").read_text("utf-8"))
 _LOGIC = _DATA["logic"]
@@ -59,14 +61,17 @@ class Term:
 def spelled(terms: Iterable[Term]) -> str:
     """In standard spelling and with no asides, for the judge to read."""
     text = "".join(term.text for term in terms if "aside" not in term.stands_for)
-    text = re.sub(r"( not(?: \w+){0,2}) no(thing|body|where|\b)", r"\1 any\2", text)  # a double negative
-    return re.sub(r",(?=[,.;!?])|(?: is)? not(?= never)", "", text).strip(", ")
+    for pattern, standard in _DATA["standard"].items():
+        text = re.sub(pattern, standard, text)
+    return text.strip(", ")
 
 
-def read_terms(text: str, language: str) -> Iterator[Term]:
+def read_terms(text: str, language: str, draft: str = "") -> Iterator[Term]:
+    """An unknown word that is spelled much like an everyday one of `draft` is read as that one."""
+    near = [word for word in bare_words(draft) if word in dictionary().everyday]
     start = 0
     for sentence in split_sentences(text.replace("’", "'")):
-        words = list(_words(sentence, start, english=language == "en"))
+        words = list(_words(sentence, start, near, english=language == "en"))
         words = _english(words) if language == "en" else words
         yield from [*words[:-1], *(replace(last, closes="sentence") for last in words[-1:])]
         start += len(sentence)
@@ -84,10 +89,10 @@ def _english(words: list[Term]) -> list[Term]:
     return terms
 
 
-def _words(sentence: str, offset: int, *, english: bool) -> Iterator[Term]:
+def _words(sentence: str, offset: int, near: list[str], *, english: bool) -> Iterator[Term]:
     for found in _TOKEN.finditer(sentence):
         start, end = found.span()
-        standard = _standard(found[0]) if english else found[0]
+        standard = _standard(found[0], near) if english else found[0]
         spaced = not start or sentence[start - 1].isspace() or standard != found[0]
         for word in standard.split():
             substance = any(map(str.isalnum, word)) and not (english and word.lower() in _GRAMMAR)
@@ -96,11 +101,13 @@ def _words(sentence: str, offset: int, *, english: bool) -> Iterator[Term]:
             yield Term(offset + start, offset + end, " " * spaced + word, stem, closes=closes)
 
 
-def _standard(word: str) -> str:
+def _standard(word: str, near: list[str]) -> str:
     lower, known = word.lower(), dictionary().everyday
     if word != lower and lower in dictionary().names:
         return word
-    guesses = (re.sub(r"in'?$", "ing", lower), re.sub(r"(.)\1{2,}", r"\1", lower))  # goin', sooo
+    guesses = [re.sub(r"in'?$", "ing", lower), re.sub(r"(.)\1{2,}", r"\1", lower)]  # goin', sooo
+    if word.isalpha() and word.islower() and not dictionary().entry(word):
+        guesses += [each for each in near if each[0] == word[0] and Levenshtein.distance(each, word) <= 2]
     return _SPELLINGS.get(lower) or next((g for g in guesses if g in known and lower not in known), word)
 
 
