@@ -92,6 +92,8 @@ def test_a_faithful_rewording_is_used(scripted, narrator):
         ("{} found the lost dog.", ("We", "I"), None),
         ("It cost {} at the fair.", ("$40", "$400"), "forty dollars"),
         ("I met {} at the fair.", ("Maria Lopez", "Maria"), None),
+        ("I would {} it again.", ("watch", "have watched"), "see"),
+        ("We found {} both rooms.", ("damp in", "damp"), "moisture in"),
         ("It was a {} day.", ("fine", "*fine*"), "fair"),
     ],
 )

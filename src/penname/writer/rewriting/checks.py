@@ -16,6 +16,7 @@ from penname.writer.rewriting.terms import Term, spelled
 _ADDED, _LOST = "it said something that the draft does not", "it left something out"
 _LIKELY, _SURE = 0.5, 0.9  # chances of entailment
 _MARKUP = '*_[]{}#|`<>\\~"“”«»'
+_JOINTS = {"in", "into", "to", "from", "with", "for"}  # a take skips these to reach a word that is held
 _SUBJECTS = {"he", "she", "they"}
 _PAST, _PRESENT = {"was", "were"}, {"am", "is", "are"}
 
@@ -88,7 +89,7 @@ def _least(change: _Change, judge: Judge) -> float:
     small = gone and come and not any(term.stem for term in gone + come)  # as "on" for "in"
     if swapped or small or (lost and not added):
         return judge.certain
-    return max(judge.certain**3, _SURE) if lost else _SURE
+    return max(judge.certain**3, _SURE) if any(term.stem for term in gone) else _SURE
 
 
 def _broken_rule(change: _Change, language: str) -> str | None:
@@ -98,6 +99,8 @@ def _broken_rule(change: _Change, language: str) -> str | None:
             return f'it {verb} "{term.plain}"'
     if reason := _changed_fact(change.old, change.new, language):
         return reason
+    if not change.come and len(change.gone) == 1 and change.gone[0].plain in _JOINTS:
+        return f'it lost "{change.gone[0].plain}"'
     subject = next((term.plain for term in change.gone[:1] if term.plain in _SUBJECTS), None)
     if (
         subject
