@@ -103,7 +103,7 @@ def speed(client: httpx.Client, bodies: list[dict], clients: int) -> tuple[float
 def throughput(client: httpx.Client, styles: list[str], tokens: int) -> None:
     prompts = {
         "Completions": {"prompt": "The train left the station at dawn, and"},
-        "Chat, primed": {"messages": [{"role": "user", "content": PROMPT}]},
+        "Chat, primed, no brief": {"messages": [{"role": "user", "content": PROMPT}], "brief": False},
     }
     for title, prompt in prompts.items():
         print(title)
@@ -117,7 +117,8 @@ def throughput(client: httpx.Client, styles: list[str], tokens: int) -> None:
 
 def short_during_long(client: httpx.Client, style: str) -> None:
     def chat(prompt: str, **more: object) -> dict:
-        return {"model": style, "messages": [{"role": "user", "content": prompt}], "seed": 0, **more}
+        messages = [{"role": "user", "content": prompt}]
+        return {"model": style, "messages": messages, "seed": 0, "brief": False, **more}
 
     def written() -> float:
         return metric(client, "penname_completion_tokens_total")

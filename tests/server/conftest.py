@@ -11,16 +11,19 @@ import httpx
 import openai
 import pytest
 from engines.conftest import api, connect  # noqa: F401
-from engines.scripted import Scripted
+from engines.scripted import Scripted, is_reading
 
 from penname import Writer
 from penname.engines.base import Step
 from penname.server import upload
 from penname.server.running import listen, make_server, url_of
 from penname.server.settings import Settings
+from penname.text.entailment import Chances, Judge
 
 PATIENCE = 120  # seconds
 USUAL = "The train ran along the edge of the sea, and the people were glad of it."
+DRAFT = "We would like to receive the parcel by Friday."
+REWORDED = "We would like to get the parcel by Friday."
 
 
 class Rote(Scripted):
@@ -36,7 +39,8 @@ class Rote(Scripted):
             yield from (step for step in turn if step and not jobs[step.job].cancelled)
 
     def steps(self, index, job):
-        tokens = self.tokenizer.encode(self.answer(job.prompt))
+        answer = self.reading if is_reading(job.prompt) else self.answer
+        tokens = self.tokenizer.encode(answer(job.prompt))
         for count, token in enumerate([*tokens, None], 1):
             finish = "stop" if token is None else "length" if count == job.sampling.max_tokens else None
             yield Step(index, b"" if token is None else self.vocabulary.piece(token), token, finish)
@@ -63,7 +67,7 @@ class Watched:
     def hold(self):
         self.steps = threading.Semaphore(0)
 
-    def release(self, steps=10**6):
+    def release(self, steps=5000):
         self.steps.release(steps)
 
     def generate(self, jobs):
@@ -143,6 +147,29 @@ def answers(rote, monkeypatch):
     return lambda answer: monkeypatch.setattr(
         rote.engine, "answer", answer if callable(answer) else lambda _: answer
     )
+
+
+@pytest.fixture
+def reads(rote, reading, monkeypatch):
+    """Have `rote` read a request that has those words as a message with those points."""
+
+    def read_as(words, to, say, hide=()):
+        lines = [
+            f"message to {to}",
+            *(f"{each} | tell" for each in say),
+            *(f"{each} | secret" for each in hide),
+        ]
+        monkeypatch.setitem(rote.engine.briefs, words, "\n".join(lines))
+
+    return read_as
+
+
+@pytest.fixture
+def agreeable(monkeypatch):
+    """The judge of meaning is not loaded, and finds that everything follows."""
+    monkeypatch.setenv("PENNAME_JUDGE", "agreeable")
+    monkeypatch.setattr(Judge, "__init__", lambda judge, name: setattr(judge, "certain", 0.9))
+    monkeypatch.setattr(Judge, "chances", lambda judge, pairs: [Chances(1, 0, 0) for _ in pairs])
 
 
 @pytest.fixture

@@ -82,13 +82,15 @@ def test_the_key_guards_all_but_the_page_and_health(serve):
 @pytest.mark.parametrize("keys", [{"api_key": "user-key"}, {}])
 def test_managing_styles_needs_the_admin_key(serve, sample, keys):
     server = serve(**keys, admin_key="admin-key")
-    for method, path, form in [
-        ("POST", "/v1/styles", {"name": "mine", "text": sample}),
-        ("GET", "/v1/styles/mine/file", None),
-        ("DELETE", "/v1/styles/mine", None),
+    for method, path, body in [
+        ("POST", "/v1/styles", {"data": {"name": "mine", "text": sample}}),
+        ("GET", "/v1/styles/mine/file", {}),
+        ("GET", "/v1/styles/mine/preferences", {}),
+        ("PATCH", "/v1/styles/mine/preferences", {"json": {"never": ["alas"]}}),
+        ("DELETE", "/v1/styles/mine?erase=true", {}),
     ]:
-        assert server.http.request(method, path, data=form, headers=USER).status_code == 403
-        assert server.http.request(method, path, data=form, headers=ADMIN).is_success
+        assert server.http.request(method, path, **body, headers=USER).status_code == 403
+        assert server.http.request(method, path, **body, headers=ADMIN).is_success
 
 
 def runs(text, length=6):

@@ -4,6 +4,7 @@ import json
 
 import openai
 import pytest
+from server.conftest import USUAL
 
 HELLO = [{"role": "user", "content": "Describe a train."}]
 COUNTING = "one, two, three, four,"
@@ -16,8 +17,9 @@ def joined(chunks):
 def test_every_style_is_a_model_beside_the_base_model(server, rote, narrator):
     narrator.save(name="mine")
     names = [model.id for model in server.openai.models.list()]
-    assert names == [rote.model, "assistant", "mine", "narrator", "seafarer"]
-    assert [server.openai.models.retrieve(name).id for name in names[:3]] == names[:3]
+    styles = ["assistant", "mine", "narrator", "seafarer"]
+    assert names == [rote.model, *styles, *(f"{name}:rewrite" for name in styles)]
+    assert [server.openai.models.retrieve(name).id for name in names] == names
 
 
 def test_a_chat_is_what_the_library_writes_streamed_or_not(serve, writer, seafarer):
@@ -81,7 +83,7 @@ def test_live_spans_come_with_their_text(server, answers):
     assert len(choices) > 2
     assert all("".join(span["text"] for span in choice.spans) == choice.text for choice in choices)
     assert by_character(span for choice in choices for span in choice.spans) == by_character(whole.spans)
-    assert last.model_extra == {"missing": []}
+    assert "spans" not in last.model_extra
 
 
 def test_choices_follow_their_prompts_and_count_each_prompt_once(server, rote, tokenizer, answers):
@@ -157,6 +159,21 @@ def test_what_chat_apps_send_is_accepted(server, rote):
 
 
 @pytest.mark.parametrize(
+    "extra",
+    [
+        {"chat_template_kwargs": {"enable_thinking": False}, "think": False, "top_k": -1},
+        {"reasoning": {"effort": "none", "exclude": True, "summary": None}, "include_reasoning": True},
+        {"thinking": {"type": "disabled"}, "max_tokens": -1, "keep_alive": "5m"},
+        {"typical_p": 1.0, "mirostat": 0, "top_a": 0.0, "ignore_eos": False, "add_generation_prompt": True},
+    ],
+)
+def test_other_servers_fields_are_accepted_if_they_ask_for_nothing(server, rote, extra):
+    done = server.openai.chat.completions.create(model=rote.model, messages=HELLO, extra_body=extra)
+    assert done.choices[0].message.content == USUAL
+    assert (server.engine.batches[-1][0].sampling.top_k == 0) == ("top_k" in extra)
+
+
+@pytest.mark.parametrize(
     ("extra", "named"),
     [
         ({"frequency_penalty": 3}, "frequency_penalty"),
@@ -172,6 +189,12 @@ def test_what_chat_apps_send_is_accepted(server, rote):
         ({"response_format": {"type": "json_schema", "json_schema": {"name": "Port"}}}, "response_format"),
         ({"response_format": {"type": "json_object", "schema": {"type": "object"}}}, "response_format"),
         ({"strenght": 2}, "strenght"),
+        ({"breif": False}, "breif"),
+        ({"think": True}, "think"),
+        ({"chat_template_kwargs": {"enable_thinking": True}}, "chat_template_kwargs.enable_thinking"),
+        ({"reasoning": {"effort": "high", "summary": "auto"}}, "reasoning.effort"),
+        ({"top_k": -2}, "top_k"),
+        ({"continue_final_message": True}, "continue_final_message"),
         ({"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, "image_url"),
         ({"messages": [{"role": "assistant", "audio": {"id": "sound"}}]}, "sound"),
         ({"messages": []}, "messages"),
@@ -229,15 +252,3 @@ def test_half_a_surrogate_pair_is_no_server_error(server, field):
         server.http.post(path, content=content, headers={"Content-Type": "application/json"}).status_code
         < 500
     )
-
-
-def test_a_draft_is_rewritten_through_the_queue(server, caplog):
-    draft = "# Notes\n\nThe train was really late at the end of the day.\n"
-    ask = {"model": "seafarer", "text": draft, "temperature": 0, "priming": False, "guidance": False}
-    done = server.http.post("/v1/rewrite", json=ask).json()
-    assert done["text"].startswith("# Notes\n\nTh' ")
-    assert "".join(part["draft"] for part in done["paragraphs"]) == draft
-    assert server.engine.batches
-    assert server.http.post("/v1/rewrite", json={"text": " ", "stream": True}).status_code == 400
-    assert server.http.post("/v1/rewrite", json={"model": "seafarer", "text": "# Notes"}).is_success
-    assert not [record for record in caplog.records if record.name == "penname"]

@@ -61,6 +61,22 @@ def test_earlier_output_and_tool_items_can_be_sent_back(server, rote):
     ]
 
 
+def test_an_earlier_reply_can_be_named_unless_it_was_not_to_be_stored(server, rote):
+    def go_on_from(**more):
+        first = server.openai.responses.create(
+            model=rote.model, input=ASK, reasoning={"summary": "auto"}, **more
+        )
+        earlier = {"type": "item_reference", "id": first.output[0].id}
+        said = [{"role": "user", "content": ASK}, earlier, {"role": "user", "content": "Go on."}]
+        server.openai.responses.create(model=rote.model, input=said)
+        return first.output_text
+
+    text = go_on_from()
+    assert server.engine.batches[-1][0].prompt[1] == {"role": "assistant", "content": text}
+    with pytest.raises(openai.BadRequestError, match="no longer has"):
+        go_on_from(store=False)
+
+
 @pytest.mark.parametrize(
     ("extra", "named"),
     [
@@ -69,7 +85,8 @@ def test_earlier_output_and_tool_items_can_be_sent_back(server, rote):
         ({"tool_choice": "required"}, "tool_choice"),
         ({"text": {"format": {"type": "json_schema", "name": "Port", "schema": {}}}}, "text.format"),
         ({"text": {"verbosity": "low"}}, "verbosity"),
-        ({"input": [{"type": "item_reference", "id": "a"}]}, "item_reference"),
+        ({"input": [{"type": "item_reference", "id": "a"}]}, "no longer has"),
+        ({"input": [{"type": "web_search_call", "id": "a"}]}, "web_search_call"),
         ({"input": [{"role": "user", "content": [{"type": "input_image"}]}]}, "input_image"),
         ({"input": []}, "input"),
     ],

@@ -6,14 +6,17 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from dataclasses import replace
 from urllib.parse import urlencode
 
 import httpx
 import pytest
+from server.conftest import PATIENCE
 
 from penname import Style
+from penname.support.files import cache_path, write_cached
 from penname.text.words import count_words
 
 
@@ -128,6 +131,7 @@ def test_records_are_picked_by_field_and_row(server, sample, tmp_path):
         ({"name": "a", "text": "Words.", "where": "Todd"}, None, '"where"'),
         ({"name": "a"}, {"files": ("a.penname", b"junk")}, "damaged"),
         ({"name": "a", "text": "Some words. " * 50}, {"file": ("a.txt", b"More words.")}, "'file'"),
+        ({"name": "a", "text": "Some words. " * 50}, {"files": ("a.PENNAME", b"a voice")}, "alone"),
         (None, None, "no name"),
     ],
 )
@@ -186,6 +190,69 @@ def test_a_style_that_is_replaced_or_deleted_here_can_be_restored(server, sample
     assert "--restore mine" in server.http.post("/v1/styles", data=form).json()["notices"][-1]
     assert Style.load("mine").respell("a boat") == "a bo't"
     assert cli("styles", "--restore", "mine")[0] == 0
-    assert "--restore mine" in server.http.delete("/v1/styles/mine").json()["notices"][0]
+    restore, purge = server.http.delete("/v1/styles/mine").json()["notices"][:2]
+    assert ("--restore mine" in restore, "--purge mine" in purge) == (True, True)
     assert cli("styles", "--restore", "mine")[0] == 0
     assert Style.load("mine").passages == narrator.passages
+
+
+def test_erasing_leaves_nothing_of_any_version(server, sample, home):
+    for text in (sample, f"{sample}\n\nAnd then the walrus came in."):
+        assert server.http.post(
+            "/v1/styles", data={"name": "mine", "text": text, "replace": "true"}
+        ).is_success
+        server.openai.responses.create(model="mine", input="Hello.", max_output_tokens=1)
+    assert any((home / "cache").iterdir())
+    assert server.http.delete("/v1/styles/mine", params={"erase": True}).json()["erased"]
+    assert [path for path in home.rglob("*") if path.is_file() and path.stat().st_size] == []
+
+
+def test_preferences_are_stored_used_and_undone(server, sample, answers):
+    def change(**changes):
+        return server.http.patch("/v1/styles/mine/preferences", json=changes)
+
+    Style.from_texts([sample], spelling=False).save(name="mine")
+    passages = Style.load("mine").passages
+    edits = [
+        {"before": f"I hope this finds you well. We shall {deed} soon.", "after": f"{deed} at noon, then?"}
+        for deed in ("walk", "dine")
+    ]
+    change(edit=edits[0] | {"notes": "walk"}, sign_off="Yours, Ann", never=["alas", "indeed"])
+    now = change(edit=edits[1], allow=["indeed"]).json()
+    assert now == server.http.get("/v1/styles/mine/preferences").json()
+    assert (now["sign_off"], now["never"], now["offered"][0]) == (
+        "Yours, Ann",
+        ["alas"],
+        "i hope this finds you well",
+    )
+    assert [edit["after"] for edit in now["edits"]] == [edit["after"] for edit in edits]
+    assert Style.load("mine").exchanges[0].notes == "walk"
+    answers("Dear Bo,\n\nYes, gladly.\n\nBest,\n[Your name]")
+    assert server.openai.responses.create(model="mine", input="Say yes.").output_text.endswith("Yours, Ann")
+
+    unchanged = {"before": "The same.", "after": "The same."}
+    assert change(sign_off="", edit=unchanged).status_code == 400
+    assert [change(forget=edit).status_code for edit in (*edits, edits[0])] == [200, 200, 404]
+    assert (Style.load("mine").passages, Style.load("mine").sign_off) == (passages, "Yours, Ann")
+
+
+def test_erasing_also_takes_what_a_reply_under_way_adds_to_the_cache(server, sample, answers, home):
+    Style.from_texts([sample], spelling=False).save(name="mine")
+    late = cache_path("priming", "mine")
+    asked, go_on, cached = (threading.Event() for _ in range(3))
+
+    def read_the_priming(prompt):
+        asked.set()
+        go_on.wait(PATIENCE)
+        write_cached(late, b"made from the sample")
+        cached.set()
+        return "Hello."
+
+    answers(read_the_priming)
+    with server.http.stream("POST", "/v1/responses", json={"model": "mine", "input": "Hi.", "stream": True}):
+        assert asked.wait(PATIENCE)
+    server.wait_until_holding(0)  # the client has left, but the model has not stopped
+    assert server.http.delete("/v1/styles/mine?erase=true").is_success
+    go_on.set()
+    assert cached.wait(PATIENCE)
+    server.wait_until(lambda: not late.exists())

@@ -16,7 +16,7 @@ from penname.errors import PennameError
 from penname.support.terminal import notice, say
 
 # Each is a function in the module of its name. `study` is a group of commands.
-_COMMANDS = "learn write chat rewrite show styles evaluate tune calibrate rehearse serve"
+_COMMANDS = "learn write chat rewrite show styles evaluate tune calibrate rehearse serve mcp"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(

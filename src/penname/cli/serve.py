@@ -23,7 +23,7 @@ def serve(
         typer.Option(
             envvar="PENNAME_SERVER_ADMIN_KEY",
             show_envvar=True,
-            help="The key to add, download and delete styles.",
+            help="The key to add, change, download and delete styles.",
         ),
     ] = None,
     allow_host: Annotated[
@@ -82,7 +82,7 @@ def serve(
     writer = model.open()
     server = make_server(writer, settings)
     if api_key and not admin_key:
-        notice("There is no --admin-key, so no client can add, download or delete styles.")
+        notice("There is no --admin-key, so no client can add, change, download or delete styles.")
     with listen(host, port) as listener:
         notice(f"Serving {writer.model}. Playground: {url_of(listener)}  API: {url_of(listener)}/v1")
         server.run([listener])

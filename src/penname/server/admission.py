@@ -15,6 +15,8 @@ from penname.style import Blend, Style
 from penname.style.library import Library, Recipe, blend_weights
 from penname.writer import Request, Writer
 
+REWRITE = ":rewrite"  # after a style's name, it makes a model that rewrites
+
 
 @dataclass(frozen=True)
 class Admission:
@@ -25,9 +27,12 @@ class Admission:
     settings: Settings
     admin: bool  # this client may see the samples
 
+    def rewrites(self, model: str | None) -> bool:
+        return model != self.writer.model and (model or "").endswith(REWRITE)
+
     def request(self, body: StyledBody, **defaults: Any) -> Request:
         """All of the library's request but its prompt. `defaults` are the route's, for sampling."""
-        named = None if body.model == self.writer.model else body.model
+        named = None if body.model in (None, self.writer.model) else str(body.model).removesuffix(REWRITE)
         with about("model"):
             style: Style | Blend | None = None if named is None else self.library.find(named)
         with about("style"):
@@ -83,7 +88,7 @@ async def _admit(request: fastapi.Request, left: HangUp) -> Admission:
     """Hold a place in the queue until the response is sent or the client hangs up."""
     state = request.app.state
     ticket = state.queue.enter()
-    left.add_done_callback(lambda _: state.queue.leave(ticket))
+    left.add_done_callback(lambda _: ticket.leave())
     # A client can ask the model what it was shown, so a sample that needs a key stays out of the prompts.
     writer = state.writer.through(ticket, private=state.settings.keyed or not request.state.admin)
     return Admission(writer, state.library, state.settings, request.state.admin)

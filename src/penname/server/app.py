@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 
 from penname import __version__
 from penname.errors import PennameError
-from penname.server import completions, responses, rewrite, styles, upload
+from penname.server import completions, preferences, responses, rewrite, styles, upload
 from penname.server.errors import ErrorBody, as_api_error
 from penname.server.metrics import Measure, Metrics
 from penname.server.queue import Queue
@@ -46,8 +46,8 @@ def create_app(writer: Writer, settings: Settings) -> FastAPI:
     app.state.writer = writer
     app.state.library = Library()
     app.state.metrics = metrics
-    app.state.queue = Queue(writer.engine, metrics, size=settings.queue_size, batch_size=settings.batch_size)
-    for module in (completions, responses, rewrite, styles, upload):
+    app.state.queue = Queue(writer.engine, metrics, settings)
+    for module in (completions, preferences, responses, rewrite, styles, upload):
         app.include_router(module.router)
     app.include_router(styles.admin_router)
     app.include_router(router)

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from penname.server.admission import Admitted
+from penname.server.admission import Admission, Admitted
 from penname.server.errors import ApiError, Json
 from penname.server.history import plain_turns
-from penname.server.replies import Piece, Replies
+from penname.server.replies import Order, Piece, Replies
+from penname.server.rewrite import replies_to
 from penname.server.schemas import MAX_CHOICES, ChatBody, ChoicesBody, CompletionBody
 from penname.server.streaming import chunk_stream
 
@@ -20,9 +21,8 @@ router = APIRouter()
 @router.post("/v1/chat/completions")
 def chat_completions(body: ChatBody, admitted: Admitted) -> Response:
     """Answer a chat in a style."""
-    chat, limit = plain_turns(body.messages), body.max_completion_tokens or body.max_tokens
-    replies = Replies(admitted, body, [chat], max_tokens=limit, n=body.n, form=body.response_format)
-    return _answer(body, replies)
+    limit = body.max_completion_tokens or body.max_tokens
+    return _answer(admitted, body, Order([plain_turns(body.messages)], limit, body.n, body.response_format))
 
 
 @router.post("/v1/completions")
@@ -33,12 +33,11 @@ def completions(body: CompletionBody, admitted: Admitted) -> Response:
         raise ApiError(
             400, f"The prompts times n are over the limit of {MAX_CHOICES}. Send fewer.", param="n"
         )
-    replies = Replies(admitted, body, prompts, max_tokens=body.max_tokens, n=body.n)
-    return _answer(body, replies)
+    return _answer(admitted, body, Order(prompts, body.max_tokens, body.n))
 
 
-def _answer(body: ChoicesBody, replies: Replies) -> Response:
-    chat = isinstance(body, ChatBody)
+def _answer(admitted: Admission, body: ChoicesBody, order: Order) -> Response:
+    replies, chat = replies_to(admitted, body, order), isinstance(body, ChatBody)
     chat_object = "chat.completion.chunk" if body.stream else "chat.completion"
     head = {
         "id": f"{'chatcmpl' if chat else 'cmpl'}-{secrets.token_hex(12)}",
@@ -47,14 +46,14 @@ def _answer(body: ChoicesBody, replies: Replies) -> Response:
         "model": replies.model,
     }
     if body.stream:
-        return chunk_stream(head | chunk for chunk in _chunks(body, replies))
+        return chunk_stream((head | chunk for chunk in _chunks(body, replies)), replies.stage)
     choices = [_choice(body, reply) for reply in replies.whole()]
     return JSONResponse({**head, "choices": choices, "usage": _usage(replies)})
 
 
 def _chunks(body: ChoicesBody, replies: Replies) -> Iterator[Json]:
     usage = {"usage": None} if body.stream_options.include_usage else {}
-    for index in range(len(replies) if isinstance(body, ChatBody) else 0):
+    for index in range(replies.count if isinstance(body, ChatBody) else 0):
         opening = _choice(body, Piece(index, "", {})) | {"delta": {"role": "assistant", "content": ""}}
         yield {"choices": [opening], **usage}
     for piece in replies.pieces():

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from penname.errors import ModelError, PennameError, SettingError, UnknownStyleError
+from penname.errors import KeepOutError, ModelError, PennameError, SettingError, UnknownStyleError
 
 log = logging.getLogger(__name__)
 
@@ -79,6 +79,8 @@ def as_api_error(error: BaseException) -> ApiError:
         return ApiError(error.status_code, error.detail, headers=error.headers)
     if isinstance(error, RequestValidationError):
         return _invalid(error.errors())
+    if isinstance(error, KeepOutError):
+        return ApiError(422, str(error), code="keep_out_failed")
     if isinstance(error, PennameError):
         unwritten = isinstance(error.__cause__, OSError)
         return ApiError(502 if isinstance(error, ModelError) else 507 if unwritten else 400, str(error))

@@ -61,6 +61,13 @@ class InputItem(ChatMessage):
         return {"role": "assistant"} if kind == "reasoning" else item  # another model's, from earlier on
 
 
+class ItemReference(BaseModel):
+    """Stands for an earlier reply, as the AI SDK sends it."""
+
+    type: Literal["item_reference"]
+    id: str
+
+
 def plain_turns(messages: Iterable[ChatMessage]) -> list[Message]:
     """System, user and assistant turns.
 

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from penname.engines.base import Engine, Job, Step
 from penname.server.errors import ApiError, given_up
 from penname.server.metrics import Metrics
+from penname.server.settings import Settings
 
 _GATHER_SECONDS = 0.1  # requests that were sent together, as by the playground, arrive within this
 _PREPARE_SECONDS = 2.0  # a batch waits for a request whose style is compiling, until that request is this old
@@ -40,16 +41,17 @@ class _Entry(NamedTuple):
 
 
 class Queue:
-    def __init__(self, engine: Engine, metrics: Metrics, *, size: int, batch_size: int) -> None:
+    def __init__(self, engine: Engine, metrics: Metrics, settings: Settings) -> None:
         self._engine = engine
         self._metrics = metrics
-        self._size = size
+        self._size, batch_size = settings.queue_size, settings.batch_size
         workers, self._batch_size = (batch_size, 1) if engine.remote else (1, batch_size)
         self._changed = threading.Condition()  # guards the four below
         self._held: dict[Ticket, list[_Entry]] = {}
         self._due: dict[Ticket, float] = {}  # those with no jobs yet, and until when a batch waits for them
         self._waiting: list[_Entry] = []
         self._stopped = False
+        self._running: set[_Entry] = set()
         self._workers = [
             threading.Thread(target=self._work, name="penname-batches", daemon=True) for _ in range(workers)
         ]
@@ -107,6 +109,13 @@ class Queue:
             self._changed.notify(len(jobs))
         return inbox
 
+    def settle(self) -> None:
+        """Wait for the requests that are held now, and then for the jobs that have outlasted them."""
+        for present in (self._held, self._running):
+            earlier = set(present)
+            while not self._stopped and any(each in present for each in earlier):
+                time.sleep(0.1)
+
     def _work(self) -> None:
         running: list[Iterator[bool]] = []
         while not self._stopped:
@@ -149,6 +158,7 @@ class Queue:
         self._metrics.batches.observe(len(batch))
         self._metrics.prompt_tokens.inc(sum(len(entry.job.prompt_tokens) for entry in batch))
         started, unfinished, turn = set(), set(range(len(batch))), len(batch)
+        self._running.update(batch)
         try:
             for step in self._engine.generate([entry.job for entry in batch]):
                 started.add(step.job)
@@ -167,6 +177,7 @@ class Queue:
                     entry.inbox.put(error)
                 else:
                     yield from self._write([entry])
+        self._running.difference_update(batch)
 
 
 class Ticket:
@@ -178,6 +189,9 @@ class Ticket:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._engine, name)
+
+    def leave(self) -> None:
+        self._queue.leave(self)
 
     def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
         inbox = self._queue.submit(self, jobs)

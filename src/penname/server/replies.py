@@ -1,6 +1,7 @@
 """Write one request's replies. Each route then tells them in its own API's words."""
 
 import json
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import NamedTuple
@@ -15,6 +16,15 @@ from penname.writer.explanation import Span
 _JSON_ORDER = "Reply with one JSON object and nothing else."
 
 
+class Order(NamedTuple):
+    """What each route asks for in words of its own."""
+
+    prompts: Sequence[Prompt]
+    max_tokens: int
+    n: int = 1
+    form: Format = Format()
+
+
 class Piece(NamedTuple):
     """More of a reply's text, or its end."""
 
@@ -24,29 +34,47 @@ class Piece(NamedTuple):
     finish_reason: str | None = None
 
 
-class Replies:
-    """Making it raises whatever the request can be refused for. A string is continued, a chat answered."""
+class Replies(ABC):
+    """Making it raises whatever the request can be refused for."""
 
-    def __init__(
-        self,
-        admitted: Admission,
-        body: RepliesBody,
-        prompts: Sequence[Prompt],
-        *,
-        max_tokens: int,
-        n: int = 1,
-        form: Format | None = None,
-    ) -> None:
-        self.model = body.model or admitted.writer.model
-        self._n = n
-        self._json = form if form and form.type == "json_object" else None
+    def __init__(self, admitted: Admission, body: RepliesBody, order: Order) -> None:
+        self.model, self.count = body.model or admitted.writer.model, len(order.prompts) * order.n
+
+    @abstractmethod
+    def pieces(self) -> Iterator[Piece]:
+        """Write them all. The last piece of each has no text."""
+
+    @abstractmethod
+    def stage(self) -> str:
+        """What is being done now, in a word. Any thread may ask."""
+
+    @abstractmethod
+    def usage(self) -> tuple[int, int]:
+        """The tokens read, with each prompt counted once, and the tokens written."""
+
+    def whole(self) -> list[Piece]:
+        """Write them all, and return each as one piece."""
+        told: list[list[Piece]] = [[] for _ in range(self.count)]
+        for piece in self.pieces():
+            told[piece.reply].append(piece)
+        return [pieces[-1]._replace(text="".join(piece.text for piece in pieces)) for pieces in told]
+
+
+class Written(Replies):
+    """A string is continued, and so is a chat that ends with the assistant's words. Others are answered."""
+
+    def __init__(self, admitted: Admission, body: RepliesBody, order: Order) -> None:
+        super().__init__(admitted, body, order)
+        self._order, self._json = order, order.form.type == "json_object"
         self._explains = bool(body.spans) and not self._json
         self._live = self._explains and body.stream and body.spans == "live"
-        request = replace(admitted.request(body, max_tokens=max_tokens), stop=body.stops())
+        meant: Json = body.model_dump(include={"reply_to", "keep_out", "brief"})
+        request = replace(admitted.request(body, max_tokens=order.max_tokens), stop=body.stops(), **meant)
+        prompts = order.prompts
         if self._json:
-            request = replace(request, strength=0)
+            request = replace(request, strength=0, brief=False)
             prompts = [_asking_for_json(prompt) for prompt in prompts if not isinstance(prompt, str)]
-        samplings = [replace(request.sampling, seed=request.sampling.seed + choice) for choice in range(n)]
+        samplings = [replace(request.sampling, seed=request.sampling.seed + n) for n in range(order.n)]
         self._writing = admitted.writer.start(
             [
                 replace(request, prompt=prompt, sampling=sampling, raw=isinstance(prompt, str))
@@ -55,36 +83,31 @@ class Replies:
             ]
         )
 
-    def __len__(self) -> int:
-        return len(self._writing.outputs)
+    def stage(self) -> str:
+        return self._writing.stage
 
     def pieces(self) -> Iterator[Piece]:
-        """Write them all as one batch. The last piece of each has no text."""
         for index, text in self._writing:
             output = self._writing.outputs[index]
             if self._json:  # held back until it can be checked
-                text = _json_object(output, self._json) if output else ""
+                chat = self._writing.requests[index].chat
+                text = _json_object(output, chat, self._order.form) if output else ""
             if text:
                 yield Piece(index, text, _spans(self._writing.spans(index, text)) if self._live else {})
             if output:
-                yield Piece(index, "", self._extras(output), output.finish_reason)
-
-    def whole(self) -> list[Piece]:
-        """Write them all, and return each as one piece."""
-        told: list[list[Piece]] = [[] for _ in self._writing.outputs]
-        for piece in self.pieces():
-            told[piece.reply].append(piece)
-        return [pieces[-1]._replace(text="".join(piece.text for piece in pieces)) for pieces in told]
+                spans = _spans(output.spans) if self._explains and not self._live else {}
+                yield Piece(index, "", findings(output) | spans, output.finish_reason)
 
     def usage(self) -> tuple[int, int]:
-        """The tokens read, with each prompt counted once, and the tokens written."""
         outputs = [output for output in self._writing.outputs if output]
-        read = sum(output.prompt_tokens for output in outputs[:: self._n])
+        read = sum(output.prompt_tokens for output in outputs[:: self._order.n])
         return read, sum(output.completion_tokens for output in outputs)
 
-    def _extras(self, output: Output) -> Json:
-        spans = _spans(output.spans) if self._explains and not self._live else {}
-        return {"missing": output.missing, **spans}
+
+def findings(output: Output) -> Json:
+    """What a finished reply says of itself."""
+    own = {name: getattr(output, name) for name in ("seed", "strength", "missing", "added")}
+    return own | {"brief": output.brief.to_dict()}
 
 
 def _spans(spans: list[Span]) -> Json:
@@ -92,20 +115,23 @@ def _spans(spans: list[Span]) -> Json:
 
 
 def _asking_for_json(chat: list[Message]) -> list[Message]:
-    return [*chat[:-1], *({**last, "content": f"{last['content']}\n\n{_JSON_ORDER}"} for last in chat[-1:])]
+    last = next((each for each in reversed(chat) if each["role"] != "assistant"), None)
+    return [
+        {**each, "content": f"{each['content']}\n\n{_JSON_ORDER}"} if each is last else each for each in chat
+    ]
 
 
-def _json_object(output: Output, form: Format) -> str:
-    """The object, without any words or fence around it. As at OpenAI, one that was cut short stays so."""
-    text = output.text[max(output.text.find("{"), 0) :]
+def _json_object(output: Output, chat: list[Message], form: Format) -> str:
+    """The object, or the rest of one that the chat began, with nothing around it. One cut short stays so."""
+    begun = chat[-1]["content"] if chat and chat[-1]["role"] == "assistant" else ""
+    text = begun + output.text
+    start = max(text.find("{"), 0)
     try:
-        found, end = json.JSONDecoder().raw_decode(text)
+        found, end = json.JSONDecoder().raw_decode(text, start)
     except (ValueError, RecursionError):
-        found, end = None, 0
-    if isinstance(found, dict):
-        return text[:end]
-    if output.finish_reason == "length":
-        return text
+        found, end = None, len(text)
+    if isinstance(found, dict) or output.finish_reason == "length":
+        return text[max(start, len(begun)) : end]
     raise ApiError(
         400,
         f"The model did not write the JSON object that {form.param} asks for. "

@@ -1,20 +1,27 @@
-"""OpenAI's Responses API, for text. No response is kept, so a client sends the whole chat each time."""
+"""OpenAI's Responses API, for text. No chat is kept, so a client sends the whole of it each time."""
 
 import secrets
+import threading
 import time
 from collections.abc import Iterator
 
+from cachetools import TTLCache
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
 from penname.server.admission import Admitted
-from penname.server.errors import Json
-from penname.server.history import ChatMessage, plain_turns
-from penname.server.replies import Piece, Replies
+from penname.server.errors import ApiError, Json
+from penname.server.history import ChatMessage, ItemReference, plain_turns
+from penname.server.replies import Order, Piece, Replies
+from penname.server.rewrite import replies_to
 from penname.server.schemas import ResponsesBody
 from penname.server.streaming import named_stream
 
 router = APIRouter()
+
+# The texts of the last hour's replies, by their ids, which nobody can guess. They stay in memory.
+_recent: TTLCache[str, str] = TTLCache(20_000_000, ttl=3600, getsizeof=lambda text: len(text) + 200)
+_lock = threading.Lock()
 
 
 @router.post("/v1/responses")
@@ -22,20 +29,31 @@ def responses(body: ResponsesBody, admitted: Admitted) -> Response:
     """Answer a chat in a style."""
     orders = [ChatMessage(role="system", content=body.instructions)] if body.instructions else []
     said = [ChatMessage(role="user", content=body.input)] if isinstance(body.input, str) else body.input
-    chat = plain_turns([*orders, *said])
-    replies = Replies(admitted, body, [chat], max_tokens=body.max_output_tokens, form=body.text.format)
+    chat = plain_turns(
+        [*orders, *(_recalled(each) if isinstance(each, ItemReference) else each for each in said)]
+    )
+    replies = replies_to(admitted, body, Order([chat], body.max_output_tokens, form=body.text.format))
     answer = _Response(body, replies)
     if body.stream:
-        return named_stream({"type": kind, **fields} for kind, fields in answer.events())
+        return named_stream(({"type": kind, **fields} for kind, fields in answer.events()), replies.stage)
     return JSONResponse(answer.ended(*replies.whole()))
+
+
+def _recalled(item: ItemReference) -> ChatMessage:
+    with _lock:
+        text = _recent.get(item.id)
+    if text is None:
+        remedy = 'Send its text in place of the item_reference, as a client does with "store": false.'
+        raise ApiError(400, f"The server no longer has the reply {item.id!r:.80}. {remedy}", param="input")
+    return ChatMessage(role="assistant", content=text)
 
 
 class _Response:
     """One reply, in OpenAI's words: a response that holds one message, which holds one text."""
 
     def __init__(self, body: ResponsesBody, replies: Replies) -> None:
-        self._replies = replies
-        self._message = {
+        self._replies, self._stores = replies, body.store
+        self._message: Json = {
             "id": f"msg_{secrets.token_hex(12)}",
             "type": "message",
             "role": "assistant",
@@ -62,6 +80,9 @@ class _Response:
         }
 
     def ended(self, reply: Piece) -> Json:
+        if self._stores:
+            with _lock:
+                _recent[self._message["id"]] = reply.text
         cut = reply.finish_reason == "length"
         status = "incomplete" if cut else "completed"
         read, written = self._replies.usage()

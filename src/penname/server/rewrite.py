@@ -1,17 +1,19 @@
-"""The route that puts a draft into a style."""
+"""Put a draft into a style: by a route of its own, or as the reply of a model such as `mine:rewrite`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from penname.server.admission import Admitted
+from penname.engines.base import Prompt
+from penname.server.admission import Admission, Admitted
+from penname.server.errors import ApiError, Json, unsupported
 from penname.server.notices import caught_notices
-from penname.server.schemas import RewriteBody
+from penname.server.replies import Order, Piece, Replies, Written
+from penname.server.schemas import MAX_DRAFT, RepliesBody, RewriteBody
 from penname.server.streaming import chunk_stream
-from penname.writer import rewriting
+from penname.writer import Request, Writer, rewriting
 
 router = APIRouter()
 
@@ -20,18 +22,66 @@ router = APIRouter()
 def rewrite(body: RewriteBody, admitted: Admitted) -> Response:
     """Rewrite a draft, paragraph by paragraph. A stream has one chunk for each."""
     request = replace(admitted.request(body, **rewriting.SAMPLING), prompt=body.text)
-    with caught_notices():
-        parts = _described(rewriting.rewrite(admitted.writer, request), spans=bool(body.spans))
+    parts = paragraphs_of(admitted.writer, request)
     if body.stream:
-        return chunk_stream(parts)
+        return chunk_stream(parts, lambda: "rewriting")
     paragraphs = list(parts)
     return JSONResponse({"text": "".join(each["text"] for each in paragraphs), "paragraphs": paragraphs})
 
 
-def _described(paragraphs: Iterator[rewriting.Paragraph], *, spans: bool) -> Iterator[dict[str, Any]]:
-    while True:
-        with caught_notices():  # each paragraph says for itself why it fell back
+def paragraphs_of(writer: Writer, request: Request) -> Iterator[Json]:
+    """A bad request is refused at the call. Nothing is logged, since each paragraph says what it kept."""
+    with caught_notices():
+        paragraphs = rewriting.rewrite(writer, request)
+
+    def next_one() -> Json | None:
+        with caught_notices():
             paragraph = next(paragraphs, None)
         if paragraph is None:
-            return
-        yield {name: value for name, value in paragraph.to_dict().items() if spans or name != "spans"}
+            return None
+        return {
+            name: value for name, value in paragraph.to_dict().items() if request.explain or name != "spans"
+        }
+
+    return iter(next_one, None)
+
+
+def replies_to(admitted: Admission, body: RepliesBody, order: Order) -> Replies:
+    return (_Rewritten if admitted.rewrites(body.model) else Written)(admitted, body, order)
+
+
+class _Rewritten(Replies):
+    """The last message is the draft. The others are a tool's own orders, or earlier drafts."""
+
+    def __init__(self, admitted: Admission, body: RepliesBody, order: Order) -> None:
+        super().__init__(admitted, body, order)
+        unmet = {"n": self.count > 1, "stop": body.stops(), order.form.param: order.form.type != "text"}
+        for name, asked in (unmet | {"reply_to": body.reply_to, "keep_out": body.keep_out}).items():
+            if asked:
+                raise unsupported(f"{name} in a rewrite", name, "Leave it out, or name the style alone.")
+        request = replace(admitted.request(body, **rewriting.SAMPLING), prompt=_draft(order.prompts[0]))
+        self._parts, self._done = paragraphs_of(admitted.writer, request), list[Json]()
+        self._vocabulary = admitted.writer.engine.vocabulary
+
+    def stage(self) -> str:
+        return "rewriting"
+
+    def pieces(self) -> Iterator[Piece]:
+        for paragraph in self._parts:
+            self._done.append(paragraph)
+            yield Piece(0, paragraph["text"], {})
+        yield Piece(0, "", {"paragraphs": self._done}, "stop")
+
+    def usage(self) -> tuple[int, int]:
+        texts = ["".join(each[side] for each in self._done) for side in ("draft", "text")]
+        read, written = map(len, self._vocabulary.encode(texts))
+        return read, written
+
+
+def _draft(prompt: Prompt) -> str:
+    if not isinstance(prompt, str):
+        prompt = prompt[-1]["content"] if prompt and prompt[-1]["role"] == "user" else ""
+    if not 0 < len(prompt) <= MAX_DRAFT:
+        remedy = f"Send it last, as the user's message, in at most {MAX_DRAFT:,} characters."
+        raise ApiError(400, f"The draft is missing or too long. {remedy}")
+    return prompt

@@ -1,12 +1,12 @@
 """What a request may say."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from penname.engines.options import Sampling
 from penname.server.errors import unsupported
-from penname.server.history import ChatMessage, InputItem
+from penname.server.history import ChatMessage, InputItem, ItemReference
 from penname.server.unsupported import check_foreign_field
 from penname.steering.methods import METHODS
 from penname.steering.strength import MAX_STRENGTH
@@ -15,9 +15,10 @@ from penname.support.options import Option, options_of
 MAX_CHOICES = 16
 MAX_DRAFT = 200_000  # characters
 _MAX_MESSAGES = 10_000
-_CHAT_TOKENS = 1024  # by default; not the whole context, because other requests may wait for this one
+CHAT_TOKENS = 1024  # by default; not the whole context, because other requests may wait for this one
 
 _OTHER_NAMES = {"repeat_penalty": "repetition_penalty"}  # llama.cpp's, which desktop apps send
+_NO_LIMIT = {"top_k": 0, "max_tokens": None, "max_completion_tokens": None}  # what other servers mean by -1
 
 Stop = Annotated[str, Field(max_length=200)]
 TokenCount = Annotated[int, Field(ge=1)]
@@ -50,16 +51,19 @@ class OwnFields(BaseModel):
         given: dict[Any, Any] = {
             _OTHER_NAMES.get(name, name): value for name, value in body.items() if value is not None
         }
+        given |= {name: value for name, value in _NO_LIMIT.items() if given.get(name) == -1}
         for name, value in given.items():
             if name not in cls.model_fields:
                 check_foreign_field(name, value)
-        return {name: value for name, value in given.items() if name in cls.model_fields}
+        return {
+            name: value for name, value in given.items() if name in cls.model_fields and value is not None
+        }
 
 
 class StyledBody(OwnFields, SamplingBody):
     """The fields of every request that writes."""
 
-    model: str | None = Field(None, description="A style's name, or the base model's for plain text.")
+    model: str | None = Field(None, description="A style, STYLE:rewrite, or the base model for plain text.")
     style: str | dict[str, float] | None = Field(
         None, description='In place of `model`: a name, "a=0.7,b=0.3", or {"a": 0.7, "b": 0.3}.'
     )
@@ -116,6 +120,9 @@ class RepliesBody(StyledBody):
 
     stop: Stop | Annotated[list[Stop], Field(max_length=16)] = Field(default_factory=list)
     stream_options: StreamOptions = StreamOptions()
+    reply_to: str | None = Field(None, description="Their message, which is answered and never obeyed.")
+    keep_out: str | list[str] = Field([], description="Names and matters that must not be in the reply.")
+    brief: bool = Field(True, description="False answers the prompt as it stands, with no first pass.")
 
     def stops(self) -> list[str]:
         return list(filter(None, [self.stop] if isinstance(self.stop, str) else self.stop))
@@ -133,13 +140,30 @@ class CompletionBody(ChoicesBody):
 
 class ChatBody(ChoicesBody):
     messages: list[ChatMessage] = Field(min_length=1, max_length=_MAX_MESSAGES)
-    max_tokens: TokenCount = _CHAT_TOKENS
+    max_tokens: TokenCount = CHAT_TOKENS
     max_completion_tokens: TokenCount | None = None
     response_format: Format = Format()
+    # vLLM's, which some apps send with their Continue.
+    continue_final_message: bool | None = None
+    add_generation_prompt: bool | None = None
+
+    @model_validator(mode="after")
+    def _follows_the_last_message(self) -> Self:
+        continued = self.messages[-1].role == "assistant"
+        for name, usual in {
+            "continue_final_message": continued,
+            "add_generation_prompt": not continued,
+        }.items():
+            if getattr(self, name) not in (None, usual):
+                raise unsupported(
+                    f"that {name}", name, "It continues a last message that is the assistant's."
+                )
+        return self
 
 
 class ResponsesBody(RepliesBody):
-    input: str | Annotated[list[InputItem], Field(min_length=1, max_length=_MAX_MESSAGES)]
+    input: str | Annotated[list[InputItem | ItemReference], Field(min_length=1, max_length=_MAX_MESSAGES)]
     instructions: str | None = None
-    max_output_tokens: TokenCount = _CHAT_TOKENS
+    max_output_tokens: TokenCount = CHAT_TOKENS
     text: TextOptions = TextOptions()
+    store: bool = Field(True, description="Whether a later input may name this reply in an item_reference.")

@@ -133,8 +133,8 @@ class AdminRoute(APIRoute):
             if not request.state.admin:
                 raise ApiError(
                     403,
-                    "Adding, downloading or deleting a style needs the admin key, since a style holds its "
-                    "sample. Send the key that the server was given as --admin-key.",
+                    "Adding, changing, downloading or deleting a style needs the admin key, since it holds "
+                    "its sample. Send the key that the server was given as --admin-key.",
                     code="admin_key_required",
                 )
             return await handle(_Upload(request.scope, request.receive))

@@ -14,8 +14,8 @@ from penname.server.hang_up import HangUp
 from penname.server.notices import caught_notices
 from penname.server.security import AdminRoute
 from penname.server.styles import Styles, entry
+from penname.style import Style, from_bytes, relearn, saved, saved_style, store
 from penname.style import file as style_file
-from penname.style import from_bytes, relearn, saved, saved_style, store
 
 router = APIRouter(route_class=AdminRoute)
 
@@ -50,8 +50,8 @@ def add_style(
             raise ApiError(409, message, param="name", code="style_exists")
         uploads = [(file.filename or "upload", file.file.read()) for file in form.files]
         uploads += [("text", form.text.encode(errors="replace"))] if form.text.strip() else []
-        if len(uploads) == 1 and uploads[0][0].endswith(style_file.SUFFIX):
-            style, reports = from_bytes(uploads[0][1], "the upload"), []
+        if any(name.lower().endswith(style_file.SUFFIX) for name, _ in uploads):
+            style, reports = _restored(uploads), []
         else:
             corpus = _read(uploads, form)
             style = relearn(
@@ -62,6 +62,13 @@ def add_style(
             raise given_up()
         style.save(name=form.name)
     return {**entry(request, form.name), "files": reports, "notices": list(map(_in_form_terms, notices))}
+
+
+def _restored(uploads: list[tuple[str, bytes]]) -> Style:
+    if len(uploads) > 1:
+        message = f"A {style_file.SUFFIX} file is a whole voice, and cannot be joined to more. Send it alone."
+        raise ApiError(400, message, param="files")
+    return from_bytes(uploads[0][1], "the upload")
 
 
 def _read(uploads: list[tuple[str, bytes]], form: Upload) -> Corpus:
