@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from urllib.parse import urljoin
 
@@ -42,17 +43,22 @@ def page(tab):
         "console": lambda line: "Content Security" in line.text and faults.append(line.text),
         "request": lambda request: hosts.add(request.url.split("/")[2]),
     }
+    tab.context.on("weberror", listeners["pageerror"])  # of any other tab
     for event, listener in listeners.items():
         tab.on(event, listener)
     tab.set_viewport_size(WIDE)
     yield tab
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
+    tab.context.remove_listener("weberror", listeners["pageerror"])
+    for other in {*tab.context.pages} - {tab}:
+        other.close()
     tab.unroute_all()
     tab.context.set_offline(False)
     tab.goto(urljoin(tab.url, "/static/base.css"))  # leaves the playground, but not its origin
     tab.evaluate(
-        "sessionStorage.clear(); new Promise((done) => indexedDB.deleteDatabase('penname').onsuccess = done)"
+        "sessionStorage.clear(); localStorage.clear();"
+        "new Promise((done) => indexedDB.deleteDatabase('penname').onsuccess = done)"
     )
     assert faults == []
     assert len(hosts) == 1
@@ -66,7 +72,12 @@ def field(page, label):
     return page.get_by_label(label, exact=True)
 
 
+def choose_mode(page, mode):
+    page.locator(".modes").get_by_text(mode).click()
+
+
 def ask(page, prompt, tokens=3):
+    choose_mode(page, "From a prompt")
     field(page, "Prompt").fill(prompt)
     field(page, "Tokens").fill(str(tokens))
     field(page, "Seed").fill("1")
@@ -74,7 +85,7 @@ def ask(page, prompt, tokens=3):
 
 
 def rewrite(page, draft):
-    page.get_by_text("From my draft").click()
+    choose_mode(page, "From my draft")
     field(page, "Draft").fill(draft)
     button(page, "Rewrite").click()
 
@@ -101,7 +112,7 @@ def answer_with(page, route, chunks):
 def open_without_profiles(page, url):
     """A style's profile takes the server a second or two, and most tests never look at it."""
     refusal = {"error": {"message": "No profile."}}
-    page.route("**/v1/styles/*", lambda request: request.fulfill(status=400, json=refusal))
+    page.route(re.compile(r"/v1/styles/[^/?]+$"), lambda request: request.fulfill(status=400, json=refusal))
     page.goto(url)
 
 
@@ -171,16 +182,10 @@ def test_write_explain_copy_and_find_it_all_again_after_a_reload(page, server):
     assert finished(page) == [plain, styled]
     assert page.locator(".prose mark").all_text_contents() == marks
 
-    with page.context.new_page() as other:
-        other.goto(server.url)
-        expect(field(other, "Draft")).to_have_value(typed["Draft"])
-        field(other, "Draft").fill("Another tab's draft.")
-    page.reload()
-    expect(field(page, "Draft")).to_have_value(typed["Draft"])
-
 
 def test_no_slip_or_failure_takes_a_prompt_or_a_result_away(page, server):
     page.goto(server.url)
+    choose_mode(page, "From a prompt")
     button(page, "Describe a train journey.").click()
     expect(field(page, "Prompt")).to_have_value("Describe a train journey.")
     answer_with(page, CHAT, [reply("The first result.")])
@@ -242,10 +247,20 @@ def test_a_rewrite_marks_only_what_changed_and_each_change_can_be_rejected(page,
     draft = "We went to the\nmarket and it was very busy.\n\nSo be it."
     text = "We went ter th' market and it was busy, I tell ye.\n\nSo be it."
     parts = zip(draft.partition("\n\n"), text.partition("\n\n"), strict=True)
-    answer_with(page, "**/v1/rewrite", [{"draft": old, "text": new} for old, new in parts])
+    first, gap, last = ({"draft": old, "text": new, "kept": []} for old, new in parts)
+    first["kept"] = [
+        {"draft": "went", "take": "hope to go", "reason": 'it added "hope"'},
+        {"draft": "", "take": "at dawn", "reason": "the draft does not say it"},
+    ]
+    answer_with(page, "**/v1/rewrite", [first, gap, last | {"outcome": "short"}])
     page.goto(server.url)
     rewrite(page, draft)
     assert finished(page) == [draft, text]
+    assert page.locator("#findings p").all_text_contents() == [
+        'Your “went” was kept in place of “hope to go”: it added "hope".',
+        "The model’s “at dawn” was taken out: the draft does not say it.",
+        "Too short to reword: “So be it.”.",
+    ]
     assert page.locator("#plain mark").all_text_contents() == ["to the\n", "very ", ""]
     assert page.locator("#styled mark").all_text_contents() == ["ter th' ", "", ", I tell ye"]
 
@@ -279,8 +294,8 @@ def test_the_diff_goes_by_whole_words_in_any_script_and_at_any_length(page, serv
         assert [list(each.values()) for each in stretches if each["before"] != each["after"]] == changes
 
 
-def test_a_voice_is_added_used_downloaded_and_deleted_with_markup_shown_as_text(
-    page, server, sample, tmp_path
+def test_a_voice_is_added_used_downloaded_and_erased_with_markup_shown_as_text(
+    page, server, sample, tmp_path, styles_folder, agreeable
 ):
     page.set_viewport_size(NARROW)
     page.goto(server.url)
@@ -300,7 +315,6 @@ def test_a_voice_is_added_used_downloaded_and_deleted_with_markup_shown_as_text(
     rewrite(page, draft)
     assert finished(page) == [draft, draft]
     expect(page.locator("#findings")).to_contain_text("Nothing changed")
-    page.get_by_text("From a prompt").click()
     answer_with(page, CHAT, [reply(MARKUP, spans=[{"text": MARKUP, "push": 2}], missing=[MARKUP])])
     ask(page, MARKUP)
     expect(page.locator(".prose")).to_have_text([MARKUP, MARKUP])
@@ -310,6 +324,7 @@ def test_a_voice_is_added_used_downloaded_and_deleted_with_markup_shown_as_text(
     answer_questions(page, yes=True)
     button(page, "Delete").click()
     expect(page.get_by_role("radio", name="मेरी-कहानी")).to_have_count(0)
+    assert list(styles_folder.rglob("*.penname")) == []
 
 
 def test_adding_a_voice_takes_nothing_over_and_nothing_along_unasked(page, server, sample, hold_uploads):
@@ -401,7 +416,10 @@ def test_the_dials_start_at_a_tuned_strength_and_reach_the_server(page, server, 
     page.get_by_text("tuned", exact=True).click()
     expect(page.locator("#strength-value")).to_have_text("0.72 · tuned")
     field(page, "Strength").fill("2")
+    expect(page.locator("#strength-value")).to_have_text("2 · only costs sense")
+    expect(page.locator("#help")).to_contain_text("to 1, where the voice is full")
     button(page, "Back to the tuned 0.72").click()
+    choose_mode(page, "From a prompt")
     field(page, "Guidance").uncheck()
     assert sent() >= {"style": "tuned", "strength": 0.72, "guidance": False}.items()
 
@@ -415,6 +433,7 @@ def test_the_dials_start_at_a_tuned_strength_and_reach_the_server(page, server, 
 
 def test_candidates_with_a_voice_for_speech_name_the_facts_that_they_lack(page, server):
     page.goto(server.url)
+    choose_mode(page, "From a prompt")
     field(page, "Speech").select_option("seafarer")
     field(page, "Candidates").select_option("2")
     with page.expect_response(lambda response: '"speech":"seafarer"' in (response.request.post_data or "")):
@@ -487,3 +506,210 @@ def test_a_right_key_is_asked_for_once_and_lasts_only_as_long_as_the_tab(serve, 
 
     stored = json.dumps(page.context.storage_state(indexed_db=True))
     assert ("Too few words." in stored, "-key" in stored) == (True, False)
+
+
+def tab_to(page, locator):
+    """Reach a control by the Tab key alone."""
+    for _ in range(30):
+        page.keyboard.press("Tab")
+        if locator.evaluate("control => control === document.activeElement"):
+            return
+    pytest.fail(f"Tab does not reach {locator}")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_message_is_written_edited_and_taken_again_by_keyboard_on_a_phone(page, server, answers, reads):
+    reads("Lunch with", to="Tom", hide=["Helen"], say=["lunch on 12 June", "<b>soon</b>"])
+    answers("Tom, lunch at the inn on 19 July?")
+    page.set_viewport_size(NARROW)
+    page.goto(server.url)
+    page.get_by_role("radio", name="narrator").press("ArrowRight")
+    field(page, "Their message").fill("When shall we meet?")
+    for text in ("Lunch with Tom on 12 June. Helen is a secret.", "the offer, $4,000"):
+        page.keyboard.press("Tab")
+        page.keyboard.insert_text(text)
+    field(page, "Seed").fill("5")
+    server.engine.hold()
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#styled .status")).to_contain_text("Reading the request")
+    server.engine.release()
+
+    message, first = field(page, "Your message"), "Tom, lunch at th' inn on 19 July?"
+    expect(message).to_be_visible()
+    expect(message).to_have_value(first)
+    assert "When shall we meet?" in str(server.engine.batches[-1][0].prompt)
+    expect(page.locator("#styled .status")).to_have_text("Seed 5 · strength 1")
+    expect(page.locator("#brief .kept-out li")).to_have_text(["the offer", "$4,000", "Helen"])
+    expect(page.locator("#brief .points li")).to_have_text(["lunch on 12 June missing", "<b>soon</b>"])
+    expect(page.locator("#editor mark")).to_have_text(["19 July"])
+    expect(page.locator("#findings p")).to_contain_text(["adds “19 July”", "leaves out “12 June”"])
+    assert fits(page)
+
+    tab_to(page, message)
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text("Lunch, 12 June?")
+    expect(page.locator("#editor mark, #findings p, mark.missing")).to_have_count(0)
+    answers("Tom, lunch on 12 June?")
+    field(page, "Strength").fill("0.5")
+    button(page, "Another take").press("Enter")
+    expect(page.locator("#styled .status")).to_have_text("Seed 6 · strength 0.5")
+    expect(button(page, "Another take")).to_be_focused()
+
+    answers("Tom, Helen is coming to lunch on 12 June.")
+    page.keyboard.press("Enter")
+    expect(page.locator("#request-error")).to_contain_text("No text is given")
+    expect(message).to_have_value("Tom, lunch on 12 June?")
+
+    page.reload()
+    expect(field(page, "Keep out")).to_have_value("the offer, $4,000")
+    expect(page.locator("#candidates label")).to_have_count(2)
+    page.locator("#candidates :checked").press("ArrowLeft")
+    expect(page.locator("#styled .status")).to_have_text("Seed 5 · strength 1 · edited")
+    assert copied(page) == "Lunch, 12 June?"
+    answer_questions(page, yes=True)
+    button(page, "Drop my changes").press("Enter")
+    expect(message).to_have_value(first)
+
+
+def test_edits_are_learned_seen_and_undone_and_what_they_strike_out_is_offered(
+    page, server, sample, reads, answers
+):
+    stock = "I hope this finds you well"
+    Style.from_texts([sample], spelling=False).with_edit(f"{stock}. We dine soon.", "Dinner?").save(
+        name="mine"
+    )
+    reads("a walk", to="Bo", say=["walk soon"])
+    answers(f"{stock}. We shall walk soon.")
+    page.set_viewport_size(NARROW)
+    open_without_profiles(page, server.url)
+    expect(page.get_by_role("radio", name="mine")).to_be_checked()
+    field(page, "My notes").fill("Ask Bo for a walk.")
+    page.keyboard.press("Control+Enter")
+    expect(button(page, "Another take")).to_be_visible()
+    expect(button(page, "Learn from my edit")).to_be_hidden()
+
+    def learn(text):
+        field(page, "Your message").fill(text)
+        button(page, "Learn from my edit").press("Enter")
+        expect(button(page, "Undo")).to_be_focused()
+        return [edit.after for edit in Style.load("mine").edits]
+
+    assert learn("Walk?") == ["Dinner?", "Walk?"]
+    page.keyboard.press("Enter")
+    expect(page.locator("#lesson")).to_be_empty()
+    assert len(Style.load("mine").edits) == 1
+    learn("A walk?")
+    assert learn(f"Fancy a walk? {MARKUP}") == ["Dinner?", f"Fancy a walk? {MARKUP}"]
+    assert Style.load("mine").exchanges[-1].notes == "walk soon"
+    offer = button(page, f"Never write “{stock.lower()}”")
+    offer.press("Enter")
+    expect(offer).to_have_count(0)
+
+    button(page, "Sign-off, never list and edits").press("Enter")
+    expect(field(page, "Sign-off")).to_be_focused()
+    page.keyboard.insert_text("Yours, Ann")
+    tab_to(page, field(page, "Never write"))
+    page.keyboard.insert_text("alas")
+    page.keyboard.press("Enter")
+    expect(page.locator("#barred span")).to_have_text([stock.lower(), "alas"])
+    button(page, f"Allow “{stock.lower()}” again").press("Enter")
+    expect(page.locator("#offered button")).to_have_count(1)
+    expect(page.locator("#edits summary")).to_contain_text(["Fancy a walk? <script>", "Dinner?"])
+    assert page.locator("#preferences").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
+    answer_questions(page, yes=True)
+    button(page, "Undo the edit “Dinner?”").press("Enter")
+    expect(page.locator("#edits li")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(page.locator("#preferences")).to_be_hidden()
+    mine = Style.load("mine")
+    assert (mine.sign_off, mine.never, len(mine.edits)) == ("Yours, Ann", ("alas",), 1)
+
+
+def test_tabs_lose_no_draft_and_show_nothing_that_another_has_removed(page, server, sample):
+    def new_tab():
+        opened = page.context.new_page()
+        opened.set_viewport_size(NARROW)
+        open_without_profiles(opened, server.url)
+        expect(button(opened, "Write")).to_be_enabled()
+        return opened
+
+    def write(tab, notes):
+        field(tab, "My notes").fill(notes)
+        button(tab, "Write").click()
+        expect(page.locator("#results .source").first).to_have_text(notes)
+        expect(button(tab, "Write")).to_be_visible()
+
+    Style.from_texts([sample], spelling=False).save(name="mine")
+    open_without_profiles(page, server.url)
+    write(page, "First notes.")
+    other = new_tab()
+    expect(field(other, "My notes")).to_have_value("First notes.")
+    write(other, "Second notes.")
+    answer_questions(page, yes=True)
+    button(page, "Remove all").click()
+    expect(other.locator("#results")).to_be_hidden()
+    expect(field(other, "Your message")).to_be_hidden()
+    answer_questions(other, yes=True)
+    button(other, "Delete").press("Enter")
+    expect(page.locator("#voices-notices")).to_contain_text("“mine” is gone")
+    expect(page.get_by_role("radio", name="mine")).to_have_count(0)
+
+    field(other, "My notes").fill("Typed in a tab that closes.")
+    field(page, "My notes").fill("Typed later, in one that stays.")
+    expect(page.locator("#unsent .source")).to_have_text(["Typed in a tab that closes."])
+    other.goto(f"{server.url}/health")
+    page.reload()
+    expect(field(page, "My notes")).to_have_value("Typed later, in one that stays.")
+    expect(page.locator("#results")).to_be_hidden()
+    page.locator("#unsent .open").press("Enter")
+    expect(field(page, "My notes")).to_have_value("Typed in a tab that closes.")
+    expect(page.locator("#unsent .source")).to_have_text(["Typed later, in one that stays."])
+
+
+def drop(page, *paths):
+    """As from a file manager."""
+    session, data = page.context.new_cdp_session(page), {"items": [], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        event = {"type": kind, "x": 60, "y": 60, "data": data | {"files": list(map(str, paths))}}
+        session.send("Input.dispatchDragEvent", event)
+    session.detach()
+
+
+def test_a_folder_is_read_a_changed_file_is_named_and_a_style_file_is_restored_alone(
+    page, server, sample, tmp_path
+):
+    first, *rest = sample.split("\n\n")
+    for name, text in {"a.txt": first, "more/b.txt": "\n\n".join(rest), ".hidden/c.txt": "Yaks."}.items():
+        (tmp_path / "letters" / name).parent.mkdir(exist_ok=True)
+        (tmp_path / "letters" / name).write_text(text, encoding="utf-8")
+    (tmp_path / "empty").mkdir()
+    page.set_viewport_size(NARROW)
+    open_without_profiles(page, server.url)
+    expect(button(page, "Write")).to_be_enabled()
+    drop(page, tmp_path / "empty")
+    expect(page.locator("#upload .error")).to_contain_text("has no files")
+    drop(page, tmp_path / "letters")
+    expect(page.locator("#files li")).to_have_count(2)
+
+    changed = tmp_path / "letters" / "a.txt"
+    changed.write_text(f"{first}\n\nAnd then the walrus came in to tea.", encoding="utf-8")
+    os.utime(changed, (0, changed.stat().st_mtime + 60))
+    field(page, "Name").fill("mine")
+    page.keyboard.press("Enter")
+    expect(page.locator("#upload .error")).to_contain_text("“a.txt” changed or moved")
+    field(page, "Sample files").set_input_files(changed)
+    field(page, "Name").press("Enter")
+    expect(page.get_by_role("radio", name="mine")).to_be_checked()
+    mine = Style.load("mine")
+    assert ("walrus" in " ".join(mine.passages), len(mine.passages)) == (True, len(rest) + 2)
+
+    start_voice(page, "restored", "Zebras graze by the river at noon. " * 20)
+    field(page, "Sample files").set_input_files(mine.with_sign_off("Ann").save(tmp_path / "old.penname"))
+    button(page, "Restore this voice").press("Enter")
+    expect(page.get_by_role("radio", name="restored")).to_be_checked()
+    assert (Style.load("restored").passages, Style.load("restored").sign_off) == (mine.passages, "Ann")
+    button(page, "Add your own").click()
+    expect(field(page, "Or paste the text")).to_have_value("Zebras graze by the river at noon. " * 20)

@@ -41,8 +41,8 @@ export async function json(path, options) {
   return (await call(path, options)).json();
 }
 
-/** Post a request, and yield each chunk of the streamed answer. */
-export async function* stream(path, body, signal) {
+/** Post a request, and yield each chunk of the streamed answer. `onStage` hears what the server is doing. */
+export async function* stream(path, body, signal, onStage = () => {}) {
   const headers = { "Content-Type": "application/json" };
   const response = await call(path, { method: "POST", headers, body: JSON.stringify({ ...body, stream: true }), signal });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -52,7 +52,9 @@ export async function* stream(path, body, signal) {
     if (done) unreachable();
     const lines = (partial + value).split("\n");
     partial = lines.pop();
-    for (const line of lines.filter((each) => each.startsWith("data: "))) {
+    for (const line of lines) {
+      if (line.startsWith(": ")) onStage(line.slice(": ".length));
+      if (!line.startsWith("data: ")) continue;
       if (line === "data: [DONE]") return;
       const chunk = JSON.parse(line.slice("data: ".length));
       if (chunk.error) throw failure(chunk.error);

@@ -1,5 +1,6 @@
 // Start the playground.
 
+import { setUpPreferences } from "./preferences.js";
 import { offerVoices, setUpRequest, showAsked } from "./request.js";
 import { setUpResults } from "./results.js";
 import { setUpUpload } from "./upload.js";
@@ -10,5 +11,7 @@ for (const button of document.querySelectorAll("dialog .cancel")) {
 }
 
 setUpVoices(offerVoices);
-await Promise.all([setUpRequest(), setUpResults(showAsked), setUpUpload()]);
+setUpPreferences();
+await Promise.all([setUpRequest(), setUpUpload()]);
+await setUpResults(showAsked);
 loadVoices();

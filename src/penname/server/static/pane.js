@@ -63,7 +63,8 @@ export class Pane {
       this.copy.textContent = "Copied";
     } catch {
       // A page on plain HTTP has no clipboard, unless it is on this machine.
-      getSelection().selectAllChildren(this.prose);
+      if (this.prose.hidden) $("textarea", this.root).select();
+      else getSelection().selectAllChildren(this.prose);
       this.copy.textContent = document.execCommand("copy") ? "Copied" : "Selected";
     }
     setTimeout(() => (this.copy.textContent = "Copy"), 1500);

@@ -4,11 +4,13 @@ import { json, stylePath } from "./api.js";
 import { $, el, plural } from "./dom.js";
 
 let latest;
+let shown; // the name
 
 export async function showProfile(name) {
   $("#marks").hidden = false;
   $("#marks-title").textContent = `What marks ${name}`;
-  $("#profile").replaceChildren(el("p", { className: "quiet waiting" }, "Reading the sample"));
+  if (name !== shown) $("#profile").replaceChildren(el("p", { className: "quiet waiting" }, "Reading the sample"));
+  shown = name;
   const mine = (latest = json(stylePath(name)));
   const parts = await mine.then(
     ({ profile }) => describe(profile),

@@ -1,11 +1,11 @@
 // Every result so far: keep them, list them, and choose the one that the panes show.
 
-import { $, el, plural, shortened } from "./dom.js";
 import { setUpComparison, showComparison, styledText } from "./comparison.js";
-import { forget, loaded, recallAll, recallInTab, remember, rememberInTab } from "./storage.js";
+import { $, listItem, plural, refill, shortened, WHEN } from "./dom.js";
+import { forget, loaded, otherTabs, recallAll, recallInTab, remember, rememberInTab } from "./storage.js";
+import { forgetSpentRecords, listUnsent, setUpUnsent } from "./unsent.js";
 
 const PREFIX = "result:"; // each is stored by itself, so that two tabs cannot overwrite each other's
-const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 
 let results = []; // the newest first
 let shown;
@@ -13,11 +13,11 @@ let live; // {result, shownBefore, clock, unsaved}, while one is being written
 let frame;
 let onShow;
 
-/** `listener` is given what was asked for the result in view, or undefined if there is none. */
+/** `listener` is given the result in view, or undefined if there is none. */
 export async function setUpResults(listener) {
   onShow = listener;
-  setUpComparison(() => {
-    save(shown);
+  setUpComparison((result) => {
+    if (results.includes(result)) save(result);
     draw();
     list();
   });
@@ -26,24 +26,35 @@ export async function setUpResults(listener) {
   });
   addEventListener("pagehide", saveLive);
   await loaded;
-  results = recallAll(PREFIX).sort((a, b) => b.time - a.time);
-  const last = recallInTab("shown");
-  show(results.find((result) => result.id === last) ?? results[0]);
+  otherTabs.addEventListener("change", ({ detail }) => detail.startsWith(PREFIX) && reread());
+  setUpUnsent((text) => recallAll(PREFIX).some((result) => holds(result, text)));
+  reread();
 }
 
-/** Whether a result holds this prompt or draft. */
-export const isKept = (text) => results.some((result) => result.asked.source === text);
+/** Take the results as they are stored now, whichever tab wrote or removed them. */
+function reread() {
+  const stored = recallAll(PREFIX).filter((result) => result.id !== live?.result.id);
+  results = [...stored, ...(live ? [live.result] : [])].sort((a, b) => b.time - a.time);
+  const last = recallInTab("shown"); // "" while this tab has nothing in view
+  show(results.find((result) => result.id === last) ?? (last === "" ? undefined : results[0]));
+}
 
+const holds = ({ asked }, text) => asked.source === text || asked.theirs === text;
+
+/** Whether a result holds this prompt, draft or message. */
+export const isKept = (text) => results.some((result) => holds(result, text));
+
+/** The result may be new, or be gaining a take. */
 export function begin(result) {
   live = { result, shownBefore: shown, clock: setInterval(tick, 1000) };
-  results.unshift(result);
+  if (!results.includes(result)) results.unshift(result);
   show(result);
   scrollToPanes();
 }
 
 const scrollToPanes = () => $("#styled .heading").scrollIntoView({ block: "nearest" });
 
-/** The result that is being written has more text. */
+/** The result that is being written has more text, or has reached another stage. */
 export function grew() {
   if (!live) return;
   live.unsaved = true;
@@ -80,15 +91,16 @@ const save = (result) => remember(PREFIX + result.id, result);
 const finished = () => results.filter((result) => result !== live?.result);
 
 function remove(unwanted) {
+  forgetSpentRecords(); // first, or their prompts would come back as unsent
   for (const result of unwanted) forget(PREFIX + result.id);
   results = results.filter((result) => !unwanted.includes(result));
-  show(results.includes(shown) ? shown : results[0]);
+  show(results.find((result) => result.id === shown?.id) ?? results[0]);
 }
 
 function show(result) {
   shown = result;
   rememberInTab("shown", result?.id ?? "");
-  onShow(result?.asked);
+  onShow(result);
   draw();
   list();
 }
@@ -100,29 +112,24 @@ function draw() {
 }
 
 function list() {
-  const items = $("#results ol");
-  const buttons = () => [...items.querySelectorAll("button")];
-  const focused = buttons().indexOf(document.activeElement);
   $("#results").hidden = !finished().length;
-  items.replaceChildren(...results.map(item));
-  if (focused >= 0) (buttons()[focused] ?? buttons().at(-1))?.focus({ preventScroll: true });
+  refill($("#results ol"), results.map(item));
+  listUnsent();
 }
 
 function item(result) {
   const isLive = result === live?.result;
-  const source = shortened(result.asked.source, 90);
-  const open = el(
-    "button",
-    { type: "button", className: "open", ariaCurrent: String(result === shown) },
-    el("span", { className: "source", dir: "auto" }, source),
-    el("span", { className: "quiet" }, `${result.asked.title} · ${WHEN.format(result.time)}`),
-    el("span", { className: "excerpt", dir: "auto" }, isLive ? "Being written…" : shortened(styledText(result), 200)),
-  );
-  open.addEventListener("click", () => {
-    show(result);
-    scrollToPanes();
+  const title = shortened(result.asked.source, 90);
+  return listItem({
+    title,
+    detail: `${result.asked.title} · ${WHEN.format(result.time)}`,
+    excerpt: isLive ? "Being written…" : shortened(styledText(result), 200),
+    current: result === shown,
+    onOpen() {
+      show(result);
+      scrollToPanes();
+    },
+    removal: `Remove the result for “${title}”`,
+    onRemove: isLive ? undefined : () => confirm("Remove this result? This cannot be undone.") && remove([result]),
   });
-  const cross = el("button", { type: "button", className: "remove", ariaLabel: `Remove the result for “${source}”`, disabled: isLive }, "×");
-  cross.addEventListener("click", () => confirm("Remove this result? This cannot be undone.") && remove([result]));
-  return el("li", {}, open, cross);
 }

@@ -1,10 +1,11 @@
-// The dialog that learns a voice from files or pasted text. Files may be dropped anywhere on the page.
+// The dialog that learns a voice from files or pasted text. Files and folders may be dropped anywhere on the page.
 
 import { json } from "./api.js";
-import { $, el, plural } from "./dom.js";
+import { $, cross, el, plural, quoted } from "./dom.js";
+import { copyOf, droppedFiles } from "./files.js";
 import { clearError, showError } from "./notices.js";
-import { keepFields, recall, recallInTab, remember, rememberInTab, saveFields } from "./storage.js";
-import { loadVoices, voiceNamed } from "./voices.js";
+import { keepFields, recallFiles, recallInTab, rememberFiles, rememberInTab, saveFields } from "./storage.js";
+import { voiceNamed, voicesChanged } from "./voices.js";
 
 const MAX_BYTES = 20_000_000; // the server's limit; a browser hides the answer to an upload that is cut short
 const SELECTION = ["field", "where", "sender"];
@@ -37,12 +38,12 @@ export async function setUpUpload() {
   addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    if (!reading) addFiles(event.dataTransfer.files);
+    if (!reading) droppedFiles(event.dataTransfer).then(addFiles, (error) => showError(problem, error));
     open();
   });
   await keepFields(form, KEPT);
   if (recallInTab("uploading") && !dialog.open) {
-    setFiles(recall("files") ?? []);
+    setFiles(recallFiles());
     open();
   }
 }
@@ -72,19 +73,24 @@ function setFiles(chosen) {
   files = chosen;
   if (isSuggested) fields.name.value = suggestion();
   saveFields(form, "name");
-  remember("files", sizeOf(files) > MAX_BYTES ? [] : files);
+  rememberFiles(sizeOf(files) > MAX_BYTES ? [] : files);
   $("#files").replaceChildren(...files.map(fileItem));
+  for (const part of form.querySelectorAll(".for-sample")) part.hidden = isRestoring();
+  $("#restoring").hidden = !isRestoring();
+  showReading(false);
   offerAuthors({});
   clearError(problem);
 }
 
+/** A style file is a whole voice, so no text or option of the form goes with it. */
+const isRestoring = () => files.some((file) => /\.penname$/i.test(file.name));
+
 function fileItem(file) {
-  const cross = el("button", { type: "button", className: "remove", ariaLabel: `Remove ${file.name}` }, "×");
-  cross.addEventListener("click", () => {
+  const remove = () => {
     setFiles(files.filter((other) => other !== file));
     fields.files.focus();
-  });
-  return el("li", {}, el("span", {}, file.name), cross);
+  };
+  return el("li", {}, el("span", {}, file.name), cross(`Remove ${file.name}`, remove));
 }
 
 const sizeOf = (some) => some.reduce((size, file) => size + file.size, 0);
@@ -105,16 +111,18 @@ function offerAuthors(authors) {
 }
 
 async function submit() {
+  if (reading) return;
   clearError(problem);
   reading = new AbortController();
   try {
-    const sample = formData();
+    const sample = await formData();
     showReading(true);
     const added = await send(sample, reading.signal).finally(() => showReading(false));
-    form.reset();
+    if (isRestoring()) fields.name.value = "";
+    else form.reset();
     saveFields(form, ...KEPT);
     dialog.close();
-    loadVoices(added);
+    voicesChanged(added);
   } catch (error) {
     if (!reading.signal.aborted) refuse(error);
   }
@@ -123,7 +131,7 @@ async function submit() {
 
 function showReading(busy) {
   $("#sample").disabled = busy;
-  Object.assign($(".primary", form), { disabled: busy, textContent: busy ? "Reading" : "Learn this voice" });
+  Object.assign($(".primary", form), { disabled: busy, textContent: busy ? "Reading" : isRestoring() ? "Restore this voice" : "Learn this voice" });
   $(".primary", form).classList.toggle("waiting", busy);
 }
 
@@ -137,15 +145,25 @@ function refuse(error) {
   showError(problem, error);
 }
 
-function formData() {
-  const parts = fields.text.value.trim() ? [...files, new File([fields.text.value], "pasted text")] : files;
-  if (!parts.length) throw new Error("There is nothing to learn from yet. Choose a file, or paste some text.");
-  if (sizeOf(parts) > MAX_BYTES) {
+/** Copies of the files. One that has changed leaves the list, and must have been chosen again. */
+async function readFiles() {
+  const copies = await Promise.all(files.map(copyOf));
+  const stale = files.filter((_, index) => !copies[index]);
+  if (stale.length) setFiles(files.filter((file) => !stale.includes(file)));
+  const lost = stale.map(({ name }) => name).filter((name) => !files.some((file) => file.name === name));
+  if (lost.length) throw new Error(`${quoted(lost)} changed or moved after you chose it. Choose it again.`);
+  return copies.filter(Boolean);
+}
+
+async function formData() {
+  const pasted = fields.text.value.trim() && !isRestoring() ? [new File([fields.text.value], "pasted text")] : [];
+  if (!files.length && !pasted.length) throw new Error("There is nothing to learn from yet. Choose a file, or paste some text.");
+  if (sizeOf([...files, ...pasted]) > MAX_BYTES) {
     throw new Error("That is over the limit of 20 MB. Choose less, or use “penname learn” in a terminal.");
   }
   const data = new FormData();
   data.set("name", asName(fields.name.value) || fields.name.value);
-  for (const part of parts) data.append("files", part);
+  for (const part of [...(await readFiles()), ...pasted]) data.append("files", part);
   for (const option of SELECTION) {
     if (fields[option].value.trim()) data.set(option, fields[option].value.trim());
   }

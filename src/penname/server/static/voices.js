@@ -4,13 +4,14 @@ import { call, connection, json, stylePath } from "./api.js";
 import { $, el, plural, radio } from "./dom.js";
 import { clearError, showError, showNotices } from "./notices.js";
 import { showProfile } from "./profile.js";
-import { recallInTab, rememberInTab } from "./storage.js";
+import { otherTabs, recallInTab, rememberInTab, tellOtherTabs } from "./storage.js";
 
 let listed = []; // the server's entries
 let chosen;
 let onChoice;
+let latest; // the last request for the list
 
-/** `listener(entry, otherNames)` is told of each choice. The window's event "voiceschanged" reloads the list. */
+/** `listener(entry, otherNames)` is told of each choice. */
 export function setUpVoices(listener) {
   onChoice = listener;
   $("#voices").addEventListener("change", (event) => choose(event.target.value));
@@ -18,7 +19,19 @@ export function setUpVoices(listener) {
   $("#download").addEventListener("click", () => attempt(download));
   $("#delete").addEventListener("click", () => attempt(remove));
   connection.addEventListener("back", () => loadVoices());
-  addEventListener("voiceschanged", () => loadVoices());
+  otherTabs.addEventListener("change", ({ detail }) => detail === "voices" && refreshVoices());
+  addEventListener("focus", refreshVoices); // a terminal or another browser may have changed them
+}
+
+export const chosenVoice = () => chosen;
+
+/** Fetch the list again, if it has been had before. A key that was not given is not asked for again. */
+export const refreshVoices = () => listed.length && loadVoices();
+
+/** This tab has changed a voice. `added` is the server's report on a new one, which is then chosen. */
+export function voicesChanged(added) {
+  tellOtherTabs("voices");
+  return loadVoices(added);
 }
 
 export const voiceNamed = (name) => listed.find((voice) => voice.name === name);
@@ -26,19 +39,23 @@ export const voiceNamed = (name) => listed.find((voice) => voice.name === name);
 // The built-in assistant is for steering away from, which the blend offers.
 const offered = () => listed.filter((voice) => !(voice.built_in && voice.name === "assistant")).map((voice) => voice.name);
 
-/** Fetch the list. `added` is the server's report on a new voice, which is then chosen. */
 export async function loadVoices(added) {
-  const answer = await attempt(() => json("v1/styles"));
+  const mine = (latest = attempt(() => json("v1/styles")));
+  const answer = await mine;
+  if (mine !== latest && !added) return;
   $("#retry").hidden = Boolean(answer);
   $("#voices .waiting")?.remove();
   if (!answer) return;
+  const before = offered();
   listed = answer.data;
   $("#model").textContent = answer.model;
   const wanted = added?.name ?? recallInTab("voice");
-  const first = offered().includes(wanted) ? wanted : offered()[0];
-  $("#voices").replaceChildren(...offered().map((name) => radio("voice", name, name === first, name)));
-  choose(first);
+  const name = offered().includes(wanted) ? wanted : offered()[0];
+  if (String(before) !== String(offered())) $("#voices").replaceChildren(...offered().map((each) => radio("voice", each, false, each)));
+  for (const input of $("#voices").querySelectorAll("input")) input.checked = input.value === name;
+  choose(name);
   if (added) report(added);
+  else if (wanted && wanted !== name) showNotices($("#voices-notices"), [`The voice “${wanted}” is gone, so ${name} is chosen.`]);
 }
 
 function choose(name) {
@@ -47,6 +64,7 @@ function choose(name) {
   rememberInTab("voice", name);
   clearError($("#voices-error"));
   $("#delete").hidden = chosen.built_in;
+  $("#open-preferences").hidden = false;
   showProfile(name);
   onChoice(chosen, offered().filter((other) => other !== name));
 }
@@ -67,9 +85,12 @@ async function download() {
 }
 
 async function remove() {
-  if (!confirm(`Delete “${chosen.name}” and its copy of the sample?`)) return;
-  await call(stylePath(chosen.name), { method: "DELETE" });
-  await loadVoices();
+  const { name } = chosen;
+  const erased = "Its copy of the sample, your edits and all that was made from them are erased from the server, for good.";
+  if (!confirm(`Delete “${name}”? ${erased} Your results stay in this browser.`)) return;
+  await call(`${stylePath(name)}?erase=true`, { method: "DELETE" });
+  await voicesChanged();
+  showNotices($("#voices-notices"), [`Erased ${name}.`]);
   $("#voices :checked")?.focus();
 }
 

@@ -1,41 +1,61 @@
-// Send what was asked to the server, and stream its answers into a new result.
+// Send what was asked to the server, and stream its answers into a result.
 //
-// A result has `id`, `time` and what was `asked`. From a prompt it also has the `plain` reply, the styled
-// `candidates`, and the index of the one that is `picked`; a reply is {spans, finish, missing}.
-// From a draft it has `paragraphs`, each {draft, text, problem, rejected}, and `finish`.
+// A result has `id`, `time` and what was `asked`. A reply is {spans, stage, finish, missing, added, brief}.
+// - For a message it has `takes` and the index of the one that is `picked`. A take is a reply that also has
+//   its own `time` and `asked`, and perhaps the text as it was `edited`, and as it was when it was `learned`.
+// - From a prompt it has the `plain` reply, the styled `candidates`, and `picked`.
+// - From a draft it has `paragraphs`, each {draft, text, outcome, kept, rejected}, and `finish`.
 
 import { stream } from "./api.js";
 import { begin, discard, end, grew } from "./results.js";
 
-/** Resolves when the writing ends or is stopped, and throws if it fails. */
-export async function write(asked, stop) {
+const CHAT = "v1/chat/completions";
+
+/** Resolves when the writing ends or is stopped, and throws if it fails. `earlier` is a message to add a take to. */
+export async function write(asked, stop, earlier) {
   const time = Date.now();
-  const result = { id: `${time}-${Math.random()}`, time, asked };
+  const result = earlier ?? { id: `${time}-${Math.random()}`, time, asked };
+  const picked = result.picked;
   const failed = new AbortController();
   const signal = AbortSignal.any([stop, failed.signal]);
-  const tasks = asked.mode === "write" ? answer(result, signal) : [rewrite(result, signal)];
+  const tasks = { message: addTake, write: answer, rewrite }[asked.mode](result, asked, signal);
+  const subject = result.takes?.at(-1) ?? result;
   begin(result);
   try {
-    await Promise.all(tasks);
+    await Promise.all([tasks].flat());
   } catch (error) {
     failed.abort();
-    result.failed = !stop.aborted;
-    if (result.failed) throw error;
+    subject.failed = !stop.aborted;
+    if (subject.failed) throw error;
   } finally {
+    if (result.takes && !hasText(subject)) Object.assign(result, { takes: result.takes.slice(0, -1), picked });
     (isWorthKeeping(result) ? end : discard)();
   }
 }
 
+const newReply = () => ({ spans: [], missing: [], added: [] });
+const hasText = (reply) => reply.spans.length || reply.finish;
+
 /** A request that failed or was stopped before it gave anything does not take the last result's place. */
-function isWorthKeeping({ paragraphs, candidates, plain, failed }) {
-  if (paragraphs) return paragraphs.length > 0;
-  return [...candidates, ...(failed ? [] : [plain])].some((reply) => reply.spans.length || reply.finish);
+function isWorthKeeping({ takes, paragraphs, candidates, plain, failed }) {
+  if (!candidates) return (takes ?? paragraphs).length > 0;
+  return [...candidates, ...(failed ? [] : [plain])].some(hasText);
 }
 
-function answer(result, signal) {
-  const { source, seed, tokens, candidates: n, steering } = result.asked;
-  const reply = () => ({ spans: [], missing: [] });
-  Object.assign(result, { plain: reply(), candidates: Array.from({ length: n }, reply), picked: 0 });
+function addTake(result, asked, signal) {
+  const { source, theirs, keepOut, seed, steering } = asked;
+  const take = { ...newReply(), time: Date.now(), asked };
+  result.takes = [...(result.takes ?? []), take];
+  result.picked = result.takes.length - 1;
+  const meant = { messages: [{ role: "user", content: source }], reply_to: theirs, keep_out: listed(keepOut) };
+  return fill([take], { ...meant, ...steering, seed, spans: "live" }, signal);
+}
+
+/** A comma between digits, as in 4,000, parts nothing. */
+const listed = (text) => text.split(/[;\n，、]|(?<!\d),|,(?!\d)/).map((each) => each.trim()).filter(Boolean);
+
+function answer(result, { source, seed, tokens, candidates: n, steering }, signal) {
+  Object.assign(result, { plain: newReply(), candidates: Array.from({ length: n }, newReply), picked: 0 });
   const body = { messages: [{ role: "user", content: source }], max_tokens: tokens, seed };
   return [
     fill(result.candidates, { ...body, ...steering, n, spans: "live" }, signal),
@@ -44,19 +64,20 @@ function answer(result, signal) {
 }
 
 async function fill(replies, body, signal) {
-  for await (const { choices: [choice] } of stream("v1/chat/completions", body, signal)) {
+  const onStage = (stage) => replies.forEach((reply) => (reply.stage = stage));
+  for await (const { choices: [choice] } of stream(CHAT, body, signal, onStage)) {
     const reply = replies[choice.index];
-    if (choice.delta.content) reply.spans.push(...(choice.spans ?? [{ text: choice.delta.content }]));
-    if (choice.finish_reason) Object.assign(reply, { finish: choice.finish_reason, missing: choice.missing ?? [] });
+    const { delta, spans, finish_reason: finish, missing = [], added = [], brief } = choice;
+    if (delta.content) reply.spans.push(...(spans ?? [{ text: delta.content }]));
+    if (finish) Object.assign(reply, { finish, missing, added, brief });
     grew();
   }
 }
 
-async function rewrite(result, signal) {
-  const { source, seed, steering } = result.asked;
+async function rewrite(result, { source, seed, steering }, signal) {
   result.paragraphs = [];
-  for await (const { draft, text, problem } of stream("v1/rewrite", { text: source, seed, ...steering }, signal)) {
-    result.paragraphs.push({ draft, text, problem, rejected: [] });
+  for await (const { draft, text, outcome, kept } of stream("v1/rewrite", { text: source, seed, ...steering }, signal)) {
+    result.paragraphs.push({ draft, text, outcome, kept, rejected: [] });
     grew();
   }
   result.finish = "stop";
