@@ -18,9 +18,11 @@ from statistics import fmean
 
 import penname
 from benchmarks.reading.authors import Author, author
+from penname.engines.options import Sampling
 from penname.support.files import write_atomic
 from penname.text.sentences import split_sentences
 from penname.text.words import bare_words
+from penname.writer import Request
 from penname.writer.rewriting.mending import mended
 from penname.writer.rewriting.result import ECHO
 
@@ -98,7 +100,8 @@ def _plain_time(writer: penname.Writer, texts: list[dict]) -> dict[str, float]:
     """The plain model reads each draft and writes as many tokens as the rewrites have, in one batch too."""
     tokens, started = round(fmean(each["tokens"] for each in texts)), time.process_time()
     prompts = [f"Draft: {each['draft']}\nReworded:" for each in texts]
-    writer.write_many(prompts, raw=True, seed=0, min_tokens=tokens, max_tokens=tokens)
+    sampling = Sampling(seed=0, min_tokens=tokens, max_tokens=tokens)
+    writer.write_all([Request(prompt=prompt, raw=True, sampling=sampling) for prompt in prompts])
     return {"seconds": time.process_time() - started, "tokens": tokens * len(texts)}
 
 

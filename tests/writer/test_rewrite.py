@@ -215,7 +215,14 @@ def test_a_take_is_guided_and_held_to_its_draft(scripted, narrator, trusting):
     assert min(bias[" should"], bias[" tenants"]) > 0 > max(bias[" must"], bias[" always"], bias[" vibrant"])
     assert job.bare_tokens and "hall" not in job.prompt.rpartition("Draft: ")[2]
     more = "The lively tenants ought to bring a key along with them. And"
-    assert [job.refuses(scripted.tokenizer.encode(text)) for text in (more[:-4], more)] == [False, True]
+    texts = more.removesuffix(" And"), more, f"{more} so"
+    assert [job.refuses(scripted.tokenizer.encode(text)) for text in texts] == [False, True, False]
+
+
+@pytest.mark.parametrize(("ending", "verb"), [(". Such is life", "got"), (" and", "bought")])
+def test_a_take_that_runs_on_is_used_as_far_as_it_was_finished(scripted, narrator, trusting, ending, verb):
+    out = rewrite(scripted, narrator, "We bought 3 hens.", f"We got 3 hens{ending}" + " so on" * 30)
+    assert out.text == f"We {verb} 3 hens."
 
 
 def test_only_a_sentence_that_failed_is_written_again(scripted, narrator, trusting):

@@ -47,8 +47,10 @@ class Voice:
         drafts = [_Draft(piece, self) for piece in pieces]
         for draft, output in zip(drafts, self._writer.write_all([*map(self._take_at, drafts)]), strict=True):
             piece, take = draft.piece, _tidied(output.spans, draft.piece.prose)
-            cut = refused(piece.prose, output.text, "it was cut short")
-            edits, piece.kept, reworded = draft.mending(take) if output.finish_reason == "stop" else cut
+            edits, piece.kept, reworded = draft.mending(take)
+            # A take that ran on is of use if its unfinished end is taken out anyway.
+            if output.finish_reason != "stop" and not (edits and edits[-1][1] == len(editing.written(take))):
+                edits, piece.kept, reworded = refused(piece.prose, output.text, "it was cut short")
             if reworded:
                 piece.spans = editing.substituted(editing.edited(take, edits), r"\A +|(?<= ) +| +\Z", "")
 
@@ -93,9 +95,9 @@ class _Draft:
         self._checked: dict[str, Mending] = {}
 
     def refuses(self, text: str) -> bool:
-        """A sentence more than the draft has, once there has been room to say it all."""
-        full, most = len(text) > _FULL * len(self.piece.prose), len(split_sentences(self.piece.prose))
-        return full and len(split_sentences(text.rstrip("\n") + "A")) > most
+        """The first word of a sentence more than the draft has, once there was room to say it all."""
+        more = split_sentences(text.rstrip("\n") + "A")[len(split_sentences(self.piece.prose)) :]
+        return len(text) > _FULL * len(self.piece.prose) and len("".join(more).split()) == 1
 
     def faults(self, text: str) -> int:
         """A second take is written only where little of the first survives."""
