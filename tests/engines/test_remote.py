@@ -93,15 +93,6 @@ def test_the_reduced_mode_sends_a_tempered_bias_and_says_so_once(api, connect, n
     assert np.abs(left_out).max() > min(abs(full[int(token)]) for token in sent)
 
 
-def test_the_reduced_mode_does_not_push_the_subject_down(api, connect, narrator, tokenizer):
-    writer = connect()
-    writer.write("Hi", narrator)
-    words = {tokenizer.decode(int(t)): t for t, bias in api.bodies[0]["logit_bias"].items() if bias < 0}
-    word = max((word for word in words if word[0] == " "), key=len)
-    writer.write(f"Describe{word}.", narrator)
-    assert words[word] not in api.bodies[1]["logit_bias"]
-
-
 @pytest.mark.parametrize("method", ["injection", "scaling"])
 def test_the_bias_stays_in_the_apis_range(api, connect, narrator, method):
     connect().write("Hi", 10 * narrator, strength=10, method=method)

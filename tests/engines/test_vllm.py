@@ -148,13 +148,13 @@ class TestBias(contract.BiasContract):
 
 
 def test_one_batch_mixes_styles_and_plain_rows_in_any_order(server, expect, narrator, seafarer):
-    server.add("a", TEXT, {"style": "narrator", "subject": [900, 10**9]})
+    server.add("a", TEXT, {"style": "narrator"})
     server.add("b", TEXT[:3], None)
     server.add("c", TEXT[:5], {"style": "narrator=0.5, seafarer", "strength": 2})
     server.add("d", TEXT[2:], {"style": "assistant=-1"})
     for order in ("abcd", "cdba"):
         rows = dict(zip(order, server.step(*order), strict=True))
-        expect(rows["a"], narrator, TEXT, subject=[900])
+        expect(rows["a"], narrator, TEXT)
         assert not rows["b"].any()
         expect(rows["c"], 0.5 * narrator + seafarer, TEXT[:5], strength=2)
         expect(rows["d"], -Style.load("assistant"), TEXT[2:])
@@ -163,7 +163,7 @@ def test_one_batch_mixes_styles_and_plain_rows_in_any_order(server, expect, narr
 
 def test_a_reused_slot_keeps_nothing_of_its_last_request(server, expect, narrator, seafarer):
     server.add("other", TEXT, {"style": "seafarer"})
-    server.add("one", TEXT * 9, {"style": "narrator", "subject": [900]})
+    server.add("one", TEXT * 9, {"style": "narrator"})
     server.step("one", "other")
     server.add("one", TEXT[:2], {"style": "seafarer"})
     expect(server.step("one", "other")[0], seafarer, TEXT[:2])
@@ -208,7 +208,6 @@ def test_draft_rows_see_the_drafts_before_them(server, expect, narrator, seafare
         ({"style": "narrator=inf"}, "its weight"),
         ({"style": "narrator", "strength": 11}, "as the strength"),
         ({"style": "narrator", "method": "magic"}, "no method"),
-        ({"style": "narrator", "subject": ["sea"]}, "token ids"),
     ],
 )
 def test_a_bad_request_is_refused_alone(server, folder, arguments, message):
@@ -246,7 +245,7 @@ def test_no_argument_lifts_the_copy_guard(server, tokenizer, narrator, arguments
     words = max(narrator.plain_passages, key=len).upper().split()
     following = tokenizer.encode(f" {words[10]}")[0]
     history = tokenizer.encode(" ".join(words[:10]))
-    server.add("one", history, {"style": "private", "subject": [following]} | arguments)
+    server.add("one", history, {"style": "private"} | arguments)
     assert server.step("one")[0, following] == -guards.BARRED
 
 

@@ -52,9 +52,9 @@ PASSAGES = VOCABULARY.encode([passage for style in STYLES for passage in style.p
 
 
 @cache
-def steering(method=METHODS[0], weights=(1, 0, 0), strength=1.0, subject=(), share=1):
+def steering(method=METHODS[0], weights=(1, 0, 0), strength=1.0, share=1):
     blend = sum(weight * style for weight, style in zip(weights, STYLES, strict=True))
-    return COMPILER.steer(blend, method=method, strength=strength, subject=subject, share=share)
+    return COMPILER.steer(blend, method=method, strength=strength, share=share)
 
 
 steerings = st.none() | st.builds(
@@ -62,7 +62,6 @@ steerings = st.none() | st.builds(
     st.just(Contrast()) | st.sampled_from(METHODS),
     st.tuples(*[st.sampled_from([0, 1, 0.3, -0.5])] * 3),
     st.sampled_from([1.0, 0.4, 2.0, -1.0]),
-    st.lists(st.integers(0, SIZE), max_size=3).map(tuple),
     st.sampled_from([1, 0.65]),
 )
 histories = st.builds(
@@ -133,7 +132,7 @@ def test_a_real_style_bars_copying_and_matches_on_its_own_text(narrator, seafare
     vocabulary = Vocabulary.of(tokenizer)
     chosen = [
         Compiler(vocabulary).steer(narrator),
-        Compiler(vocabulary).steer(0.6 * narrator + 0.4 * seafarer, subject=[900]),
+        Compiler(vocabulary).steer(0.6 * narrator + 0.4 * seafarer),
     ]
     tokens = vocabulary.encode([max(narrator.plain_passages, key=len)])[0]
     shouted = vocabulary.encode([vocabulary.text(tokens).upper()])[0]
@@ -149,7 +148,7 @@ def test_a_real_style_bars_copying_and_matches_on_its_own_text(narrator, seafare
 
 @pytest.mark.parametrize("method", METHODS)
 def test_an_empty_history(method):
-    chosen = [steering(method, subject=(1,))]
+    chosen = [steering(method)]
     check(Batch(chosen), chosen, [[], []], [0, 0])
 
 
@@ -190,7 +189,7 @@ class Recorder(TorchDispatchMode):
 
 def test_a_step_stays_on_the_device_and_does_not_loop_over_rows():
     """A meta tensor has no data, so reading one on the host, or a shape that depends on data, raises."""
-    batch = Batch([None, steering(subject=(1, 2)), steering(Scaling(), (1, 1, 0)), steering(Injection())])
+    batch = Batch([None, steering(), steering(Scaling(), (1, 1, 0)), steering(Injection())])
 
     def operations(rows):
         history = torch.empty(rows, 2 * HISTORY, dtype=torch.long, device="meta")

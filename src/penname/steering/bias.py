@@ -1,7 +1,7 @@
 """The bias for one history, in numpy. This is the definition; the torch path is tested equal to it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,12 +17,6 @@ from penname.style import Style
 HISTORY = 256  # the bias sees no further back, so a step costs the same at any length
 
 
-def subject_ids(tokens: Sequence[int], vocabulary: Vocabulary) -> np.ndarray:
-    """Each ordinary token among these, once."""
-    ordinary = [t for t in tokens if 0 <= t < vocabulary.size and not vocabulary.special[t]]
-    return np.unique(ordinary).astype(np.int64)
-
-
 class Habits(NamedTuple):
     ids: np.ndarray
     rates: np.ndarray
@@ -36,7 +30,6 @@ class Steering:
     vocabulary: Vocabulary
     parts: tuple[tuple[Tables, float], ...]  # each with its weight, all from one method
     strength: float
-    subject: np.ndarray = field(default_factory=lambda: np.zeros(0, dtype=np.int64))  # token ids
     styles: tuple[tuple[Style, float], ...] = ()  # what `parts` came from, for an engine that steers by name
     method: Method | None = None
     share: float = 1.0  # of the tables' push, where they have guards; the guards keep their full strength
@@ -90,16 +83,13 @@ class Steering:
 
     def _guarded(self, raw: np.ndarray, history: np.ndarray) -> np.ndarray:
         bias = guards.push(raw, self.gain)
-        subject = self.subject if len(history) < HISTORY else self.subject[:0]
-        ids, where = np.unique(np.concatenate([history, subject]), return_inverse=True)
-        used = where[: len(history)]
+        ids, used = np.unique(history, return_inverse=True)
         bias[ids] = guards.guard(
             bias[ids],
             uses=np.bincount(used, minlength=len(ids)),
             rates=self.rates[ids],
             length=np.float32(len(history)),
             repeats=np.bincount(used, weights=_repeats(history), minlength=len(ids)),
-            subject=np.bincount(where[len(history) :], minlength=len(ids)),
             ramp=ramp(self.force),
             log=np.log,
         )

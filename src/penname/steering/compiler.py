@@ -3,14 +3,14 @@
 import os
 import threading
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
 from cachetools import LRUCache
 
 from penname.errors import SettingError
-from penname.steering.bias import Steering, subject_ids
+from penname.steering.bias import Steering
 from penname.steering.methods import Method, as_method
 from penname.steering.methods.token_facts import TokenFacts
 from penname.steering.ngrams import Tables, Vocabulary
@@ -52,7 +52,6 @@ class Compiler:
         *,
         strength: float = 1.0,
         method: Method | str | None = None,
-        subject: Sequence[int] = (),
         share: float = 1.0,
     ) -> Steering | None:
         """One request's steering. None means that there is nothing to add."""
@@ -60,8 +59,7 @@ class Compiler:
         if not strength or not parts:
             return None
         tables = tuple((self.tables(each, method), weight) for each, weight in parts)
-        words = subject_ids(subject, self.vocabulary)
-        return Steering(self.vocabulary, tables, strength, words, parts, method, share)
+        return Steering(self.vocabulary, tables, strength, parts, method, share)
 
     def tables(self, style: Style, method: Method) -> Tables:
         tables = self.cached(style.digest, method)

@@ -9,8 +9,6 @@ RHYTHM_SLACK = 3.0  # added to both counts, so that one use more or less matters
 RHYTHM_LIMIT = 2.5  # nats
 REPEAT = 1.0  # nats for each earlier run that a token would repeat
 REPEAT_RUNS = (3, 4)
-SUBJECT = 5.0  # nats for a word of the prompt's subject that the text has not used yet
-PATIENCE = 24  # tokens over which that builds up; all at once, the reply parrots the prompt
 BARRED = 1e4  # finite, also in float16
 
 
@@ -19,19 +17,15 @@ def push(raw: Any, gain: Any) -> Any:
     return raw.clip(FLOOR, CEILING) * gain
 
 
-def guard(
-    bias: Any, *, uses: Any, rates: Any, length: Any, repeats: Any, subject: Any, ramp: Any, log: Any
-) -> Any:
+def guard(bias: Any, *, uses: Any, rates: Any, length: Any, repeats: Any, ramp: Any, log: Any) -> Any:
     """Temper the `push` of some tokens. All arguments broadcast, and `log` is numpy's or torch's.
 
     uses: times that the token is in the history. rates: how often the author uses it. length: the history's.
-    repeats: earlier runs that it would repeat. subject: 1 for a subject word. ramp: see `strength.ramp`.
+    repeats: earlier runs that it would repeat. ramp: see `strength.ramp`.
     """
     stale = FRESHNESS * log((uses + 0.5) / (rates * length + 0.5)).clip(min=0)
     up = (bias - stale).clip(min=0)
-    down = bias.clip(max=0) * (1 - subject)
-    overdue = subject * (uses == 0) * (length / PATIENCE).clip(max=1)
-    return up + down + ramp * (SUBJECT * overdue - REPEAT * repeats)
+    return up + bias.clip(max=0) - ramp * REPEAT * repeats
 
 
 def rhythm(*, uses: Any, rates: Any, length: Any, log: Any) -> Any:

@@ -55,7 +55,8 @@ def parts_of_letter(text: str) -> Letter:
     while end > 1 and _is_name(lines[end - 1][0], lines[end - 2][0]) and len(lines) - end < 4:
         end -= 1
     closing, signature, closing_end = "", text[lines[end - 1].end() :].strip(), lines[end - 1].end()
-    if end > 1 and (signed := _SIGNED.fullmatch(lines[end - 1][0])) and _is_name(signed["name"], signed["closing"]):
+    signed = _SIGNED.fullmatch(lines[end - 1][0])
+    if end > 1 and signed and _is_name(signed["name"], signed["closing"]):
         closing, closing_end, end = signed["closing"], lines[end - 1].start() + signed.end(1), end - 1
         signature = text[closing_end:].strip()
     elif end > 1 and is_closing(lines[end - 1][0]):

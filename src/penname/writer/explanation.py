@@ -106,5 +106,4 @@ def _order(steering: Steering, history: list[int], token: int, push: float) -> i
     if steering.guarded:  # a habit's pull comes from the author's rate for the single token
         shares[1] += steering.rhythm(steering.recent(history))[steering.habits.ids == token].sum()
     order = max(shares, key=lambda each: abs(shares[each]))
-    otherwise = push > 2 * sum(shares.values()) if token in steering.subject else push > 0 > shares[order]
-    return order if push and shares[order] and not otherwise else 0
+    return order if push and shares[order] and not push > 0 > shares[order] else 0

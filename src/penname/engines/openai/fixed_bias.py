@@ -1,7 +1,6 @@
 """The reduced mode: one fixed `logit_bias`, for an endpoint that cannot follow the history."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -31,11 +30,10 @@ def logit_bias(steering: Steering | None, own: Mapping[int, float], decimals: in
 
 def _strongest(steering: Steering) -> dict[int, float]:
     """The part of the bias that needs no history. The tokens where it changes the text most come first."""
-    bias = replace(steering, subject=steering.subject[:0]).bias([])
+    bias = steering.bias([])
     rates = _rates(plain_voice().passages, steering.vocabulary)
     if steering.guarded:
         bias *= UNGUARDED
-        bias[steering.subject] = bias[steering.subject].clip(min=0)
         rates = rates + steering.rates
     else:
         rates = rates + sum(_rates(style.studied, steering.vocabulary) for style, _ in steering.styles)

@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Any
 
 from penname.engines.openai.client import Endpoint, Refusal
-from penname.engines.vllm.arguments import MAX_SUBJECT
 from penname.steering import Steering
 from penname.steering.methods import METHODS
 
@@ -34,8 +33,7 @@ class Plugin:
             "share": steering.share,
             "method": _method_name(steering),
         }
-        subject = {"subject": steering.subject[:MAX_SUBJECT].tolist()} if len(steering.subject) else {}
-        return {"vllm_xargs": arguments | subject}
+        return {"vllm_xargs": arguments}
 
     @cached_property
     def _is_there(self) -> bool:

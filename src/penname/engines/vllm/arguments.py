@@ -10,7 +10,6 @@ from penname.steering import check_strength
 from penname.steering.methods import METHODS, Method, as_method
 from penname.style.library import Library, blend_weights
 
-MAX_SUBJECT = 64  # every row of a batch is padded to its longest subject, so one client's would cost everyone
 # vLLM's fields that can bar the model's own choices.
 _SILENCING = ("logit_bias", "allowed_token_ids", "bad_words", "structured_outputs")
 REFUSED = "[Refused by penname]"  # opens the reply to a request that vLLM had already accepted
@@ -21,7 +20,6 @@ class Arguments:
     weights: dict[str, float]  # by the style's name
     strength: float
     method: Method
-    subject: list[int]
     share: float
 
     @classmethod
@@ -30,21 +28,12 @@ class Arguments:
         given = {key: value for key, value in (sampling_params.extra_args or {}).items() if value is not None}
         if "style" not in given:
             return None
-        subject = given.get("subject", [])
-        if (
-            not isinstance(subject, list | tuple)
-            or len(subject) > MAX_SUBJECT
-            or {*map(type, subject)} - {int}
-        ):
-            raise SettingError(
-                f"Cannot use {subject!r:.80} as the subject. Pass a list of at most {MAX_SUBJECT} token ids."
-            )
         share = given.get("share", 1.0)
         if not isinstance(share, int | float) or not 0 <= share <= 1:
             raise SettingError(f"Cannot use {share!r:.80} as the share. Pass a number from 0 to 1.")
         method = as_method(str(given["method"]) if "method" in given else None)
         strength = check_strength(given.get("strength", 1.0))
-        asked = cls(blend_weights(given["style"]), strength, method, list(subject), share)
+        asked = cls(blend_weights(given["style"]), strength, method, share)
         for name in sorted(asked.weights.keys() - _open_styles()):
             if risk := asked._risk(name, sampling_params, logprobs_show_bias):
                 raise SettingError(

@@ -15,7 +15,6 @@ from penname.engines.vllm.styles import ServedStyles, problem_with
 from penname.errors import PennameError, SettingError
 from penname.steering import HISTORY, Compiler, Steering
 from penname.steering.batched.batch import Batch
-from penname.steering.bias import subject_ids
 
 __all__ = ["StyleProcessor"]
 
@@ -23,7 +22,7 @@ log = logging.getLogger("penname")
 
 
 class StyleProcessor(LogitsProcessor):
-    """Steers each request by `style`, `strength`, `method` and `subject` in its `extra_args` or `vllm_xargs`.
+    """Steers each request by `style`, `strength`, `method` and `share` in its `extra_args` or `vllm_xargs`.
 
     Styles are the names saved in the folder `PENNAME_STYLES`; by default, where `penname learn --name` saves.
     """
@@ -84,8 +83,7 @@ class StyleProcessor(LogitsProcessor):
         if not asked.strength or not weights:
             return None
         parts = tuple((self._styles.tables(name, asked.method), weight) for name, weight in weights.items())
-        subject = subject_ids(asked.subject, self._vocabulary)
-        return Steering(self._vocabulary, parts, asked.strength, subject, share=asked.share)
+        return Steering(self._vocabulary, parts, asked.strength, share=asked.share)
 
     def _dictate(self, slot: int, logits: torch.Tensor, ctx: Any) -> None:
         """Leave only the next token of the refusal. A worker has no other way to tell the client."""

@@ -20,7 +20,6 @@ class Settings(NamedTuple):
     highest_wins: torch.Tensor  # [slots, 1]
     gain: torch.Tensor  # [slots, 1]
     ramp: torch.Tensor  # [slots, 1]
-    subject: torch.Tensor  # [slots, words], padded with -1
     habits: torch.Tensor  # [slots, habits], padded with -1
     habit_rates: torch.Tensor  # [slots, habits]
     pulls: torch.Tensor  # [slots, habits]: 0 for the padding
@@ -81,7 +80,6 @@ def _arrays(
     terms = max(1 if each.guarded else len(each.parts) for each in live)
     steered, guarded, highest_wins = np.zeros((3, slots, 1), dtype=bool)
     gain, ramp = np.zeros((2, slots, 1), dtype=np.float32)
-    subject = np.full((slots, max(len(each.subject) for each in live)), -1)
     habits = np.full((slots, max(len(each.habits.ids) for each in live)), -1)
     habit_rates, pulls = np.zeros((2, *habits.shape), dtype=np.float32)
     weights = np.zeros((slots, parts), dtype=np.float32)
@@ -105,12 +103,11 @@ def _arrays(
         highest_wins[slot] = steering.parts[0][0].highest_wins
         if steering.guarded:
             ramp[slot] = ramp_of(steering.force)
-            subject[slot, : len(steering.subject)] = steering.subject
             own = slot, slice(len(steering.habits.ids))
             habits[own], habit_rates[own], pulls[own] = steering.habits
             added[slot, 0] = store.push(steering)
         else:
             added[slot] = dense[slot, :terms]
 
-    by_slot = steered, guarded, highest_wins, gain, ramp, subject, habits, habit_rates, pulls
+    by_slot = steered, guarded, highest_wins, gain, ramp, habits, habit_rates, pulls
     return dict(zip(Settings._fields, (*by_slot, weights, dense, rates, added, segments), strict=True))

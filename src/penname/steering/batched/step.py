@@ -1,7 +1,7 @@
 """One decoding step for a whole batch, in torch operations whose shapes never depend on the data.
 
-Every logit gets a precomputed dense vector. Then the few hundred tokens a row that its n-grams, history,
-subject and habits touch are worked out in full, as in bias.py, and written over that.
+Every logit gets a precomputed dense vector. Then the few hundred tokens a row that its n-grams, history
+and habits touch are worked out in full, as in bias.py, and written over that.
 """
 
 import numpy as np
@@ -25,7 +25,7 @@ def add_bias(
     tokens, values, dense_weights = _ngrams(packed, rows, history)
     touched = [tokens.flatten(1)]
     if packed.guarded:
-        touched += [history, torch.where(length < HISTORY, rows.subject, -1), rows.habits]
+        touched += [history, rows.habits]
     wanted = torch.cat(touched, dim=1)
     # Padding, and ids past the logits, point at token 0 and count for nothing there.
     real = (wanted >= 0) & (wanted < logits.shape[1])
@@ -143,22 +143,20 @@ def _guard(
     homes: Tensor,
     real: Tensor,
 ) -> None:
-    """Temper `bias` in place. `ids`, `homes` and `real` are those of the history, subject and habits."""
-    written = history.shape[1]
-    end = written + rows.subject.shape[1]
+    """Temper `bias` in place. `ids`, `homes` and `real` are those of the history and the habits."""
+    end = history.shape[1]
     own, habits, counted = homes[:, :end], homes[:, end:], real.to(bias.dtype)
 
-    def tally(where: slice, amounts: Tensor) -> Tensor:
-        return torch.zeros_like(bias).scatter_add_(1, homes[:, where], amounts)
+    def tally(amounts: Tensor) -> Tensor:
+        return torch.zeros_like(bias).scatter_add_(1, own, amounts)
 
-    uses = tally(slice(written), counted[:, :written])
+    uses = tally(counted[:, :end])
     guarded = guards.guard(
         bias.gather(1, own),
         uses=uses.gather(1, own),
         rates=_pick(packed.store.vectors, rows.rates, ids[:, :end]).amax(1),
         length=length,
-        repeats=tally(slice(written), counted[:, :written] * _repeats(history)).gather(1, own),
-        subject=tally(slice(written, end), counted[:, written:end]).gather(1, own),
+        repeats=tally(counted[:, :end] * _repeats(history)).gather(1, own),
         ramp=rows.ramp,
         log=torch.log,
     )
