@@ -5,6 +5,7 @@ on its tokens alone, and a seed's text is the same whether the cache is warm or 
 """
 
 import hashlib
+import logging
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,7 +23,10 @@ State = TypeVar("State")
 _MEMORY_BYTES = 2 << 30
 _LEAST_TOKENS = 48  # between two cuts, since each cut costs a pass through the weights
 _WORTH_KEEPING = 128  # tokens; a shorter start is only shared within a batch
+_SLOW_TOKENS = 500  # of priming, which take a CPU so long that the user is told
 _DIGEST_BYTES = 16
+
+log = logging.getLogger("penname")
 
 
 class Reader(Protocol[State]):
@@ -73,6 +77,8 @@ class PromptCache(Generic[State]):
                 break
         for cut, key in keys.items():
             if cut > done:
+                if cut == start.primed > _SLOW_TOKENS:
+                    log.warning(f"Reading {cut:,} tokens of examples. That is done once, and then kept.")
                 state = batch[key] = self._reader.read(state, start.tokens[done:cut])
                 done = cut
                 if cut >= _WORTH_KEEPING or cut == start.primed:

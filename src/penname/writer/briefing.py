@@ -7,12 +7,15 @@ from dataclasses import replace
 
 from penname.engines.base import Engine
 from penname.text.barring import Barred, telling_words
+from penname.text.copying import Copies
+from penname.text.words import bare_words
 from penname.text.facts import missing_facts, stated_facts
 from penname.writer.brief import DATA, MESSAGE, Brief, given_strings, opening_facts
 from penname.writer.reader import Notes, Reader
 from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
+_COPIED = 0.8  # the share of a point's words, in a row
 _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
 
 log = logging.getLogger("penname")
@@ -61,7 +64,7 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[str, Note
     brief = Brief(keep_out=list(secrets), barred=barred, given=given, withheld=Barred(barred).occur_in(last))
     if not (turns and request.takes_brief) or request.chat[-1]["role"] == "assistant":
         return brief
-    return _read(brief, notes, turns) if notes else _unread(brief, last, answers=bool(request.reply_to))
+    return _read(brief, _own_points(notes, request.reply_to, last), turns) if notes else _unread(brief, last, answers=bool(request.reply_to))
 
 
 def _follow_up(last: Notes | None, turn: str) -> str:
@@ -71,7 +74,7 @@ def _follow_up(last: Notes | None, turn: str) -> str:
 def _with_extras(turn: str, request: Request) -> str:
     """Of `keep_out`, the model is told only what it can see anyway."""
     seen = [item for item in request.keep_out if Barred(telling_words(item)).occur_in(turn)]
-    theirs = f'Their message: "{request.reply_to}"\n' if request.reply_to else ""
+    theirs = f'Their message: "{request.reply_to}"\nMy answer: ' if request.reply_to else ""
     return theirs + turn + (f"\nDon't mention: {'; '.join(seen)}." if seen else "")
 
 
@@ -102,6 +105,17 @@ def _is_lifted(words: list[str], turn: str, notes: Notes | None) -> bool:
     if notes is None or secret.occur_in("; ".join(notes.hide)):
         return False
     return secret.occur_in(turn) and secret.occur_in("; ".join(notes.say))
+
+
+def _own_points(notes: Notes, theirs: str | None, turn: str) -> Notes:
+    """Less those that only repeat their message, which would have the user say it."""
+    copies = [Copies([text]) for text in (theirs or "", turn)]
+
+    def is_theirs(point: str) -> bool:
+        in_theirs, in_turn = (each.longest(point) for each in copies)
+        return in_theirs >= max(_COPIED * len(bare_words(point)), in_turn + 1)
+
+    return notes._replace(say=[each for each in notes.say if not is_theirs(each)])
 
 
 def _read(brief: Brief, notes: Notes, turns: list[str]) -> Brief:

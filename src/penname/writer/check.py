@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.language import is_english
 from penname.text.letters import PLACEHOLDER, SHORT_LINE, parts_of_letter
 from penname.text.sentences import sentence_starts
 from penname.text.spans import Span, merged, split_at
-from penname.writer.brief import DATA, MESSAGE, POST, STORY
-from penname.writer.claims import is_made_up, unsaid_points
+from penname.writer.brief import DATA, MESSAGE, POST, STORY, Brief
+from penname.writer.claims import made_up, unsaid_points
 from penname.writer.output import Output
 from penname.writer.plan import Plan
 from penname.writer.take import Take
@@ -41,16 +42,21 @@ def certain_length(take: Take) -> int:
 def check(take: Take) -> Verdict:
     plan, brief = take.plan, take.plan.brief
     end, ending = _signed(take)
+    english = bool(brief.closed or brief.facts or brief.kind == MESSAGE) and is_english(take.plain())
     starts = [0, *sentence_starts(take.text[:end]), end]
     sentences = {span: take.plain(*span) for span in pairwise(starts)}
-    added = {span: found for span, text in sentences.items() if (found := _added(text, plan))}
+    added = {span: found for span, text in sentences.items() if (found := _added(text, plan, english))}
+    if brief.closed and english:
+        claims = zip(sentences.items(), made_up(list(sentences.values()), brief), strict=True)
+        added = {span: [text.strip()] for (span, text), is_new in claims if is_new} | added
 
     # A sentence that says what nobody gave goes, unless a fact or a point would go with it.
     cuts: list[Span] = []
+    lacked = _lacks(take.plain(0, end), brief, english)
     for span in reversed(sentences):
         without = "".join(text for each, text in sentences.items() if each not in (*cuts, span))
         unwanted = not plan.request.draft and plan.never.occur_in(take.text[slice(*span)])
-        spare = brief.closed and span in added and _lacks(without, plan) == _lacks(take.plain(0, end), plan)
+        spare = brief.closed and span in added and _lacks(without, brief, english) == lacked
         cuts += [span] if span[0] >= take.shown and (unwanted or (spare and without.strip())) else []
     kept = _kept(take.text[:end], cuts)
     text = "".join(take.text[a:b] for a, b in kept) + ending
@@ -64,7 +70,7 @@ def check(take: Take) -> Verdict:
         completion_tokens=written,
         seed=plan.request.sampling.seed,
         strength=plan.strength,
-        missing=_lacks(plain, plan),
+        missing=_lacks(plain, brief, english),
         added=list(dict.fromkeys(each for span in added if span not in cuts for each in added[span])),
         brief=brief,
         plain_text=plain,
@@ -78,24 +84,24 @@ def check(take: Take) -> Verdict:
     return Verdict(output, faults, plan.secret.occur_in(text) or plan.secret.occur_in(plain))
 
 
-def _lacks(text: str, plan: Plan) -> list[str]:
-    brief = plan.brief
+def _lacks(text: str, brief: Brief, english: bool) -> list[str]:
     if brief.kind is None and "```" in text:  # it was a request for code, and its names were no facts
         return []
     lost = missing_facts(brief.facts, text)
-    unsaid = unsaid_points(brief, text) if brief.closed else []
+    unsaid = unsaid_points(brief, text) if brief.closed and english else []
     return [*lost, *(point for point in unsaid if not any(fact in point for fact in lost))]
 
 
-def _added(sentence: str, plan: Plan) -> list[str]:
-    """Its names, numbers and dates that nobody gave, or else the sentence if it is made up."""
+def _added(sentence: str, plan: Plan, english: bool) -> list[str]:
+    """Its names, numbers, dates and placeholders that nobody gave."""
     brief = plan.brief
     if not (brief.closed or brief.kind == MESSAGE or (brief.kind is None and brief.facts)):
         return []
     given = f"{brief.given}\n{plan.sign_off}"
     found = [each for each in PLACEHOLDER.findall(sentence) if each not in given]
-    found += missing_facts(stated_facts(PLACEHOLDER.sub("…", sentence)), given)
-    return found or ([sentence.strip()] if brief.closed and is_made_up(sentence, brief) else [])
+    facts = stated_facts(PLACEHOLDER.sub("…", sentence))
+    # In other languages a capital may mark any noun.
+    return found + missing_facts([each for each in facts if english or not each[0].isalpha()], given)
 
 
 def _may_be_signed(plan: Plan) -> bool:

@@ -21,7 +21,7 @@ from penname.writer.request import tokens_of
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
 _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
 _MOST_TOKENS = 700
-_CAUTION = 2.0  # nats toward marking a point as secret, since a doubtful one is better left out
+_CAUTION = 1.5  # nats toward marking a point as secret, since a doubtful one is better left out
 _HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
 _POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
 
