@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from penname.text.dictionary import GRAMMAR
-from penname.text.words import bare_words, spread
+from penname.text.dictionary import GRAMMAR, dictionary
+from penname.text.words import bare_words, spelled_words, spread
 
 _READ = 10_000  # characters
 _CLEARLY_ENGLISH = 0.3  # this share of its grammar words spares loading the classifier, which takes a second
+_MOSTLY = 0.75  # of an English text's words in lower case, at least so many are everyday ones
 # The classifier's codes that wordfreq files under another.
 _FILED_UNDER = {"pcm": "en", "wuu": "zh", "yue": "zh", "no": "nb", "nn": "nb", "tl": "fil", "zxx": "und"}
 _FILED_UNDER |= dict.fromkeys(("bs", "hr", "sr"), "sh")
@@ -24,3 +25,10 @@ def detect_language(passages: Sequence[str]) -> str:
 
     language = py3langid.classify(text)[0]
     return _FILED_UNDER.get(language, language)
+
+
+def is_english(text: str) -> bool:
+    """By the dictionary, since a classifier is often wrong about one short sentence."""
+    words = [word for word in spelled_words(text[:_READ]) if word.islower()]
+    known = sum(word.partition("'")[0] in dictionary().everyday or "n't" in word for word in words)
+    return known >= _MOSTLY * len(words)

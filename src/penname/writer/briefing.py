@@ -8,8 +8,8 @@ from dataclasses import replace
 from penname.engines.base import Engine
 from penname.text.barring import Barred, telling_words
 from penname.text.copying import Copies
-from penname.text.words import bare_words
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.words import bare_words
 from penname.writer.brief import DATA, MESSAGE, Brief, given_strings, opening_facts
 from penname.writer.reader import Notes, Reader
 from penname.writer.request import Request
@@ -64,7 +64,11 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[str, Note
     brief = Brief(keep_out=list(secrets), barred=barred, given=given, withheld=Barred(barred).occur_in(last))
     if not (turns and request.takes_brief) or request.chat[-1]["role"] == "assistant":
         return brief
-    return _read(brief, _own_points(notes, request.reply_to, last), turns) if notes else _unread(brief, last, answers=bool(request.reply_to))
+    return (
+        _read(brief, _own_points(notes, request.reply_to, last), turns)
+        if notes
+        else _unread(brief, last, answers=bool(request.reply_to))
+    )
 
 
 def _follow_up(last: Notes | None, turn: str) -> str:
