@@ -14,7 +14,7 @@ from penname.writer.chat import Chat
 
 _HELP = """\
 /style S[=WEIGHT] ...  change the style, or blend several; /style none turns it off
-/strength N            0 is off, 1 is recommended, 2 is strong
+/strength N            0 is off, and at 1 the voice is full
 /clear                 forget the conversation
 /help                  list these commands
 /quit                  leave; so does Ctrl-D. Ctrl-C stops a reply."""

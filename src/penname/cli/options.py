@@ -88,7 +88,7 @@ class Model(Loading):
 @dataclass(frozen=True, kw_only=True)
 class Steer:
     strength: float | None = option(
-        None, "0 is off, 1 is recommended, 2 is strong. [default: the tuned one, or 1]"
+        None, "0 is off. The voice is full at 1, and more costs sense. [default: the tuned one, or 1]"
     )
     method: str = option("contrast", "contrast, injection or scaling.")
     spelling: bool = option(True, "Carry over the author's spellings and typography.")

@@ -9,6 +9,7 @@ from penname.engines.base import Engine
 from penname.text.barring import Barred, telling_words
 from penname.text.copying import Copies
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.names import name_spans
 from penname.text.words import bare_words
 from penname.writer.brief import DATA, MESSAGE, Brief, given_strings, opening_facts
 from penname.writer.reader import Notes, Reader
@@ -16,6 +17,7 @@ from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
 _COPIED = 0.8  # the share of a point's words, in a row
+_THIRD_PERSON = re.compile(r"(?i)\b(?:s?he|him|his|her)\b")
 _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
 
 log = logging.getLogger("penname")
@@ -64,11 +66,9 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[str, Note
     brief = Brief(keep_out=list(secrets), barred=barred, given=given, withheld=Barred(barred).occur_in(last))
     if not (turns and request.takes_brief) or request.chat[-1]["role"] == "assistant":
         return brief
-    return (
-        _read(brief, _own_points(notes, request.reply_to, last), turns)
-        if notes
-        else _unread(brief, last, answers=bool(request.reply_to))
-    )
+    if not notes:
+        return _unread(brief, last, answers=bool(request.reply_to))
+    return _read(brief, (yield from _addressed(_own_points(notes, request.reply_to, last), request)), turns)
 
 
 def _follow_up(last: Notes | None, turn: str) -> str:
@@ -78,8 +78,12 @@ def _follow_up(last: Notes | None, turn: str) -> str:
 def _with_extras(turn: str, request: Request) -> str:
     """Of `keep_out`, the model is told only what it can see anyway."""
     seen = [item for item in request.keep_out if Barred(telling_words(item)).occur_in(turn)]
-    theirs = f'Their message: "{request.reply_to}"\nMy answer: ' if request.reply_to else ""
-    return theirs + turn + (f"\nDon't mention: {'; '.join(seen)}." if seen else "")
+    label = "My answer: " * bool(request.reply_to)
+    return f"{_theirs(request)}{label}{turn}" + (f"\nDon't mention: {'; '.join(seen)}." if seen else "")
+
+
+def _theirs(request: Request) -> str:
+    return f'Their message: "{request.reply_to}"\n' if request.reply_to else ""
 
 
 def _secrets(notes: Notes | None, turn: str) -> dict[str, list[str]]:
@@ -120,6 +124,18 @@ def _own_points(notes: Notes, theirs: str | None, turn: str) -> Notes:
         return in_theirs >= max(_COPIED * len(bare_words(point)), in_turn + 1)
 
     return notes._replace(say=[each for each in notes.say if not is_theirs(each)])
+
+
+def _addressed(notes: Notes, request: Request) -> Generator[str, Notes | None, Notes]:
+    """A point may still speak of its reader as "he" or "she". If so, read alone, it says "you"."""
+    points = []
+    for point in notes.say:
+        before, *after = _THIRD_PERSON.split(point)
+        named = name_spans("; ".join(["so", *points, before]))  # someone else, whom the pronoun may mean
+        doubtful = notes.to and after and not named
+        again = (yield f"{_theirs(request)}Tell {notes.to} that {point}.") if doubtful else None
+        points += again.say if again and again.say and not again.hide else [point]
+    return notes._replace(say=points)
 
 
 def _read(brief: Brief, notes: Notes, turns: list[str]) -> Brief:

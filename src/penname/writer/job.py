@@ -33,7 +33,7 @@ def job_for(plan: Plan, examples: Sequence[Example], engine: Engine, compiler: C
     )
     if job.speech or (job.steering and plan.followed):
         form = plan.followed and bool(request.chat) and not request.draft
-        job.region = Protected(vocabulary, plan.before, plan.brief.exact, speech=bool(job.speech), form=form)
+        job.region = Protected(vocabulary, plan.before, plan.brief, speech=bool(job.speech), form=form)
     if not plan.followed:
         return job
     if bare and plan.primed:

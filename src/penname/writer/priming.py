@@ -71,7 +71,7 @@ def _under_notes(pieces: Sequence[Piece], reader: Reader, engine: Engine) -> lis
     for piece, points in zip(pieces, notes, strict=True):
         kind = MESSAGE if piece.greeting or piece.answered else POST
         turn = notes_turn(Brief(kind=kind, to=piece.to, points=points), piece.answered)
-        examples += [Example(turn, piece.text, piece.answered)] if points else []
+        examples += [Example(turn, piece.text, piece.answered, bool(piece.to))] if points else []
     return examples
 
 

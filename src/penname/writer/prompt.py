@@ -5,6 +5,7 @@ that are quoted in its instructions, it copies.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -52,7 +53,7 @@ def lay_out(plan: Plan, examples: Sequence[Example], engine: Engine) -> tuple[La
             else plan.before
         )
         return Layout(text or "\n", tokens_of(text or "\n", engine), 0), None
-    chat = _as_seen(plan)
+    chat = _as_seen(plan, greets=any(example.greets for example in examples))
     opening = [{"role": "system", "content": _REWORDING}] if plan.request.draft else []
     label = "Draft: " if plan.request.draft else "" if plan.brief.closed else f"{_REMINDER}\n\n"
     needed = min(plan.sampling.max_tokens, engine.context_length // 2)
@@ -87,11 +88,17 @@ def notes_turn(brief: Brief, theirs: str = "") -> str:
     return f"{_quoted(theirs)}{task}{manner}. {_SAY} {points}"
 
 
+def _by_name(brief: Brief) -> Brief:
+    """An author who writes no greetings would leave out the name that the user gave."""
+    named = any(fact in brief.to for fact in brief.facts)
+    return replace(brief, points=[f"{brief.to}, {brief.points[0]}", *brief.points[1:]]) if named else brief
+
+
 def _quoted(theirs: str) -> str:
     return theirs and f'{_THEIRS}\n"""\n{theirs}\n"""\n\n'
 
 
-def _as_seen(plan: Plan) -> list[Message]:
+def _as_seen(plan: Plan, *, greets: bool) -> list[Message]:
     """The user's chat, with nothing in it that must stay out, and with the brief for its last request."""
     brief, secret, chat = plan.brief, plan.secret, []
     last = max((at for at, each in enumerate(plan.request.chat) if each["role"] == "user"), default=None)
@@ -101,7 +108,7 @@ def _as_seen(plan: Plan) -> list[Message]:
         if at == last:
             theirs = secret.dropped_from(plan.request.reply_to or "")
             if brief.closed:
-                text = notes_turn(brief, theirs)
+                text = notes_turn(brief if greets else _by_name(brief), theirs)
             elif brief.withheld and brief.points:
                 text = _quoted(theirs) + notes_turn(brief)
             elif brief.withheld:
@@ -116,7 +123,7 @@ def _as_seen(plan: Plan) -> list[Message]:
 
 def _page(draft: str, examples: Sequence[Example], engine: Engine) -> Layout:
     """In a chat, a model rewords a draft as an assistant would, whatever its examples are."""
-    pairs = "".join(f"Draft: {plain}\nIn the author's voice: {own}\n\n" for plain, own, _ in examples[::-1])
+    pairs = "".join(f"Draft: {plain}\nIn the author's voice: {own}\n\n" for plain, own, *_ in examples[::-1])
     start = f"{_PAGE}\n\n{pairs}Draft:"
     prompt = f"{start} {draft}\nIn the author's voice:"
     return Layout(prompt, tokens_of(prompt, engine), max(len(tokens_of(start, engine)) - 1, 0), examples)
@@ -136,7 +143,7 @@ def _primed(
         text = "\n\n".join([*orders, *(each["content"] for each in first)])
         turns = [{"role": "user", "content": text}, *turns[len(first) :]]
     start = [{"role": "system", "content": instruction}]
-    for request, passage, _ in reversed(examples):
+    for request, passage, *_ in reversed(examples):
         start += [{"role": "user", "content": label + request}, {"role": "assistant", "content": passage}]
     return start, [{**t, "content": label + t["content"]} if t["role"] == "user" else t for t in turns]
 

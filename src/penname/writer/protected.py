@@ -7,6 +7,8 @@ from penname.engines.base import Region
 from penname.steering.ngrams import Vocabulary
 from penname.text.exact import ends_in_exact
 from penname.text.quotations import ends_in_quotation
+from penname.writer.brief import Brief
+from penname.writer.claims import says_all
 
 _BEFORE = 4000  # characters of a raw prompt are read
 _SETTLED = 60  # characters, after which a line of prose does not turn into code by one more word
@@ -17,13 +19,15 @@ _FORM = re.compile(rb"[ \t]*(?:\d\d?[.)]?|[-*+]|(?:``|[{\[|]).*|(?:.*:|(?:\d+[.)
 class Protected:
     """Called before each new token, with the reply's tokens and the one that the plain model would add.
 
-    form: the plain model decides where a list or a block of code opens, and where its lines end.
+    form: the plain model decides where a list or a block of code opens, and where its lines end. Once a
+        text has made all the points of a closed `brief`, it also decides where the sentence ends.
     """
 
     def __init__(
-        self, vocabulary: Vocabulary, before: str, given: Sequence[str], *, speech: bool, form: bool
+        self, vocabulary: Vocabulary, before: str, brief: Brief, *, speech: bool, form: bool
     ) -> None:
-        self._vocabulary, self._given, self._speech, self._form = vocabulary, given, speech, form
+        self._vocabulary, self._given, self._speech, self._form = vocabulary, brief.exact, speech, form
+        self._brief = brief
         self._written, self._tokens = bytearray(before[-_BEFORE:].encode()), 0
         self._region: Region | None = None
 
@@ -38,8 +42,14 @@ class Protected:
                 self._region = Region.EXACT
             else:
                 self._region = Region.SPEECH if self._speech and ends_in_quotation(text) else Region.PROSE
-        formal = self._form and _FORM.fullmatch(line + self._vocabulary.piece(plain_choice))
-        return Region.EXACT if formal else self._region
+        choice = self._vocabulary.piece(plain_choice)
+        if self._form and (_FORM.fullmatch(line + choice) or self._is_done(choice)):
+            return Region.EXACT
+        return self._region
+
+    def _is_done(self, choice: bytes) -> bool:
+        ends = self._brief.closed and choice.strip() in (b".", b"?", b"!")
+        return ends and says_all(self._brief, self._written.decode(errors="replace"))
 
     def _goes_on(self, line: bytearray, new: bytes) -> bool:
         """Whether `new` plainly changes nothing, which saves reading the text at most steps."""

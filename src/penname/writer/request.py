@@ -23,6 +23,7 @@ class Example(NamedTuple):
     request: str
     passage: str
     theirs: str = ""  # the part of `request` that is another person's words
+    greets: bool = False  # `passage` opens by naming its reader
 
 
 class Draft(Protocol):
