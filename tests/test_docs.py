@@ -10,6 +10,8 @@ from inspect import signature
 from pathlib import Path
 
 import pytest
+from engines.scripted import Scripted
+from evaluation.conftest import no_fluency  # noqa: F401
 from server.conftest import serving
 from transformers import GenerationMixin
 from typer.main import get_command
@@ -54,19 +56,33 @@ def test_a_wrong_value_in_an_example_is_caught():
         run_example("n = 2\nn + 1\n# 4\n", {})
 
 
+@pytest.fixture(scope="module")
+def learned(narrator, seafarer):
+    """Copies, since a page may tune them."""
+    return {
+        ("examples/narrator.txt",): copy.deepcopy(narrator),
+        ("examples/seafarer.txt",): copy.deepcopy(seafarer),
+    }
+
+
+@pytest.fixture(scope="module")
+def scripted_writer(tokenizer):
+    engine = Scripted(tokenizer)
+    engine.answer = lambda prompt: REPLY
+    return penname.Writer(engine)
+
+
 @pytest.fixture
-def reader(scripted, narrator, seafarer, examples, tmp_path, monkeypatch, home):
+def reader(scripted_writer, learned, examples, tmp_path, monkeypatch, home):
     """A reader's folder, with a scripted model, the examples already learned, and short evaluations."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(examples)
-    scripted.answer = lambda prompt: REPLY
-    monkeypatch.setattr(penname, "load", lambda: penname.Writer(scripted), raising=False)
-    learned = {("examples/narrator.txt",): narrator, ("examples/seafarer.txt",): seafarer}
+    monkeypatch.setattr(penname, "load", lambda: scripted_writer, raising=False)
     from_files = penname.Style.from_files
 
     def learned_once(*files, **options):
         known = files in learned and not options
-        return copy.deepcopy(learned[files]) if known else from_files(*files, **options)
+        return learned[files] if known else from_files(*files, **options)
 
     monkeypatch.setattr(penname.Style, "from_files", learned_once)
     generate = GenerationMixin.generate
@@ -75,6 +91,7 @@ def reader(scripted, narrator, seafarer, examples, tmp_path, monkeypatch, home):
         monkeypatch.setattr(penname, name, with_fewer(getattr(penname, name), fewer), raising=False)
 
 
+@pytest.mark.usefixtures("no_fluency")
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )

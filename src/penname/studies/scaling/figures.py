@@ -27,8 +27,10 @@ def selection(rows: Sequence[Record], way: str) -> bytes:
         axes.margins(0.12)
         xs, ys, names = ([row[key] for row in own] for key in ("gap", height, "factors"))
         colours = [ORANGE if row in picked else "#555" for row in own]
-        look = {"textsize": 7.5, "textcolor": colours, "linecolor": "#bdb6a9", "linewidth": 0.5}
-        textalloc.allocate(axes, xs, ys, names, x_scatter=xs, y_scatter=ys, max_distance=0.4, **look)
+        textalloc.allocate(
+            axes, xs, ys, names, x_scatter=xs, y_scatter=ys, max_distance=0.4,
+            textsize=7.5, textcolor=colours, linecolor="#bdb6a9", linewidth=0.5,
+        )  # fmt: skip
     return drawing.png(figure)
 
 
