@@ -46,7 +46,8 @@ def _no_reading():
 
 @pytest.fixture
 def reading(monkeypatch):
-    """Models are tried as readers, as they are for users."""
+    """Models are tried as readers, as they are for users. Their claims are left unjudged."""
+    monkeypatch.setattr("penname.writer.claims._judge", lambda language: None)
     monkeypatch.setattr(Reader, "is_able", IS_ABLE)
 
 

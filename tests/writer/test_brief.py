@@ -9,6 +9,7 @@ import penname
 from penname import PennameError, Style, Writer
 from penname.corpus import Exchange
 from penname.errors import KeepOutError
+from penname.text.entailment import judge_for
 
 pytestmark = pytest.mark.usefixtures("reading")
 
@@ -139,11 +140,40 @@ def test_a_reading_is_believed_only_as_far_as_the_request_bears_it_out(reader, s
     assert (brief.points, brief.keep_out) == (["yes, I can speak", "not before the 9th"], [])
 
 
-def test_a_made_up_sentence_is_cut_and_the_spans_still_join(reader, scripted, seafarer):
-    says(scripted, "Ines, can I have Tuesday off? The ship sails for Leith at 6.\n\nI thank you.")
+@pytest.fixture
+def judged(reading, monkeypatch):
+    monkeypatch.setattr("penname.writer.claims._judge", judge_for)
+
+
+@pytest.mark.parametrize(
+    "extra", ["? The ship sails for the islands at dawn.", ", because the boat is going to the yard?"]
+)
+def test_what_is_made_up_is_cut_and_the_spans_still_join(reader, judged, scripted, seafarer, extra):
+    says(scripted, f"{CLEAN[:-1]}{extra}\n\nI thank you.")
     out = reader.write(DAY_OFF, seafarer, seed=0)
     assert (out.plain_text, out.added, len(scripted.jobs)) == (f"{CLEAN}\n\nI thank you.", [], 1)
     assert "".join(span.text for span in out.spans) == out.text
+
+
+def test_a_point_that_is_turned_round_is_tried_again_and_named(reader, judged, scripted):
+    scripted.briefs = {"ladder": "message to Ivy\nI lent you my ladder | tell"}
+    says(scripted, "Ivy, I never lent you any ladder.")
+    out = reader.write("Remind Ivy that I lent her my ladder.")
+    assert (out.missing, out.added, len(scripted.jobs)) == (["I lent you my ladder"], [out.text], 3)
+
+
+def test_a_new_request_after_a_message_is_read_afresh(reader, scripted):
+    scripted.briefs |= {"Peru": "answer\ncapital of Peru | tell", "Now: What": "message to Ines\nPeru | tell"}
+    assert reader.write(chat(DAY_OFF, CLEAN, "What is the capital of Peru?")).brief.kind == "answer"
+
+
+def test_a_point_that_speaks_of_its_reader_as_he_is_read_again(reader, scripted):
+    scripted.briefs = {
+        "He can": "message to Abe\nhe can have it | tell\nJo says he is late | tell",
+        "Tell Abe that he can": "message to Abe\nyou can have it | tell",
+    }
+    brief = reader.write("He can have it. Jo says he is late.", reply_to="Is it free? Abe").brief
+    assert brief.points == ["you can have it", "Jo says he is late"]
 
 
 def test_what_cannot_be_cut_is_tried_again_and_then_named(reader, scripted, scripted_cli):

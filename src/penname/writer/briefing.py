@@ -11,7 +11,7 @@ from penname.text.copying import Copies
 from penname.text.facts import missing_facts, stated_facts
 from penname.text.names import name_spans
 from penname.text.words import bare_words
-from penname.writer.brief import DATA, MESSAGE, Brief, given_strings, opening_facts
+from penname.writer.brief import DATA, MESSAGE, POST, Brief, given_strings, opening_facts
 from penname.writer.reader import Notes, Reader
 from penname.writer.request import Request
 
@@ -55,7 +55,10 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[str, Note
         turn, at = turns[at], at + 1
         if at < len(turns) - _UNREAD_TURNS and not reader.knows(_follow_up(notes, turn)):
             turn, at = "\n".join(turns[at - 1 : -_UNREAD_TURNS]), len(turns) - _UNREAD_TURNS
-        notes = yield _follow_up(notes, _with_extras(turn, request) if at == len(turns) else turn)
+        text, earlier = _with_extras(turn, request) if at == len(turns) else turn, notes
+        notes = yield _follow_up(earlier, text)
+        if earlier and notes and _starts_afresh(earlier, notes):
+            notes = yield text
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
         asked |= _secrets(notes, turn)
     if reads and turns and not notes:
@@ -73,6 +76,12 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[str, Note
 
 def _follow_up(last: Notes | None, turn: str) -> str:
     return f"Last brief: {last}\nNow: {turn}" if last else turn
+
+
+def _starts_afresh(earlier: Notes, notes: Notes) -> bool:
+    """Whether a turn that was read as a change to a message keeps nothing of it, and so is a new request."""
+    points = Barred(word for point in earlier.say for word in telling_words(point))
+    return notes.kind in (MESSAGE, POST) and not points.occur_in("; ".join(notes.say))
 
 
 def _with_extras(turn: str, request: Request) -> str:

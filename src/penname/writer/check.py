@@ -10,7 +10,7 @@ from penname.text.letters import PLACEHOLDER, SHORT_LINE, parts_of_letter
 from penname.text.sentences import sentence_starts
 from penname.text.spans import Span, merged, split_at
 from penname.writer.brief import DATA, MESSAGE, POST, STORY, Brief
-from penname.writer.claims import made_up, unsaid_points
+from penname.writer.claims import Claims, compare
 from penname.writer.output import Output
 from penname.writer.plan import Plan
 from penname.writer.take import Take
@@ -42,22 +42,13 @@ def certain_length(take: Take) -> int:
 def check(take: Take) -> Verdict:
     plan, brief = take.plan, take.plan.brief
     end, ending = _signed(take)
-    english = bool(brief.closed or brief.facts or brief.kind == MESSAGE) and is_english(take.plain())
-    starts = [0, *sentence_starts(take.text[:end]), end]
-    sentences = {span: take.plain(*span) for span in pairwise(starts)}
-    added = {span: found for span, text in sentences.items() if (found := _added(text, plan, english))}
-    if brief.closed and english:
-        claims = zip(sentences.items(), made_up(list(sentences.values()), brief), strict=True)
-        added = {span: [text.strip()] for (span, text), is_new in claims if is_new} | added
-
-    # A sentence that says what nobody gave goes, unless a fact or a point would go with it.
-    cuts: list[Span] = []
-    lacked = _lacks(take.plain(0, end), brief, english)
-    for span in reversed(sentences):
-        without = "".join(text for each, text in sentences.items() if each not in (*cuts, span))
-        unwanted = not plan.request.draft and plan.never.occur_in(take.text[slice(*span)])
-        spare = brief.closed and span in added and _lacks(without, brief, english) == lacked
-        cuts += [span] if span[0] >= take.shown and (unwanted or (spare and without.strip())) else []
+    sentences = list(pairwise([0, *sentence_starts(take.text[:end]), end]))
+    claims = Claims({}, [], [])
+    if brief.closed:
+        claims = compare([take.plain(*span) for span in sentences], brief, plan.request.reply_to or "")
+    cuts = [take.span_of(sentences[at][0], cut) for at, cut in claims.cuts.items()]
+    if plan.held and not plan.request.draft:
+        cuts += [span for span in sentences if plan.never.occur_in(take.text[slice(*span)])]
     kept = _kept(take.text[:end], cuts)
     text = "".join(take.text[a:b] for a, b in kept) + ending
     plain = "".join(take.plain(a, b) for a, b in kept) + ending
@@ -70,8 +61,8 @@ def check(take: Take) -> Verdict:
         completion_tokens=written,
         seed=plan.request.sampling.seed,
         strength=plan.strength,
-        missing=_lacks(plain, brief, english),
-        added=list(dict.fromkeys(each for span in added if span not in cuts for each in added[span])),
+        missing=_lacks(plain, brief, claims),
+        added=_added(plain, plan) or [take.plain(*sentences[at]).strip() for at in claims.added],
         brief=brief,
         plain_text=plain,
         trace=take.trace.edited(kept, ending),
@@ -84,24 +75,23 @@ def check(take: Take) -> Verdict:
     return Verdict(output, faults, plan.secret.occur_in(text) or plan.secret.occur_in(plain))
 
 
-def _lacks(text: str, brief: Brief, english: bool) -> list[str]:
+def _lacks(text: str, brief: Brief, claims: Claims) -> list[str]:
     if brief.kind is None and "```" in text:  # it was a request for code, and its names were no facts
         return []
     lost = missing_facts(brief.facts, text)
-    unsaid = unsaid_points(brief, text) if brief.closed and english else []
-    return [*lost, *(point for point in unsaid if not any(fact in point for fact in lost))]
+    return [*lost, *(point for point in claims.unsaid if not any(fact in point for fact in lost))]
 
 
-def _added(sentence: str, plan: Plan, english: bool) -> list[str]:
-    """Its names, numbers, dates and placeholders that nobody gave."""
+def _added(text: str, plan: Plan) -> list[str]:
+    """Its names, numbers, dates and placeholders that nobody gave, unless it may invent."""
     brief = plan.brief
     if not (brief.closed or brief.kind == MESSAGE or (brief.kind is None and brief.facts)):
         return []
-    given = f"{brief.given}\n{plan.sign_off}"
-    found = [each for each in PLACEHOLDER.findall(sentence) if each not in given]
-    facts = stated_facts(PLACEHOLDER.sub("…", sentence))
+    given, english = f"{brief.given}\n{plan.sign_off}", is_english(text)
+    facts = stated_facts(PLACEHOLDER.sub("…", text))
     # In other languages a capital may mark any noun.
-    return found + missing_facts([each for each in facts if english or not each[0].isalpha()], given)
+    facts = [each for each in facts if english or not each[0].isalpha()]
+    return [each for each in PLACEHOLDER.findall(text) if each not in given] + missing_facts(facts, given)
 
 
 def _may_be_signed(plan: Plan) -> bool:

@@ -1,50 +1,121 @@
-"""Compare a take's words of substance with its brief's. It needs no model, and knows no synonyms."""
+"""Compare what a take claims with its brief's points, both ways, by the judge of entailment."""
 
+import logging
+import re
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
+from penname.errors import PennameError
 from penname.text.barring import Barred
 from penname.text.dictionary import GRAMMAR, dictionary
+from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.language import detect_language, is_english
 from penname.text.letters import is_closing, is_greeting
+from penname.text.spans import Span
 from penname.text.subjects import rarity
-from penname.text.words import spelled_words
+from penname.text.words import count_words, spelled_words
 from penname.writer.brief import Brief
 
-_LIGHT = 5.9  # Zipf scale: a commoner word is no substance
-_SAID = 0.6  # the share of a point's words of substance by which it has surely been said
+_FOLLOWS, _DOUBTED = 0.5, 0.1  # chances of entailment
+_CONTRADICTED = 0.3
 _COURTESY = 4  # words; a sentence of no more is let stand
-_NEW_NOUNS = 4  # make a sentence more than a turn of phrase, whatever else it says
+_NEW_NOUNS = 2  # make what does not follow from the points more than a turn of phrase
+_MOST_WORDS, _THEIR_WORDS = 200, 100  # that the judge can read at once
+_LIGHT = 5.9  # Zipf scale: a commoner word is no substance
+_SAID = 0.6  # the share of a point's words of substance by which it has surely been made
+# Where a sentence can end and still be one.
+_JOINT = re.compile(r"\s*[—–;]\s*|\s-\s|,? (?=(?:and|but|so|because|which|since|as|to) )")
+_LAST_MARK = re.compile(r"[.!?…]*\s*\Z")
+
+log = logging.getLogger("penname")
 
 
-def made_up(sentences: Sequence[str], brief: Brief) -> list[bool]:
-    """For each sentence: it brings in several things, or it adds to a text that has said all its points."""
-    given, points = Barred(spelled_words(brief.given)), Barred(_substance(" ".join(brief.points)))
-    found = []
-    for at, sentence in enumerate(sentences):
-        new = [word for word in _substance(sentence) if not given.occur_in(word)]
-        idle = len(spelled_words(sentence)) > _COURTESY and not points.occur_in(sentence)
-        spare = idle and says_all(brief, "".join(sentences[:at]))
-        framing = is_greeting(sentence.strip()) or is_closing(sentence.strip())
-        found.append(not framing and (spare or len(dictionary().nouns.intersection(new)) >= _NEW_NOUNS))
-    return found
+class Claims(NamedTuple):
+    cuts: dict[int, Span]  # by a sentence's place, the part of it that nobody gave and no point needs
+    added: list[int]  # the sentences that still say what nobody gave
+    unsaid: list[str]  # points
+
+
+def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
+    """Nothing is found in a text that is too long for the judge, or where it cannot be loaded."""
+    text, points = "".join(sentences), ". ".join(each[:1].upper() + each[1:] for each in brief.points)
+    judge = _judge("en" if is_english(text) else detect_language([text]))
+    if not judge or max(count_words(text), count_words(points)) > _MOST_WORDS:
+        return Claims({}, [], [])
+    source = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
+    source += f"{brief.to}, " * bool(brief.to) + f"{points}."
+
+    def made(parts: Sequence[str]) -> set[str]:
+        chances = judge.chances([(" ".join("".join(parts).split()), point) for point in brief.points])
+        return {
+            point for point, each in zip(brief.points, chances, strict=True) if each.entailment > _DOUBTED
+        }
+
+    kept, said, cuts, added = list(sentences), made(sentences), {}, []
+    claims = {at: each.strip() for at, each in enumerate(sentences) if _is_claim(each.strip())}
+    chances = judge.chances([(source, each) for each in claims.values()])
+    for at, chance in reversed(list(zip(claims, chances, strict=True))):
+        if chance.entailment > _DOUBTED and chance.contradiction < _CONTRADICTED:
+            continue
+        for start, end in _endings(sentences[at]):
+            rest = sentences[at][:start] + sentences[at][end:]
+            shorter = [*kept[:at], rest, *kept[at + 1 :]]
+            sound = (
+                judge.chances([(source, rest.strip())])[0].entailment > _FOLLOWS if rest else len(kept) > 1
+            )
+            if sound and _keeps_words(shorter, kept, brief) and made(shorter) >= said:
+                kept, cuts[at] = shorter, (start, end)
+                break
+        else:
+            invents = _new_nouns(sentences[at], brief) >= _NEW_NOUNS or chance.contradiction >= _CONTRADICTED
+            added += [at] * invents
+    return Claims(cuts, added[::-1], [point for point in brief.points if point not in said])
 
 
 def says_all(brief: Brief, text: str) -> bool:
-    """Whether the text has surely made every point."""
+    """Whether the text has surely made every point, by its words alone."""
     lost = missing_facts(stated_facts("; ".join(brief.points)), text)
     return not lost and all(_share_said(point, text) >= _SAID for point in brief.points)
 
 
-def unsaid_points(brief: Brief, text: str) -> list[str]:
-    """Those that name a thing, and of which no word is there."""
-    things = [point for point in brief.points if dictionary().nouns.intersection(_substance(point))]
-    return [point for point in things if not _share_said(point, text)]
+@cache
+def _judge(language: str) -> Judge | None:
+    try:
+        return judge_for(language)
+    except PennameError as error:
+        log.warning(f"Only a reply's names, numbers and dates are checked. {error}")
+        return None
+
+
+def _is_claim(sentence: str) -> bool:
+    return count_words(sentence) > _COURTESY and not (is_greeting(sentence) or is_closing(sentence))
+
+
+def _endings(sentence: str) -> list[Span]:
+    """What could be cut from a sentence, the least first: from each joint to its last mark, and then all."""
+    last = len(_LAST_MARK.sub("", sentence, count=1))
+    joints = [each.start() for each in _JOINT.finditer(sentence, 0, last)]
+    joints = [at for at in joints if count_words(sentence[:at]) >= _COURTESY]
+    return [*((at, last) for at in reversed(joints)), (0, len(sentence))]
+
+
+def _keeps_words(shorter: Sequence[str], longer: Sequence[str], brief: Brief) -> bool:
+    """Whether it has all of the brief's own words that the longer text has."""
+    one, other = "".join(shorter), "".join(longer)
+    facts = missing_facts(brief.facts, one) == missing_facts(brief.facts, other)
+    return facts and all(_share_said(point, one) >= _share_said(point, other) for point in brief.points)
+
+
+def _new_nouns(sentence: str, brief: Brief) -> int:
+    given = Barred(spelled_words(brief.given))
+    return sum(word in dictionary().nouns and not given.occur_in(word) for word in _substance(sentence))
 
 
 def _share_said(point: str, text: str) -> float:
-    words, said = _substance(point), Barred(spelled_words(text))
-    words = words or [word for word in spelled_words(point) if word.lower() not in GRAMMAR]
-    return sum(map(said.occur_in, words)) / len(words) if words else 1
+    words = _substance(point) or [word for word in spelled_words(point) if word.lower() not in GRAMMAR]
+    return sum(map(Barred(spelled_words(text)).occur_in, words)) / len(words) if words else 1
 
 
 def _substance(text: str) -> list[str]:

@@ -65,7 +65,8 @@ class Reader:
                 self._able = bool(path.read_bytes())
             else:
                 self._able = engine.chat and (yield from self._passes_trial(engine))
-                write_cached(path, b"able" * self._able)
+                if not engine.remote:  # a name at a URL may mean another model tomorrow
+                    write_cached(path, b"able" * self._able)
             if not self._able:
                 log.warning(
                     f"{engine.name} cannot read a request into a brief, so it answers it as it stands. "
@@ -135,7 +136,8 @@ def _job(text: str, engine: Engine) -> Job | None:
     prompt = [*start, {"role": "user", "content": text}]
     tokens = tokens_of(prompt, engine)
     constant = constant_length(start, tokens, engine)
-    most = min(2 * (len(tokens) - constant) + _SLACK_TOKENS, _MOST_TOKENS)
+    # An endpoint's model may have to reason first.
+    most = _MOST_TOKENS if engine.remote else min(2 * (len(tokens) - constant) + _SLACK_TOKENS, _MOST_TOKENS)
     if not tokens or len(tokens) + most > engine.context_length:
         return None
     (mark,) = engine.vocabulary.encode([" secret"])

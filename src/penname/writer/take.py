@@ -1,6 +1,7 @@
 """Assemble an engine's steps into text: whole characters, respelled words, and nothing past a stop string."""
 
 import codecs
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from penname.engines.base import Job, Step
@@ -51,6 +52,12 @@ class Take:
             parts.append(plain if whole else written[max(start - at, 0) : max(end - at, 0)])
             at += len(written)
         return "".join(parts)
+
+    def span_of(self, start: int, plain: tuple[int, int]) -> tuple[int, int]:
+        """Where in `text` a span of `plain(start)` stands."""
+        ends = range(start, len(self.text) + 1)
+        first, last = (bisect_left(ends, at, key=lambda end: len(self.plain(start, end))) for at in plain)
+        return start + first, start + last
 
     def _spelled(self, piece: tuple[str, str]) -> str:
         """A word keeps its plain spelling where the author's would be barred."""
