@@ -17,6 +17,7 @@ from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
 _COPIED = 0.8  # the share of a point's words, in a row
+_CARRIED = 2  # words
 _THIRD_PERSON = re.compile(r"(?i)\b(?:s?he|him|his|her)\b")
 _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
 
@@ -57,7 +58,7 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[str, Note
             turn, at = "\n".join(turns[at - 1 : -_UNREAD_TURNS]), len(turns) - _UNREAD_TURNS
         text, earlier = _with_extras(turn, request) if at == len(turns) else turn, notes
         notes = yield _follow_up(earlier, text)
-        if earlier and notes and _starts_afresh(earlier, notes):
+        if earlier and notes and _starts_afresh(earlier, notes, turn):
             notes = yield text
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
         asked |= _secrets(notes, turn)
@@ -78,10 +79,11 @@ def _follow_up(last: Notes | None, turn: str) -> str:
     return f"Last brief: {last}\nNow: {turn}" if last else turn
 
 
-def _starts_afresh(earlier: Notes, notes: Notes) -> bool:
+def _starts_afresh(earlier: Notes, notes: Notes, turn: str) -> bool:
     """Whether a turn that was read as a change to a message keeps nothing of it, and so is a new request."""
-    points = Barred(word for point in earlier.say for word in telling_words(point))
-    return notes.kind in (MESSAGE, POST) and not points.occur_in("; ".join(notes.say))
+    old, new = (set(bare_words(" ".join(each.say))) for each in (earlier, notes))
+    carried = (old & new) - set(bare_words(turn))
+    return notes.kind in (MESSAGE, POST) and len(carried) < min(_CARRIED, len(old))
 
 
 def _with_extras(turn: str, request: Request) -> str:

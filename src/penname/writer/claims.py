@@ -18,7 +18,7 @@ from penname.text.subjects import rarity
 from penname.text.words import count_words, spelled_words
 from penname.writer.brief import Brief
 
-_FOLLOWS, _DOUBTED = 0.5, 0.1  # chances of entailment
+_FOLLOWS, _DOUBTED = 0.5, 0.15  # chances of entailment
 _CONTRADICTED = 0.3
 _COURTESY = 4  # words; a sentence of no more is let stand
 _NEW_NOUNS = 2  # make what does not follow from the points more than a turn of phrase
@@ -40,12 +40,13 @@ class Claims(NamedTuple):
 
 def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
     """Nothing is found in a text that is too long for the judge, or where it cannot be loaded."""
-    text, points = "".join(sentences), ". ".join(each[:1].upper() + each[1:] for each in brief.points)
+    text = "".join(sentences)
+    points = " ".join(re.sub(r"(?<![.!?])\Z", ".", each[:1].upper() + each[1:]) for each in brief.points)
     judge = _judge("en" if is_english(text) else detect_language([text]))
     if not judge or max(count_words(text), count_words(points)) > _MOST_WORDS:
         return Claims({}, [], [])
     source = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
-    source += f"{brief.to}, " * bool(brief.to) + f"{points}."
+    source += f'I wrote to {brief.to or "you"}: "{points}"'
 
     def made(parts: Sequence[str]) -> set[str]:
         chances = judge.chances([(" ".join("".join(parts).split()), point) for point in brief.points])
