@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from penname.style import Blend, Style
     from penname.writer import Output, Span, Writer, load
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Blend",

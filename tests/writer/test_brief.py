@@ -196,6 +196,7 @@ def test_a_story_may_invent_and_streams_as_it_comes(reader, scripted):
     [
         ("\n\nBest,\n[Your Name]", "", "\n\nBest,"),
         ("\n\nBest,\nSarah Jones", "", "\n\nBest,"),
+        (" Best wishes, [Your Name]", "", " Best wishes,"),
         ("\n\nBest, Sarah", "", "\n\nBest,"),
         ("\n\nKind regards,\n\n[Name]\n[Your Title]", "Nell", "\n\nKind regards,\nNell"),
         ("\n\nBest,\nSarah", "Cheers,\nNell", "\n\nCheers,\nNell"),

@@ -10,6 +10,8 @@ SHORT_LINE = 40  # characters; a longer line is no greeting, closing or signatur
 
 PLACEHOLDER = re.compile(r"[\[<{]{1,2}[^\W\d_][^\[\]<>{}()\n\"=:@/]{1,38}[\]>}]{1,2}(?!\()")
 _SIGNED = re.compile(r"(?P<closing>[^\W\d][^,\n]{0,24},)[ ]+(?P<name>[^,]+)")  # on one line: "Best, Ann"
+# The same, or a placeholder alone, run in after the last sentence.
+_RUN_IN = re.compile(r"(?<=[.!?]) (?:[^\W\d][^,.!?\n]{0,24}, |(?=[\[<{]))(?P<name>[^,.!?\n]+)\Z")
 
 
 class Letter(NamedTuple):
@@ -46,6 +48,9 @@ def is_closing(line: str) -> bool:
 
 
 def parts_of_letter(text: str) -> Letter:
+    run_in = _RUN_IN.search(text, max(len(text) - 2 * SHORT_LINE, 0))
+    if run_in and _is_name(run_in["name"], ","):
+        text = f"{text[: run_in.start()]}\n{text[run_in.start() + 1 :]}"
     lines = list(re.finditer(r"\S(?:.*\S)?", text))
     greeted = len(lines) > 1 and (is_greeting(lines[0][0]) or is_closing(lines[0][0]))
     greeting, lines = (lines[0][0], lines[1:]) if greeted else ("", lines)

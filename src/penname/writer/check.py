@@ -15,7 +15,8 @@ from penname.writer.output import Output
 from penname.writer.plan import Plan
 from penname.writer.take import Take
 
-_SIGNATURE_LINES = 3  # so many short lines at the end of a text may turn out to be a closing and a name
+# Up to three short lines at the end of a text, or a bracket, may turn out to be a closing and a name.
+_UNSURE = re.compile(rf"(?:(?:\n\s*+.{{0,{SHORT_LINE}}}){{1,3}}| ?\[.{{0,{SHORT_LINE}}})\s*\Z")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def certain_length(take: Take) -> int:
         plain = take.plain()
         if missing_facts(facts, "".join(plain.rsplit(None, 2)[:-2])) or missing_facts(facts, plain):
             return 0
-    ending = re.search(rf"(?:\n\s*.{{0,{SHORT_LINE}}}){{1,{_SIGNATURE_LINES}}}\s*\Z", take.text[take.shown :])
+    ending = _UNSURE.search(take.text[take.shown :])
     return take.shown + ending.start() if ending and _may_be_signed(plan) else len(take.text)
 
 
