@@ -111,7 +111,7 @@ def test_no_network_gets_one_line(tmp_path):
 
 
 def test_ctrl_c_ends_cleanly():
-    command = [*PENNAME, "write", "Tell a very long story.", "--temperature", "0"]
+    command = [*PENNAME, "write", "Tell a very long story.", "--temperature", "0", "--no-brief"]
     # A background job ignores Ctrl-C, and so would its children.
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(

@@ -116,7 +116,10 @@ def said(job):
 def test_chat_remembers_in_plain_spelling(chat, scripted, saved):
     scripted.answer = lambda prompt: "Mind the rope and the sail."
     code, out, _ = chat(
-        ["Hello", "", "/style none", "Again", "/clear", "Anew", "/quit", "Unread"], "-s", "seafarer"
+        ["Hello", "", "/style none", "Again", "/clear", "Anew", "/quit", "Unread"],
+        "-s",
+        "seafarer",
+        "--no-priming",
     )
     assert code == 0
     assert "th'" in out.splitlines()[0]
@@ -130,7 +133,9 @@ def test_chat_remembers_in_plain_spelling(chat, scripted, saved):
 
 def test_chat_commands_change_the_steering_and_errors_do_not(chat, scripted, saved):
     mistakes = ["/strength much", "/strength nan", "/style nobody", "/style 'open", "/dance", "word " * 3000]
-    code, _, err = chat(["/help", "/style narrator=0.7 seafarer=0.3", "/strength 1.5", *mistakes, "Hello"])
+    code, _, err = chat(
+        ["/help", "/style narrator=0.7 seafarer=0.3", "/strength 1.5", *mistakes, "Hello"], "--no-priming"
+    )
     [job] = scripted.jobs
     assert (code, err.count("Error:"), said(job)) == (0, len(mistakes), ["Hello"])
     assert (job.steering.strength, [weight for _, weight in job.steering.parts]) == (1.5, [0.7, 0.3])

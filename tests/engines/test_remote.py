@@ -129,7 +129,7 @@ def test_a_vllm_with_the_plug_in_is_asked_for_the_whole_tables(api, connect, sav
     assert [body["max_tokens"] for body in api.bodies] == [1, 1, 300, 300]
     assert "logit_bias" not in json.dumps(api.bodies) and "reduced" not in caplog.text
 
-    writer.write("Describe a harbor.", saved[0], strength=2, method=Contrast(priming=True))
+    writer.write("Describe a harbor.", saved[0], strength=2, method=Contrast(priming=True), max_tokens=9)
     sent = api.bodies[-1]["vllm_xargs"]
     assert (sent["strength"], sent["share"]) == (2, 0.65)
 

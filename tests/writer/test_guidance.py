@@ -76,9 +76,9 @@ def test_a_guided_text_is_the_same_alone_in_a_batch_streamed_and_from_either_cac
     stored = max((home / "cache").rglob("*.priming"), key=lambda path: path.stat().st_size)
     assert stored.stat().st_mode & 0o077 == 0
     assert "".join(first.stream(prompt, narrator, **options)) == cold
-    written = stored.stat().st_mtime_ns
+    written = stored.stat().st_ino
     assert fresh().write_many(["Describe a dog.", prompt], narrator, **options)[1].text == cold
-    assert stored.stat().st_mtime_ns == written
+    assert stored.stat().st_ino == written
     assert first.write(prompt, narrator, method=Contrast(guidance=False), **options).text != cold
 
 
@@ -119,9 +119,15 @@ def test_code_and_a_lists_form_are_left_to_the_plain_model(
     assert [follow(tokens[:end], choice) for end in range(len(tokens) + 1)][-1] is region
 
 
-def test_json_keeps_its_form_in_a_dialect(writer, seafarer):
-    asked = 'Reply with only a JSON object with the key "city".'
-    assert '"city":' in writer.write(asked, seafarer, temperature=0, max_tokens=12).text
+def test_a_list_and_json_keep_their_form_in_a_dialect(writer, seafarer, reading):
+    prompts = [
+        "Give me a numbered list of three fruits.",
+        'Reply with only a JSON object with the key "city".',
+    ]
+    listed, data = Writer(writer.engine).write_many(prompts, seafarer, temperature=0, max_tokens=40)
+    assert "\n1." in f"\n{listed.text}" and "\n2." in listed.text
+    assert '"city":' in data.text
+    assert (listed.missing, data.missing) == ([], [])
 
 
 def test_inside_quotation_marks_the_text_is_that_of_the_speech_style(writer, narrator, seafarer):

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -512,13 +513,16 @@ def test_only_a_terminal_has_escapes_made_visible(
 
 @pytest.mark.parametrize(("stop", "exit_code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_stopped_command_hands_over_what_is_done(
-    scripted_cli, scripted, examples, trusting, tmp_path, stop, exit_code
+    scripted_cli, scripted, examples, trusting, tmp_path, request, stop, exit_code
 ):
     def answer(draft):
         if "number 11" in draft:
             signal.raise_signal(stop)
         return got(draft)
 
+    # A background job ignores Ctrl-C.
+    request.addfinalizer(partial(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT)))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     scripted.answer = answering(answer)
     draft = "".join(f"We bought the goat with the number {n}.\n\n" for n in range(12))
     (tmp_path / "draft.txt").write_text(draft)

@@ -26,7 +26,7 @@ def print_pieces(pieces: Iterable[str]) -> None:
 def print_explained(out: "Output") -> None:
     explain(out.spans)
     brief = out.brief
-    kind = f"{brief.kind} to {brief.to}" if brief.to else brief.kind
+    kind = f"{brief.kind} to {brief.to}" if brief.to else brief.kind or ""
     lines = {"Read as": [kind], "To say": brief.points, "Manner": [brief.manner], "Kept out": brief.keep_out}
     if shown := [f"{name}: {'; '.join(filter(None, each))}" for name, each in lines.items() if any(each)]:
         say("\n" + "\n".join(shown))

@@ -45,10 +45,11 @@ class Brief:
 def opening_facts(asked: str) -> list[str]:
     """The little that is safe to ask of a reply when no model has read the request.
 
-    A later sentence, or what follows a negation, may name what is to stay out. A count may be a length.
+    A later sentence, or what follows a negation, may name what is to stay out. A count may be a length,
+    and a request of several paragraphs may open with pasted text.
     """
     opening = split_sentences(asked.strip()[: _LONGEST_OPENING + 1].partition("\n")[0] + " ")[0].strip()
-    if opening.endswith("?") or len(opening) >= _LONGEST_OPENING:
+    if "\n\n" in asked.strip() or opening.endswith("?") or len(opening) >= _LONGEST_OPENING:
         return []
     opening = _NEGATION.split(opening)[0]
     counts = {opening[each.start : each.end] for each in numbers(opening) if not each.unit}

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Generator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 from penname.engines.base import Engine
 from penname.text.barring import Barred, telling_words
@@ -41,6 +42,9 @@ def briefs_for(
             except StopIteration as done:
                 briefs[index] = done.value
         notes = dict(zip(texts, (yield from reader.read(list(texts.values()), engine)), strict=True))
+    styled = [index for index, each in enumerate(requests) if wanted[index] and each.style]
+    for index in compress(styled, (yield from reader.forms([requests[at].chat for at in styled], engine))):
+        briefs[index] = replace(briefs[index], kind=DATA, facts=[])
     return [briefs[index] for index in open_chats]
 
 

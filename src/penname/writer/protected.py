@@ -7,7 +7,7 @@ from penname.engines.base import Region
 from penname.steering.ngrams import Vocabulary
 from penname.text.exact import ends_in_exact
 from penname.text.quotations import ends_in_quotation
-from penname.writer.brief import Brief
+from penname.writer.brief import DATA, Brief
 from penname.writer.claims import says_all
 
 _BEFORE = 4000  # characters of a raw prompt are read
@@ -16,11 +16,16 @@ _SETTLED = 60  # characters, after which a line of prose does not turn into code
 _FORM = re.compile(rb"[ \t]*(?:\d\d?[.)]?|[-*+]|(?:``|[{\[|]).*|(?:.*:|(?:\d+[.)]|[-*+]) .*)\s*\n\s*)")
 
 
+def opens_a_form(text: str) -> bool:
+    """Whether a text has begun a list, a table, a block of code or data."""
+    return bool(re.search(r"(?m)^[ \t]*(?:(?:1[.)]|[-*+]) |``|[{\[|])", text))
+
+
 class Protected:
     """Called before each new token, with the reply's tokens and the one that the plain model would add.
 
-    form: the plain model decides where a list or a block of code opens, and where its lines end. Once a
-        text has made all the points of a closed `brief`, it also decides where the sentence ends.
+    form: the plain model decides where a list or a block of code opens and where its lines end, and it writes
+        the first line of data. It also ends the sentence in which a closed brief's last point is made.
     """
 
     def __init__(
@@ -43,7 +48,8 @@ class Protected:
             else:
                 self._region = Region.SPEECH if self._speech and ends_in_quotation(text) else Region.PROSE
         choice = self._vocabulary.piece(plain_choice)
-        if self._form and (_FORM.fullmatch(line + choice) or self._is_done(choice)):
+        leads_in = self._brief.kind == DATA and b"\n" not in self._written
+        if self._form and (leads_in or _FORM.fullmatch(line + choice) or self._is_done(choice)):
             return Region.EXACT
         return self._region
 

@@ -16,11 +16,13 @@ from penname.engines.options import Sampling
 from penname.support.files import cache_path, write_cached
 from penname.writer.brief import ANSWER, KINDS, MESSAGE
 from penname.writer.prompt import constant_length
+from penname.writer.protected import opens_a_form
 from penname.writer.request import tokens_of
 
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
 _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
 _MOST_TOKENS = 700
+_GLANCE_TOKENS = 32
 _CAUTION = 1.5  # nats toward marking a point as secret, since a doubtful one is better left out
 _HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
 _POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
@@ -79,19 +81,20 @@ class Reader:
         with self._lock:
             known = {text: self._read[text] for text in texts if text in self._read}
         jobs = {text: job for text in texts if text not in known and (job := _job(text, engine))}
-        written, due = [b""] * len(jobs), list(jobs)
-        try:
-            for step in engine.generate(list(jobs.values())) if jobs else ():
-                written[step.job] += step.text
-                if step.finish:
-                    known[due[step.job]] = _parsed(written[step.job].decode(errors="replace"))
-                yield
-        finally:
-            for job in jobs.values():
-                job.cancelled = True
+        known |= zip(jobs, map(_parsed, (yield from _written(list(jobs.values()), engine))), strict=True)
         with self._lock:
             self._read.update(known)
         return [known.get(text) for text in texts]
+
+    def forms(self, chats: Sequence[list[Message]], engine: Engine) -> Generator[None, None, list[bool]]:
+        """A model that cannot read a request still shows, by how it starts to answer, if a form is wanted."""
+        if self._able is not False or engine.remote or not engine.chat:
+            return [False] * len(chats)
+        sampling = Sampling(seed=0, temperature=0, max_tokens=_GLANCE_TOKENS)
+        jobs = [Job(chat, tokens_of(chat, engine), sampling) for chat in chats]
+        fit = [job for job in jobs if len(job.prompt_tokens) + _GLANCE_TOKENS <= engine.context_length]
+        starts = dict(zip(fit, (yield from _written(fit, engine)), strict=True))
+        return [opens_a_form(starts.get(job, "")) for job in jobs]
 
     def knows(self, text: str) -> bool:
         return text in self._read
@@ -117,6 +120,18 @@ class Paused(Generic[Result]):
         for _ in self:
             pass
         return self.result
+
+
+def _written(jobs: Sequence[Job], engine: Engine) -> Generator[None, None, list[str]]:
+    written = [b""] * len(jobs)
+    try:
+        for step in engine.generate(jobs) if jobs else ():
+            written[step.job] += step.text
+            yield
+    finally:
+        for job in jobs:
+            job.cancelled = True
+    return [each.decode(errors="replace") for each in written]
 
 
 def kept_reading(kind: str, engine: Engine, *texts: str) -> Path:

@@ -144,7 +144,8 @@ def _checked_prompt(request: Request, engine: Engine) -> Prompt:
         )
     if request.raw:
         raise SettingError("A list of messages cannot be continued raw. Pass a string, or leave raw off.")
-    return [{"role": each["role"], "content": _encodable(each["content"])} for each in prompt]
+    chat = cast(Sequence[Message], prompt)
+    return [{"role": each["role"], "content": _encodable(each["content"])} for each in chat]
 
 
 def _checked_reply_to(request: Request, prompt: Prompt, engine: Engine) -> str | None:

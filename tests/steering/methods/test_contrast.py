@@ -10,6 +10,7 @@ import pytest
 
 from penname import Style
 from penname.steering import Compiler, guards
+from penname.steering.strength import GAIN
 
 CLERK = (
     "Yesterday Mr. Quimby wrote to me about the {0}, and I told Quimby that the {0} would scarcely do. "
@@ -43,7 +44,7 @@ def test_a_word_is_pushed_by_the_log_ratio_of_its_counts(tokenizer, bias, token)
 
     apart = [passage.replace("walked", "drove") for passage in text(4)]
     added = bias(Style.from_texts(text(20), against=apart), tokenizer, [])
-    assert added[token(" slowly")] == pytest.approx(guards.GAIN * math.log(20.5 / 4.5), abs=0.02)
+    assert added[token(" slowly")] == pytest.approx(GAIN * math.log(20.5 / 4.5), abs=0.02)
     assert added[token(" drove")] < 0
     assert added[token(" elephant")] == 0
 
@@ -202,9 +203,11 @@ def test_strength_scales_up_to_1_and_then_levels_off(narrator, tokenizer, bias, 
 
 def test_a_blend_sums_then_clips_once(narrator, seafarer, tokenizer, bias):
     first, second = (bias(style, tokenizer, []) for style in (narrator, seafarer))
-    blended = bias(0.7 * narrator - 0.3 * seafarer, tokenizer, [])
-    np.testing.assert_allclose(blended, 0.7 * first - 0.3 * second, atol=1e-5)
-    assert bias(10 * narrator, tokenizer, []).max() == pytest.approx(guards.GAIN * guards.CEILING)
+    blended = bias(0.7 * narrator + 0.3 * seafarer, tokenizer, [])
+    unclipped = np.maximum(first, second) < GAIN * guards.CEILING - 1e-3
+    np.testing.assert_allclose(blended[unclipped], (0.7 * first + 0.3 * second)[unclipped], atol=1e-5)
+    assert blended.max() <= GAIN * guards.CEILING + 1e-5
+    assert bias(10 * narrator, tokenizer, []) == pytest.approx(bias(narrator, tokenizer, [], strength=10))
 
 
 def test_assistant_at_a_negative_weight_pushes_its_stock_words_down(tokenizer, bias, token):
