@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from penname.errors import PennameError
 from penname.text.barring import Barred
-from penname.text.dictionary import GRAMMAR, dictionary
+from penname.text.dictionary import GRAMMAR
 from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts, stated_facts
 from penname.text.language import detect_language, is_english
@@ -21,7 +21,6 @@ from penname.writer.brief import Brief
 _FOLLOWS, _DOUBTED = 0.5, 0.15  # chances of entailment
 _CONTRADICTED = 0.3
 _COURTESY = 4  # words; a sentence of no more is let stand
-_NEW_NOUNS = 2  # make what does not follow from the points more than a turn of phrase
 _MOST_WORDS, _THEIR_WORDS = 200, 100  # that the judge can read at once
 _LIGHT = 5.9  # Zipf scale: a commoner word is no substance
 _SAID = 0.6  # the share of a point's words of substance by which it has surely been made
@@ -70,8 +69,7 @@ def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
                 kept, cuts[at] = shorter, (start, end)
                 break
         else:
-            invents = _new_nouns(sentences[at], brief) >= _NEW_NOUNS or chance.contradiction >= _CONTRADICTED
-            added += [at] * invents
+            added.append(at)
     return Claims(cuts, added[::-1], [point for point in brief.points if point not in said])
 
 
@@ -107,11 +105,6 @@ def _keeps_words(shorter: Sequence[str], longer: Sequence[str], brief: Brief) ->
     one, other = "".join(shorter), "".join(longer)
     facts = missing_facts(brief.facts, one) == missing_facts(brief.facts, other)
     return facts and all(_share_said(point, one) >= _share_said(point, other) for point in brief.points)
-
-
-def _new_nouns(sentence: str, brief: Brief) -> int:
-    given = Barred(spelled_words(brief.given))
-    return sum(word in dictionary().nouns and not given.occur_in(word) for word in _substance(sentence))
 
 
 def _share_said(point: str, text: str) -> float:
