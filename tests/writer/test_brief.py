@@ -97,7 +97,7 @@ def test_keep_out_holds_where_no_model_reads_the_request(reader, scripted, brief
 
 def test_a_secret_of_the_system_message_or_an_earlier_turn_still_holds(reader, scripted):
     scripted.briefs |= {
-        "Be kind": "answer\nbe kind | how\nher divorce | secret",
+        "Standing orders: Be kind": "answer\nbe kind | how\nher divorce | secret",
         "Wednesday": "message to Ines\ncan I have Wednesday off? | tell",
     }
     says(scripted, "Ines, can I have Wednesday off?")

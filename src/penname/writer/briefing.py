@@ -13,7 +13,7 @@ from penname.text.facts import missing_facts, stated_facts
 from penname.text.names import name_spans
 from penname.text.words import bare_words
 from penname.writer.brief import DATA, MESSAGE, POST, Brief, given_strings, opening_facts
-from penname.writer.reader import Notes, Reader
+from penname.writer.reader import ORDERS, Notes, Reader
 from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
@@ -54,7 +54,9 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[str, Note
     turns, standing = said["user"], {item: telling_words(item) for item in request.keep_out}
     notes, asked = None, dict[str, list[str]]()
     if reads and (orders := "\n".join(said["system"])):
-        standing |= _secrets((yield orders), orders)
+        if not (read := (yield ORDERS + orders)):
+            log.warning("The model could not read the system message. Name any secret in it with keep_out.")
+        standing |= _secrets(read, orders)
     at = 0
     while reads and at < len(turns):
         turn, at = turns[at], at + 1

@@ -18,7 +18,8 @@ class Chat:
     def __init__(self, writer: Writer, settings: Request) -> None:
         self.settings = settings
         self.history: list[Message] = []
-        self.last: Output | None = None  # the latest reply that was not interrupted
+        self.last: Output | None = None  # the latest reply, unless it was interrupted
+        self._secrets: list[str] = []
         self._writer = writer
         self._opening = [dict(each) for each in settings.prompt if not isinstance(each, str)]
 
@@ -27,8 +28,8 @@ class Chat:
         question = {"role": "user", "content": text}
         recent = self._recent(question)
         request = replace(self.settings, prompt=[*self._opening, *recent, question])
-        if self.last and len(recent) < len(self.history):  # a secret outlives the turn that told it
-            request = replace(request, keep_out=[*request.keep_out, *self.last.brief.keep_out])
+        if len(recent) < len(self.history):  # a secret outlives the turn that told it
+            request = replace(request, keep_out=[*request.keep_out, *self._secrets])
         writing, shown = self._writer.start([request]), ""
         try:
             for _, piece in writing:
@@ -37,8 +38,9 @@ class Chat:
         except (KeyboardInterrupt, GeneratorExit):
             writing.cancel()
         # The model is shown its own words, not their respelling, since the style may change.
-        (output,) = writing.outputs
-        said, self.last = output.plain_text if output else shown, output or self.last
+        (self.last,) = writing.outputs
+        said = self.last.plain_text if self.last else shown
+        self._secrets = self.last.brief.keep_out if self.last else self._secrets
         self.history += [question, {"role": "assistant", "content": said.strip()}]
         sampling = self.settings.sampling
         self.settings = replace(self.settings, sampling=replace(sampling, seed=sampling.seed + 1))

@@ -19,6 +19,8 @@ from penname.writer.prompt import constant_length
 from penname.writer.protected import opens_a_form
 from penname.writer.request import tokens_of
 
+ORDERS = "Standing orders: "  # heads a system message
+
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
 _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
 _MOST_TOKENS = 700
@@ -136,7 +138,9 @@ def _written(jobs: Sequence[Job], engine: Engine) -> Generator[None, None, list[
 
 def kept_reading(kind: str, engine: Engine, *texts: str) -> Path:
     """Where to cache what a model read. It is never for a user's request."""
-    return cache_path(kind, engine.name, repr(_lesson()), *texts, any_code=True)
+    return cache_path(
+        kind, engine.name, _lesson()["instruction"], repr(_lesson()["examples"]), *texts, any_code=True
+    )
 
 
 @cache
@@ -146,9 +150,9 @@ def _lesson() -> dict[str, Any]:
 
 def _job(text: str, engine: Engine) -> Job | None:
     start: list[Message] = [{"role": "system", "content": _lesson()["instruction"]}]
-    for each in _lesson()["examples"]:
-        start += [{"role": "user", "content": each["asked"]}, {"role": "assistant", "content": each["brief"]}]
-    prompt = [*start, {"role": "user", "content": text}]
+    start += [turn for each in _lesson()["examples"] for turn in _turns(each)]
+    extra = _turns(_lesson()["orders"]) if text.startswith(ORDERS) else []
+    prompt = [*start, *extra, {"role": "user", "content": text}]
     tokens = tokens_of(prompt, engine)
     constant = constant_length(start, tokens, engine)
     # An endpoint's model may have to reason first.
@@ -161,9 +165,15 @@ def _job(text: str, engine: Engine) -> Job | None:
     return Job(prompt, tokens, sampling, primed=constant)
 
 
+def _turns(example: dict[str, str]) -> list[Message]:
+    return [{"role": "user", "content": example["asked"]}, {"role": "assistant", "content": example["brief"]}]
+
+
 def _parsed(text: str) -> Notes | None:
     """None unless every line is as it was taught, so that no point is lost or left unmarked."""
     first, *lines = [line for line in text.splitlines() if line.strip()] or [""]
+    if _POINT.fullmatch(first):  # it left out the kind
+        first, lines = ANSWER, [first, *lines]
     head, points = _HEAD.fullmatch(first.strip()), [_POINT.fullmatch(line) for line in lines]
     if not (head and points and all(points)):
         return None

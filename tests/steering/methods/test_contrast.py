@@ -38,7 +38,7 @@ def token(tokenizer):
 def test_a_word_is_pushed_by_the_log_ratio_of_its_counts(tokenizer, bias, token):
     def text(uses):  # the same length whatever `uses` is, and with no clumps
         return [
-            f"we walked {'slowly' if n % (200 // uses) == 0 else 'home'} and {'so on ' * 20}."
+            f"it walked {'slowly' if n % (200 // uses) == 0 else 'home'} and {'so on ' * 20}."
             for n in range(200)
         ]
 
