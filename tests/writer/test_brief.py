@@ -162,6 +162,16 @@ def test_a_point_that_is_turned_round_is_tried_again_and_named(reader, judged, s
     assert (out.missing, out.added, len(scripted.jobs)) == (["I lent you my ladder"], [out.text], 3)
 
 
+@pytest.mark.parametrize(
+    "slip",
+    ["He has painted the shed.", "Do not think that I forgot to pay; the shed is now painted at last."],
+)
+def test_a_stranger_or_a_false_clause_in_a_true_sentence_is_tried_again(reader, judged, scripted, slip):
+    scripted.briefs = {"shed": "post\npainted the shed | tell"}
+    says(scripted, slip, "I have painted the shed.")
+    assert reader.write("Post: painted the shed.").text == "I have painted the shed."
+
+
 def test_a_new_request_after_a_message_is_read_afresh(reader, scripted):
     scripted.briefs |= {"Peru": "answer\ncapital of Peru | tell", "Now: What": "message to Ines\nPeru | tell"}
     assert reader.write(chat(DAY_OFF, CLEAN, "What is the capital of Peru?")).brief.kind == "answer"

@@ -13,6 +13,7 @@ from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts, stated_facts
 from penname.text.language import detect_language, is_english
 from penname.text.letters import is_closing, is_greeting
+from penname.text.names import name_spans
 from penname.text.spans import Span
 from penname.text.subjects import rarity
 from penname.text.words import count_words, spelled_words
@@ -26,6 +27,7 @@ _LIGHT = 5.9  # Zipf scale: a commoner word is no substance
 _SAID = 0.6  # the share of a point's words of substance by which it has surely been made
 # Where a sentence can end and still be one.
 _JOINT = re.compile(r"\s*[—–;]\s*|\s-\s|,? (?=(?:and|but|so|because|which|since|as|to) )")
+_SOMEONE = re.compile(r"(?i)\b(?:s?he|him|his|her|my \w+)\b")
 _LAST_MARK = re.compile(r"[.!?…]*\s*\Z")
 
 log = logging.getLogger("penname")
@@ -54,18 +56,19 @@ def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
         }
 
     kept, said, cuts, added = list(sentences), made(sentences), {}, []
-    claims = {at: each.strip() for at, each in enumerate(sentences) if _is_claim(each.strip())}
-    chances = judge.chances([(source, each) for each in claims.values()])
-    for at, chance in reversed(list(zip(claims, chances, strict=True))):
-        if chance.entailment > _DOUBTED and chance.contradiction < _CONTRADICTED:
+    for at in reversed(range(len(sentences))):
+        if not _has_stranger(sentences[at], brief) and _follows(sentences[at], source, judge, _DOUBTED):
             continue
         for start, end in _endings(sentences[at]):
             rest = sentences[at][:start] + sentences[at][end:]
             shorter = [*kept[:at], rest, *kept[at + 1 :]]
-            sound = (
-                judge.chances([(source, rest.strip())])[0].entailment > _FOLLOWS if rest else len(kept) > 1
-            )
-            if sound and _keeps_words(shorter, kept, brief) and made(shorter) >= said:
+            sound = _follows(rest, source, judge, _FOLLOWS) if rest else len(kept) > 1
+            if (
+                sound
+                and not _has_stranger(rest, brief)
+                and _keeps_words(shorter, kept, brief)
+                and made(shorter) >= said
+            ):
                 kept, cuts[at] = shorter, (start, end)
                 break
         else:
@@ -88,8 +91,18 @@ def _judge(language: str) -> Judge | None:
         return None
 
 
-def _is_claim(sentence: str) -> bool:
-    return count_words(sentence) > _COURTESY and not (is_greeting(sentence) or is_closing(sentence))
+def _follows(sentence: str, source: str, judge: Judge, least: float) -> bool:
+    """Clause by clause, since a false one slips by in a long sentence."""
+    clauses = [each.strip() for each in sentence.split(";") if count_words(each) > _COURTESY]
+    claims = [each for each in clauses if not (is_greeting(each) or is_closing(each))]
+    chances = judge.chances([(source, each) for each in claims])
+    return all(each.entailment > least and each.contradiction < _CONTRADICTED for each in chances)
+
+
+def _has_stranger(sentence: str, brief: Brief) -> bool:
+    """A "he" or "she" where the brief speaks of nobody else. The judge takes one for the notes' subject."""
+    nobody = not _SOMEONE.search(brief.given) and not name_spans("; ".join(["so", *brief.points]))
+    return nobody and bool(re.search(r"(?i)\bs?he\b", sentence))
 
 
 def _endings(sentence: str) -> list[Span]:
