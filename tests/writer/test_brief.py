@@ -278,7 +278,7 @@ def test_mail_saved_as_running_text_gives_its_greeting_and_closing():
     mails = [
         f"Hey Wojtek,\n\nCould you please {verb} it for me when you can?\n\nCheers,\n\nNell" for verb in verbs
     ]
-    piece = Style.from_texts(mails).pieces[0]
+    piece = Style.from_texts(["Hi all,\n\nThe room is free now.", *mails]).pieces[0]
     assert (piece.greeting, piece.to, piece.closing) == ("Hey Alex,", "Alex", "Cheers,")
 
 

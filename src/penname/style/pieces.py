@@ -59,6 +59,8 @@ def _piece(letter: Letter, body: str, name: str, answered: str) -> Piece:
 
 def _letters_in(sample: Sequence[str]) -> list[str]:
     """Where mail was saved as running text, a greeting and the paragraph under it stand for a message."""
-    closing = next((each for each in sample if is_closing(each) and not is_greeting(each)), "")
+    # "Hi all," looks like a closing too, but a paragraph follows it.
+    closings = (each for each, after in pairwise(sample) if is_closing(each) and count_words(after) == 1)
+    closing = next((each for each in closings if not is_greeting(each)), "")
     pairs = (pair for pair in pairwise(sample) if is_greeting(pair[0]) and not is_closing(pair[1]))
     return ["\n\n".join([*pair, closing]) for pair in pairs]
