@@ -145,7 +145,7 @@ def _own_points(notes: Notes, theirs: str | None, turn: str) -> Notes:
 
 def _addressed(notes: Notes, request: Request) -> Generator[str, Notes | None, Notes]:
     """A point may still speak of its reader as "he" or "she". If so, read alone, it says "you"."""
-    points = []
+    points: list[str] = []
     for point in notes.say:
         before, *after = _THIRD_PERSON.split(point)
         named = name_spans("; ".join(["so", *points, before]))  # someone else, whom the pronoun may mean
