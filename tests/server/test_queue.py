@@ -11,6 +11,7 @@ import openai
 import pytest
 
 from penname import Style
+from penname.server.queue import Queue
 from penname.spelling import Spelling
 
 WORDS = """apple river window garden doctor winter silver monkey
@@ -99,14 +100,23 @@ def test_a_short_request_does_not_wait_for_long_replies(pool, server, answers, l
         assert len(set(engine.written)) == min(long_ones, 2) + 1
 
 
-def test_requests_that_come_during_a_reply_share_a_batch_and_take_turns_with_it(pool, server, answers):
+def test_requests_that_come_during_a_reply_share_a_batch_and_take_turns_with_it(
+    pool, server, answers, monkeypatch
+):
     answers(" four, five, six, seven")
     server.engine.hold()
     counting = {"prompt": "one, two, three,", "temperature": 0, "max_tokens": 6}
     first = pool.submit(complete, server, **counting)
     server.wait_until(lambda: server.engine.batches)
+    queued, submit = [], Queue.submit
+
+    def counted(*arguments):
+        queued.append(submit(*arguments))
+        return queued[-1]
+
+    monkeypatch.setattr(Queue, "submit", counted)
     later = pool.submit(complete, server, **counting, n=3)
-    server.wait_until_holding(2)
+    server.wait_until(lambda: queued)
     server.engine.release()
     texts = [choice["text"] for answer in (first, later) for choice in answer.result().json()["choices"]]
     assert texts == [" four, five, six,"] * 4

@@ -73,6 +73,11 @@ def test_a_secrets_words_are_barred_as_they_are_drawn(reader, scripted, tokenize
     assert refused == [True, True, False]
 
 
+def test_a_message_cannot_open_a_placeholder(reader, scripted, tokenizer):
+    reader.write(DAY_OFF)
+    assert scripted.jobs[0].refuses(tokenizer.encode("Dear ["))
+
+
 def test_with_no_clean_take_there_is_an_error_and_no_text(reader, scripted, scripted_cli):
     says(scripted, "Helen will be there.")
     with pytest.raises(KeepOutError, match="No text is given"):

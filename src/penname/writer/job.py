@@ -57,6 +57,8 @@ def _refusal(plan: Plan, shown: list[str], vocabulary: Vocabulary) -> Callable[[
     checks: list[Callable[[str], bool] | None] = [
         partial(bar.end, free=asked) for bar in (plan.secret, plan.never) if bar
     ]
+    if plan.brief.closed and "[" not in plan.brief.given:  # it would open a placeholder
+        checks.append(lambda text: "[" in text)
     if style := plan.lead or plan.speaker:
         checks.append(recital_check(style, asked, shown))
     if request.draft:
