@@ -14,7 +14,8 @@ from penname import Contrast, Injection, Scaling, Style
 from penname.steering import HISTORY, Compiler, guards
 from penname.steering.batched import device_tables as bank
 from penname.steering.batched.batch import Batch
-from penname.steering.ngrams import COPY_RUN, Vocabulary
+from penname.steering.ngrams import Vocabulary
+from penname.steering.ngrams.copies import COPY_RUN
 
 # Few tokens, so that contexts recur. Token 0, where padding points, is an ordinary one.
 LETTERS = "abcdefgh \nA"

@@ -89,7 +89,7 @@ class Steering:
             uses=np.bincount(used, minlength=len(ids)),
             rates=self.rates[ids],
             length=np.float32(len(history)),
-            repeats=np.bincount(used, weights=_repeats(history), minlength=len(ids)),
+            repeats=np.bincount(used, weights=guards.repeats(history), minlength=len(ids)),
             ramp=ramp(self.force),
             log=np.log,
         )
@@ -127,15 +127,3 @@ class Steering:
             pulls[ids.searchsorted(each.habits)] += weight / total * each.manner[each.habits]
         commonest = np.argsort(-rates, kind="stable")[:HABITS]
         return Habits(ids[commonest], rates[commonest], ramp(total) * pulls[commonest])
-
-
-def _repeats(history: np.ndarray) -> np.ndarray:
-    """For each token of the history, how many REPEAT_RUNS that end in it would recur if it came next."""
-    repeats = np.zeros(len(history))
-    same = np.ones(len(history), dtype=bool)
-    for back in range(1, min(max(guards.REPEAT_RUNS), len(history))):
-        same[:back] = False
-        same[back:] &= history[:-back] == history[-back]
-        if back + 1 in guards.REPEAT_RUNS:
-            repeats += same
-    return repeats

@@ -1,4 +1,4 @@
-"""The guards' arithmetic. It is elementwise, so that the numpy and torch paths share it."""
+"""The guards' arithmetic. It works on arrays and on tensors, so the numpy and torch paths share it."""
 
 from typing import Any
 
@@ -26,6 +26,17 @@ def guard(bias: Any, *, uses: Any, rates: Any, length: Any, repeats: Any, ramp: 
     stale = FRESHNESS * log((uses + 0.5) / (rates * length + 0.5)).clip(min=0)
     up = (bias - stale).clip(min=0)
     return up + bias.clip(max=0) - ramp * REPEAT * repeats
+
+
+def repeats(history: Any) -> Any:
+    """For each token of `[..., length]`, how many REPEAT_RUNS that end in it would recur if it came next."""
+    found, same = 0 * history, history >= 0  # padding is at -1
+    for back in range(1, min(max(REPEAT_RUNS), history.shape[-1])):
+        same[..., :back] = False
+        same[..., back:] &= history[..., :-back] == history[..., -back, None]
+        if back + 1 in REPEAT_RUNS:
+            found += same
+    return found
 
 
 def rhythm(*, uses: Any, rates: Any, length: Any, log: Any) -> Any:

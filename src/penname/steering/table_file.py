@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
-from penname.steering.ngrams import Guards, Rows, Tables
+from penname.steering.ngrams import Rows
+from penname.steering.ngrams.tables import Guards, Tables
 from penname.support.files import write_cached
 
 _MAP_FROM = 4 << 20  # smaller files are read, since each mapping holds a file descriptor

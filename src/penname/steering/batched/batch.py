@@ -15,9 +15,7 @@ class Batch:
 
     def __init__(self, steerings: Sequence[Steering | None]) -> None:
         self._steerings = list(steerings)
-        self._packed: PackedSlots | None = (
-            None  # made at the first step, which shows the device and the width
-        )
+        self._packed: PackedSlots | None = None  # made at the first step, which shows the device and width
         self._changed = False
 
     def set(self, slot: int, steering: Steering | None) -> None:
@@ -59,9 +57,7 @@ class Batch:
                 bias = steering.bias(history[0, -HISTORY:].cpu().numpy())[: logits.shape[1]]
                 logits[0, : len(bias)].add_(torch.from_numpy(bias))
             return logits
-        slots = (
-            torch.zeros(len(logits), dtype=torch.long, device=device) if slots is None else slots.to(device)
-        )
+        slots = logits.new_zeros(len(logits), dtype=torch.long) if slots is None else slots.to(device)
         packed = self._packed_for(logits.shape[1], device)
         return add_bias(packed, history[:, -HISTORY:].to(device), logits, slots, in_place=in_place)
 
@@ -72,9 +68,9 @@ class Batch:
         if packed is None or self._changed:
             # Tensors made in inference mode could not be appended to outside it.
             with torch.inference_mode(False):
-                keep = packed and packed.store.worth_keeping([each for each in self._steerings if each])
-                packed = PackedSlots(
-                    self._steerings, packed.store if packed and keep else DeviceTables(width, device)
-                )
+                live = [each for each in self._steerings if each]
+                keep = packed and packed.store.worth_keeping(live)
+                store = packed.store if packed and keep else DeviceTables(live[0].vocabulary, width, device)
+                packed = PackedSlots(self._steerings, store)
             self._packed, self._changed = packed, False
         return packed

@@ -43,26 +43,21 @@ class _GrowingTensor:
         return start
 
 
-@dataclass(frozen=True)
-class Segment:
-    number: int
-    width: int  # its longest row
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Placement:
     """Where one style's tables are in a store."""
 
     dense: int
     rates: int
-    segments: dict[int, Segment]  # by order, or COPIES
+    segments: dict[int, int]  # by order, or COPIES
+    widths: dict[int, int]  # each segment's longest row
     size: int  # bytes
 
 
 class DeviceTables:
     """Only ever grows: `worth_keeping` says when to start another. `width` is that of the logits."""
 
-    def __init__(self, width: int, device: torch.device) -> None:
+    def __init__(self, vocabulary: Vocabulary, width: int, device: torch.device) -> None:
         self.width, self.device = width, device
         # -0.0 is the one number that, added to any other, leaves its bits alone.
         self._vectors = _GrowingTensor(np.full((1, width), -0.0, dtype=np.float32), device)
@@ -74,7 +69,9 @@ class DeviceTables:
         self._segments = 0
         self._placements: dict[Tables, Placement] = {}
         self._pushes: dict[object, int] = {}
-        self._letters: torch.Tensor | None = None
+        # Both go by token id + 1. An id outside the vocabulary is a stop, and padding has no letters.
+        self.stops = upload(np.pad(vocabulary.special, 1, constant_values=True), device)
+        self.letters = upload(np.pad(vocabulary.letters.table, ((0, 0), (1, 0))), device)
         self.powers = upload(POWERS, device)
 
     @property
@@ -82,22 +79,17 @@ class DeviceTables:
         """Float32 `[n, width]`: each style's dense values and rates, and each guarded steering's push."""
         return self._vectors.tensor
 
-    def letters(self, vocabulary: Vocabulary) -> torch.Tensor:
-        """`Letters.table` as `[1 + vocab, 3]`, by token id + 1. Padding has no letters."""
-        if self._letters is None:
-            table = np.pad(vocabulary.letters.table.T, ((1, 0), (0, 0)))
-            self._letters = upload(np.ascontiguousarray(table), self.device)
-        return self._letters
-
     def placement(self, tables: Tables) -> Placement:
         if tables not in self._placements:
             named = {rows.order: rows for rows in tables.orders}
-            rates = NOTHING
+            dense, rates = self._add_vector(tables.dense), NOTHING
             if tables.guards:
                 named[COPIES], rates = tables.guards.copies, self._add_vector(tables.guards.rates)
-            segments = {name: self._add_rows(rows) for name, rows in named.items() if len(rows.keys)}
+            named = {name: rows for name, rows in named.items() if len(rows.keys)}
+            segments = {name: self._add_rows(rows) for name, rows in named.items()}
+            widths = {name: int(np.diff(rows.offsets).max()) for name, rows in named.items()}
             size = 8 * self.width + sum(16 * len(rows.keys) + 8 * len(rows.tokens) for rows in named.values())
-            self._placements[tables] = Placement(self._add_vector(tables.dense), rates, segments, size)
+            self._placements[tables] = Placement(dense, rates, segments, widths, size)
         return self._placements[tables]
 
     def push(self, steering: Steering) -> int:
@@ -113,9 +105,7 @@ class DeviceTables:
         wanted = {tables for steering in live for tables, _ in steering.parts}
         used = sum(self._placements[tables].size for tables in wanted & self._placements.keys())
         used += 4 * self.width * len({(steering.mix, steering.gain) for steering in live})
-        total = sum(placement.size for placement in self._placements.values()) + 4 * self.width * len(
-            self._pushes
-        )
+        total = sum(each.size for each in self._placements.values()) + 4 * self.width * len(self._pushes)
         return total <= 2 * used + _SLACK and self._segments < _SEGMENTS // 2
 
     def find(self, segments: torch.Tensor, hashes: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
@@ -139,14 +129,14 @@ class DeviceTables:
         vector[0, : len(values)] = values[: self.width]
         return self._vectors.append(vector)
 
-    def _add_rows(self, rows: Rows) -> Segment:
+    def _add_rows(self, rows: Rows) -> int:
         self._segments += 1
         self._keys.append(_key(self._segments, rows.keys))
         self._offsets.append(rows.offsets[1:] + self._entries)
         self._tokens.append(rows.tokens)
         self._values.append(rows.values)
         self._entries += len(rows.tokens)
-        return Segment(self._segments, int(np.diff(rows.offsets).max()))
+        return self._segments
 
 
 def _key(segment: Any, hashes: Any) -> Any:

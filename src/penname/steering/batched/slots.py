@@ -35,31 +35,19 @@ class PackedSlots:
 
     def __init__(self, steerings: Sequence[Steering | None], store: DeviceTables) -> None:
         self.store = store
-        live = [each for each in steerings if each]
-        self.guarded = any(each.guarded for each in live)
-        self.all_guarded = all(each and each.guarded for each in steerings)
-        self.highest_wins = any(each.parts[0][0].highest_wins for each in live)
-        # By token id + 1; the two ends stand for the ids outside the vocabulary.
-        self.stops = upload(np.pad(live[0].vocabulary.special, 1, constant_values=True), store.device)
-        self.letters = store.letters(live[0].vocabulary) if self.guarded else None
-
-        placements = {
-            store.placement(tables).dense: store.placement(tables)
-            for each in live
-            for tables, _ in each.parts
-        }
-        columns = self._lay_columns(list(placements.values()))
+        used = {store.placement(tables) for each in steerings if each for tables, _ in each.parts}
+        columns = self._lay_columns(used)
         arrays = _arrays(steerings, store, columns)
         self.settings = Settings(**{name: upload(array, store.device) for name, array in arrays.items()})
         added = arrays["added"]
         self.shared: list[int] | None = added[0].tolist() if (added == added[0]).all() else None
 
-    def _lay_columns(self, placements: list[Placement]) -> list[int]:
+    def _lay_columns(self, placements: set[Placement]) -> list[int]:
         """Give each column as many places as its longest row has entries."""
         widths = {COPIES: 0}
         for placement in placements:
-            for name, segment in placement.segments.items():
-                widths[name] = max(widths.get(name, 0), segment.width)
+            for name, width in placement.widths.items():
+                widths[name] = max(widths.get(name, 0), width)
         columns = sorted(widths)
         contexts = np.array([max(order - 1, 1) for order in columns])  # the copy guard has a key of its own
         back = np.arange(contexts.max(), 0, -1)
@@ -92,13 +80,10 @@ def _arrays(
             continue
         for part, (tables, weight) in enumerate(steering.mix):
             placement = store.placement(tables)
-            weights[slot, part], dense[slot, part], rates[slot, part] = (
-                weight,
-                placement.dense,
-                placement.rates,
-            )
+            weights[slot, part] = weight
+            dense[slot, part], rates[slot, part] = placement.dense, placement.rates
             for name, segment in placement.segments.items():
-                segments[slot, part, columns.index(name)] = segment.number
+                segments[slot, part, columns.index(name)] = segment
         steered[slot], guarded[slot], gain[slot] = True, steering.guarded, steering.gain
         highest_wins[slot] = steering.parts[0][0].highest_wins
         if steering.guarded:

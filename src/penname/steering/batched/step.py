@@ -11,22 +11,17 @@ from torch.nn.functional import pad
 
 from penname.steering import guards
 from penname.steering.batched.slots import PackedSlots, Settings
-from penname.steering.bias import HISTORY
-from penname.steering.ngrams.copies import COPY_RUN, RUN_TOKENS
+from penname.steering.ngrams.copies import RUN_TOKENS, run_key
 
 
 def add_bias(
     packed: PackedSlots, history: Tensor, logits: Tensor, slots: Tensor, *, in_place: bool
 ) -> Tensor:
-    """The arguments are those of `Batch.apply`, with logits in float32 or wider."""
+    """The arguments are those of `Batch.apply`, with logits in float32 or wider and a history cut short."""
     rows = Settings(*(setting.index_select(0, slots) for setting in packed.settings))
     history = _recent(history, packed)
-    length = (history >= 0).sum(1, keepdim=True, dtype=torch.float32)
     tokens, values, dense_weights = _ngrams(packed, rows, history)
-    touched = [tokens.flatten(1)]
-    if packed.guarded:
-        touched += [history, rows.habits]
-    wanted = torch.cat(touched, dim=1)
+    wanted = torch.cat([tokens.flatten(1), history, rows.habits], dim=1)
     # Padding, and ids past the logits, point at token 0 and count for nothing there.
     real = (wanted >= 0) & (wanted < logits.shape[1])
     ids = wanted * real
@@ -34,26 +29,22 @@ def add_bias(
     before = logits.gather(1, ids)
     logits = _add_dense(packed, rows, dense_weights, logits, in_place)
     homes = _homes(ids, scratch=logits)
-    listed = touched[0].shape[1]
+    listed = tokens[0].numel()
     raw = (_pick(packed.store.vectors, rows.dense, ids) * dense_weights[:, :, None]).sum(1)
     raw.scatter_add_(1, homes[:, :listed], values.flatten(1) * real[:, :listed])
 
-    if packed.guarded:
-        bias = guards.push(raw, rows.gain)
-        _guard(packed, rows, bias, history, length, ids[:, listed:], homes[:, listed:], real[:, listed:])
-        _bar(
-            bias, *(each[:, :listed].view(tokens.shape)[..., : packed.copy_places] for each in (homes, real))
-        )
-    if not packed.all_guarded:
-        unguarded = torch.where(rows.steered, raw * rows.gain, -0.0)  # adding -0.0 changes no bit
-        bias = torch.where(rows.guarded, bias, unguarded) if packed.guarded else unguarded
+    guarded = guards.push(raw, rows.gain)
+    _guard(packed.store.vectors, rows, guarded, history, ids[:, listed:], homes[:, listed:], real[:, listed:])
+    _bar(guarded, *(each[:, :listed].view(tokens.shape)[..., : packed.copy_places] for each in (homes, real)))
+    unguarded = torch.where(rows.steered, raw * rows.gain, -0.0)  # adding -0.0 changes no bit
+    bias = torch.where(rows.guarded, guarded, unguarded)
     return logits.scatter_(1, ids, before + bias.gather(1, homes))
 
 
 def _recent(tokens: Tensor, packed: PackedSlots) -> Tensor:
-    """Up to HISTORY columns: the tokens after the last special one or id outside the vocabulary, else -1."""
-    tokens, stops = tokens[:, -HISTORY:].long(), packed.stops
-    if (missing := max(packed.multipliers.shape[1], *guards.REPEAT_RUNS) - tokens.shape[1]) > 0:
+    """The tokens after the last special one or id outside the vocabulary, and -1 in place of the others."""
+    tokens, stops = tokens.long(), packed.store.stops
+    if (missing := packed.multipliers.shape[1] - tokens.shape[1]) > 0:
         tokens = pad(tokens, (missing, 0), value=-1)
     stopped = stops.expand(len(tokens), -1).gather(1, tokens.clamp(-1, len(stops) - 2) + 1)
     places = torch.arange(1, tokens.shape[1] + 1, dtype=torch.float32, device=tokens.device)
@@ -64,30 +55,16 @@ def _ngrams(packed: PackedSlots, rows: Settings, history: Tensor) -> tuple[Tenso
     """The next tokens (or -1) and weighted values `[rows, parts, places]`, and each part's dense weight."""
     # No table knows a context that holds a -1, so a short history needs no care.
     hashes = (history[:, None, -packed.multipliers.shape[1] :] * packed.multipliers).sum(2)
-    if packed.letters is not None:
-        hashes[:, 0] = _run_keys(history[:, -RUN_TOKENS:], packed.letters, packed.store.powers)
+    hashes[:, 0] = run_key(packed.store.letters[:, history[:, -RUN_TOKENS:] + 1], packed.store.powers)
     starts, lengths = packed.store.find(rows.segments, hashes[:, None])
-    dense_weights = rows.weights
-    if packed.highest_wins:
-        highest = ((lengths > 0) * packed.orders).amax(2) * rows.highest_wins
-        lengths = lengths * (packed.orders >= highest[:, :, None])
-        dense_weights = dense_weights * (highest == 0)
+    highest = ((lengths > 0) * packed.orders).amax(2) * rows.highest_wins
+    lengths = lengths * (packed.orders >= highest[:, :, None])
+    dense_weights = rows.weights * (highest == 0)
 
     columns = packed.place_column.expand(*starts.shape[:2], -1)
     filled = packed.place_rank < lengths.gather(2, columns)
     tokens, values = packed.store.entries((starts.gather(2, columns) + packed.place_rank) * filled)
     return torch.where(filled, tokens, -1), values * rows.weights[:, :, None], dense_weights
-
-
-def _run_keys(history: Tensor, letters: Tensor, powers: Tensor) -> Tensor:
-    """`Letters.key` for each row."""
-    found = letters.index_select(0, history.flatten() + 1).view(*history.shape, 3)
-    keys, sizes, opens = found[..., 0], found[..., 1], found[..., 2]
-    lettered = sizes > 0
-    starts = (lettered & ((opens > 0) | ~pad(lettered, (1, -1)))).cumsum(1)
-    ends = sizes.cumsum(1)
-    shifts = powers.expand(len(history), -1).gather(1, (ends[:, -1:] - ends).clamp_(max=len(powers) - 1))
-    return (keys * shifts * (starts > starts[:, -1:] - (COPY_RUN - 1))).sum(1)
 
 
 def _add_dense(
@@ -134,17 +111,11 @@ def _pick(vectors: Tensor, which: Tensor, ids: Tensor) -> Tensor:
 
 
 def _guard(
-    packed: PackedSlots,
-    rows: Settings,
-    bias: Tensor,
-    history: Tensor,
-    length: Tensor,
-    ids: Tensor,
-    homes: Tensor,
-    real: Tensor,
+    vectors: Tensor, rows: Settings, bias: Tensor, history: Tensor, ids: Tensor, homes: Tensor, real: Tensor
 ) -> None:
     """Temper `bias` in place. `ids`, `homes` and `real` are those of the history and the habits."""
     end = history.shape[1]
+    length = (history >= 0).sum(1, keepdim=True, dtype=torch.float32)
     own, habits, counted = homes[:, :end], homes[:, end:], real.to(bias.dtype)
 
     def tally(amounts: Tensor) -> Tensor:
@@ -154,28 +125,14 @@ def _guard(
     guarded = guards.guard(
         bias.gather(1, own),
         uses=uses.gather(1, own),
-        rates=_pick(packed.store.vectors, rows.rates, ids[:, :end]).amax(1),
+        rates=_pick(vectors, rows.rates, ids[:, :end]).amax(1),
         length=length,
-        repeats=tally(counted[:, :end] * _repeats(history)).gather(1, own),
+        repeats=tally(counted[:, :end] * guards.repeats(history)).gather(1, own),
         ramp=rows.ramp,
         log=torch.log,
     )
     overdue = guards.rhythm(uses=uses.gather(1, habits), rates=rows.habit_rates, length=length, log=torch.log)
     bias.scatter_(1, own, guarded).scatter_add_(1, habits, overdue * rows.pulls * counted[:, end:])
-
-
-def _repeats(history: Tensor) -> Tensor:
-    """For each token of the history, how many REPEAT_RUNS that end in it would recur if it came next."""
-    longest = max(guards.REPEAT_RUNS)
-    earlier = pad(history, (longest, 0), value=-1)
-    last = history[:, -longest:].masked_fill(history[:, -longest:] < 0, -2)  # padding matches nothing
-    repeats = torch.zeros_like(history, dtype=torch.float32)
-    same = torch.ones_like(history, dtype=torch.bool)
-    for back in range(1, longest):
-        same &= earlier[:, longest - back : -back] == last[:, -back, None]
-        if back + 1 in guards.REPEAT_RUNS:
-            repeats += same
-    return repeats
 
 
 def _bar(bias: Tensor, homes: Tensor, real: Tensor) -> None:

@@ -12,18 +12,10 @@ from penname.steering.methods.base import Method, Stages
 from penname.steering.methods.comparison import comparison, listed_counts, shared_counts
 from penname.steering.methods.token_facts import TokenFacts
 from penname.steering.methods.topics import style_shares
-from penname.steering.ngrams import (
-    BREAK,
-    Counts,
-    Guards,
-    Rows,
-    Tables,
-    Vocabulary,
-    count,
-    hash_contexts,
-)
-from penname.steering.ngrams.rows import ranges
-from penname.steering.ngrams.tables import HABITS
+from penname.steering.ngrams import Rows, Tables, Vocabulary, count, hash_contexts
+from penname.steering.ngrams.counting import Counts
+from penname.steering.ngrams.rows import distinct, ranges
+from penname.steering.ngrams.tables import HABITS, Guards
 from penname.style import Style
 
 WEIGHTS = (1.0, 0.6)  # of bigrams and trigrams; unigrams have 1
@@ -154,15 +146,10 @@ def _candidates(own: Counts, usual: Counts, rates: np.ndarray) -> tuple[np.ndarr
 
     commonest = np.argsort(-rates, kind="stable")[:ROW_WIDTH]
     due = (-rates[commonest]).searchsorted(-NOTABLE / own.totals, side="right")
-    pairs = np.concatenate(
-        [
-            own.entry_rows() << 32 | own.tokens,
-            np.repeat(shared, lengths) << 32 | followers,
-            np.repeat(np.arange(len(due)), due) << 32 | commonest[ranges(np.zeros_like(due), due)],
-        ]
-    )
-    pairs.sort()
-    pairs = pairs[np.diff(pairs, prepend=BREAK) > 0]
+    in_sample = own.entry_rows() << 32 | own.tokens
+    in_plain = np.repeat(shared, lengths) << 32 | followers
+    common = np.repeat(np.arange(len(due)), due) << 32 | commonest[ranges(np.zeros_like(due), due)]
+    pairs = distinct(np.concatenate([in_sample, in_plain, common]))
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 

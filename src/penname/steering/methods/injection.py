@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from penname.errors import SettingError
-from penname.steering.methods.base import Method
-from penname.steering.methods.checks import per_order
+from penname.steering.methods.base import Method, per_order
 from penname.steering.methods.token_facts import TokenFacts
 from penname.steering.ngrams import Rows, Tables, count
 from penname.style import Style

@@ -37,9 +37,8 @@ class TokenFacts:
         ends = np.cumsum(characters)
         text = b"".join(map(pieces.__getitem__, stream.tolist())).decode(errors="replace")
         spans = np.array(private_spans(text), dtype=np.int64).reshape(-1, 2)
-        spans[:, 0] -= [
-            text[start - 1] == " " for start in spans[:, 0].tolist()
-        ] or 0  # it can be a token by itself
+        # The space before a span can be a token by itself.
+        spans[:, 0] -= np.array([text[start - 1] == " " for start in spans[:, 0].tolist()], dtype=bool)
         first = ends.searchsorted(spans[:, 0], side="right")
         past = (ends - characters).searchsorted(spans[:, 1])
         depth = np.bincount(first, minlength=len(stream) + 1) - np.bincount(past, minlength=len(stream) + 1)

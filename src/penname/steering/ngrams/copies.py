@@ -8,11 +8,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 
 from penname.steering.ngrams.counting import BREAK
-from penname.steering.ngrams.rows import MULTIPLIERS, Rows, ranges
+from penname.steering.ngrams.rows import MULTIPLIERS, Rows, distinct, ranges
 
 COPY_RUN = 8  # the guards let no run of this many words be copied from the sample
 RUN_TOKENS = 128  # more than so many words take, even a byte at a time
@@ -40,14 +41,10 @@ class Letters:
         self.table = np.stack([*_keys_and_sizes(self._letters), opens])
 
     def key(self, history: np.ndarray) -> np.ndarray:
-        """The key of the last COPY_RUN - 1 words."""
-        keys, sizes, opens = self.table.take(history[-RUN_TOKENS:], axis=1)
-        starts = _starts(sizes, opens).cumsum()
-        inside = starts > starts[-1:] - (COPY_RUN - 1)
-        return (keys * inside) @ POWERS.take(sizes.sum() - sizes.cumsum(), mode="clip")
+        return run_key(self.table.take(history[-RUN_TOKENS:], axis=1), POWERS)
 
     def copies(self, stream: np.ndarray) -> Rows:
-        """By the `key` of each run of the stream, every token that could begin the word after it."""
+        """By the `run_key` of each run of the stream, every token that could begin the word after it."""
         words, ids, passages = self._words(stream)
         word_keys, word_sizes = _keys_and_sizes(words)
         shifts = POWERS.take(word_sizes, mode="clip")
@@ -58,13 +55,13 @@ class Letters:
             keys = keys * shifts[ids[last - back]] + word_keys[ids[last - back]]
 
         keys, rows = np.unique(keys, return_inverse=True)
-        pairs = _distinct(rows << 32 | ids[last])
+        pairs = distinct(rows << 32 | ids[last])
         openers, counts = self._openers(words)
         firsts, lengths, tokens = counts.cumsum() - counts, np.zeros(len(keys), dtype=np.int64), []
         for some in np.array_split(pairs, len(pairs) // _AT_ONCE + 1):
             rows, following = some >> 32, some & 0xFFFFFFFF
             starting = openers[ranges(firsts[following], counts[following])]
-            entries = _distinct(np.repeat(rows, counts[following]) << 32 | starting)
+            entries = distinct(np.repeat(rows, counts[following]) << 32 | starting)
             lengths += np.bincount(entries >> 32, minlength=len(keys))
             tokens.append((entries & 0xFFFFFFFF).astype(np.int32))
         offsets, barred = np.concatenate([[0], lengths.cumsum()]), np.concatenate(tokens)
@@ -96,6 +93,17 @@ class Letters:
         return np.fromiter(chain.from_iterable(found), np.int64), np.fromiter(map(len, found), np.int64)
 
 
+def run_key(columns: Any, powers: Any) -> Any:
+    """The key of the last COPY_RUN - 1 words, from their `[3, ..., length]` columns of `Letters.table`.
+
+    Works on arrays and on tensors, if `powers` is POWERS as the same kind.
+    """
+    keys, sizes, opens = columns[0], columns[1], columns[2]
+    starts, ends = _starts(sizes, opens).cumsum(-1), sizes.cumsum(-1)
+    inside = starts > starts[..., -1:] - (COPY_RUN - 1)
+    return (keys * inside * powers[(ends[..., -1:] - ends).clip(max=len(powers) - 1)]).sum(-1)
+
+
 def _letters(piece: bytes) -> bytes:
     if (bare := piece.lstrip()).isalnum():  # most tokens, and much quicker
         return bare.lower()
@@ -111,13 +119,8 @@ def _keys_and_sizes(texts: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
     return sums[ends] - sums[ends - sizes], sizes
 
 
-def _starts(sizes: np.ndarray, opens: np.ndarray) -> np.ndarray:
+def _starts(sizes: Any, opens: Any) -> Any:
     """Which tokens start a word: those that always do, and any with letters after one without."""
     starts = sizes > 0
-    starts[1:] &= (opens[1:] > 0) | (sizes[:-1] == 0)
+    starts[..., 1:] &= (opens[..., 1:] > 0) | (sizes[..., :-1] == 0)
     return starts
-
-
-def _distinct(values: np.ndarray) -> np.ndarray:
-    values.sort()
-    return values[np.diff(values, prepend=-1) > 0]

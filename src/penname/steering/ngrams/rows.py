@@ -22,6 +22,12 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
 
 
+def distinct(values: np.ndarray) -> np.ndarray:
+    """`np.unique` for numbers from 0 up, but quicker. It sorts them in place."""
+    values.sort()
+    return values[np.diff(values, prepend=-1) > 0]
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """Row `i` is `tokens[offsets[i]:offsets[i + 1]]`, ascending, with the matching `values`."""
