@@ -22,6 +22,7 @@ XLLAMACPP = "2026.10.11549"  # the structures below are laid out as in this buil
 # llama-cpp-python's versions. llama.cpp has marked `llama_decode` for removal, so a later one may lack it.
 _OLDEST, _NEWEST = [0, 3, 16], [0, 3, 38]
 COMPILE = 'Run `pip install -U ".[llamacpp]"` in the penname folder, which compiles llama.cpp'
+_WHEELS = "https://abetlen.github.io/llama-cpp-python/whl/cpu"  # llama-cpp-python's own; PyPI has none
 
 _ERROR = 4  # a level of the log
 _first_messages: dict[int, bytes] = {}
@@ -129,7 +130,10 @@ def logged_error() -> str:
 
 def _from_xllamacpp() -> Any:
     if sys.platform == "win32":
-        raise ModelError(f"The ready-made llama.cpp for Windows hides the functions that we call. {COMPILE}.")
+        raise ModelError(
+            "The ready-made llama.cpp for Windows hides the functions that we call. Run `pip install "
+            f'".[llamacpp]" --prefer-binary --extra-index-url {_WHEELS}` in the penname folder.'
+        )
     if machine.lacks_avx2():
         raise ModelError(f"The ready-made llama.cpp needs a CPU with AVX2. {COMPILE}.")
     _load_openmp()
