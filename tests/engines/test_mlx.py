@@ -22,7 +22,7 @@ def writer():
 @pytest.fixture(scope="module")
 def wrapped(writer):
     """The tokenizer as `mlx_lm.load` returns it."""
-    return writer.engine._tokenizer
+    return writer.engine.tokenizer
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ class TestWriter(contract.LocalWriterContract):
 def test_mlx_lm_is_steered_as_the_writer_is(writer, wrapped, seafarer):
     method, processors = penname.Contrast(spelling=False), [logits_processor(seafarer, wrapped)]
     ours = writer.write(contract.OPENING, seafarer, method=method, temperature=0, max_tokens=6, raw=True)
-    model = writer.engine._model
+    model = writer.engine.model
     theirs = mlx_lm.generate(model, wrapped, contract.OPENING, max_tokens=6, logits_processors=processors)
     assert theirs.strip() == ours.text.strip()
 

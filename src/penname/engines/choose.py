@@ -35,14 +35,14 @@ def open_engine(source: str | None, loading: Loading, api_key: str | None = None
         return _open_local(source, engine, loading.device, loading.precision)
     from penname.engines.openai.engine import RemoteEngine
 
-    return RemoteEngine.load(source, model=loading.model, tokenizer=loading.tokenizer, api_key=api_key)
+    return RemoteEngine(source, model=loading.model, tokenizer=loading.tokenizer, api_key=api_key)
 
 
 def _open_local(source: str, engine: str, device: str | None, precision: str | None) -> Engine:
     if engine == "llamacpp":
         from penname.engines.llamacpp import LlamaCppEngine
 
-        return LlamaCppEngine.load(source, device=device)
+        return LlamaCppEngine(source, device=device)
     if engine == "mlx":
         from penname.engines.mlx import MlxEngine
 

@@ -2,7 +2,7 @@
 
 import logging
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
 from importlib.metadata import version
@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from penname.engines import local
-from penname.engines.base import Job, Prompt, Step
 from penname.engines.joined_rows import JoinedRows
+from penname.engines.local_engine import LocalEngine
 from penname.engines.model_files import HubFiles, stamp
-from penname.engines.pretrained import encode_prompt, loading
+from penname.engines.pretrained import loading
 from penname.engines.prompt_cache import PromptCache
-from penname.engines.reasoning import reasoning_tokens
 from penname.errors import ModelError, SettingError, require
 from penname.steering import HISTORY, Compiler, Steering
 from penname.steering.methods import Method
@@ -77,26 +76,14 @@ class StyleLogitsProcessor:
         return (logits + mx.array(bias)).astype(logits.dtype)
 
 
-class MlxEngine:
-    remote = False
-
+class MlxEngine(LocalEngine):
     def __init__(
-        self,
-        model: Any,
-        tokenizer: Any,
-        config: dict[str, Any],
-        *,
-        name: str,
-        device: Any,
-        identity: str | None,
+        self, model: Any, tokenizer: Any, config: dict, *, name: str, device: Any, identity: str | None
     ) -> None:
-        self._model = model
-        self._tokenizer = tokenizer
-        self.name = name
-        self.vocabulary = Vocabulary.of(tokenizer)
-        self.chat = bool(tokenizer.chat_template)
+        super().__init__(name, tokenizer, Vocabulary.of(tokenizer))
+        self.model = model
         self.context_length = config.get("text_config", config).get("max_position_embeddings") or 2048
-        self._barred = reasoning_tokens(self.vocabulary)
+        self._end_tokens = tokenizer.eos_token_ids
         reader = _Reader(model, device)
         cache = PromptCache(reader, self.vocabulary.special, identity)
         self._open_rows = partial(JoinedRows, partial(_Row, reader, cache), 1)
@@ -120,13 +107,6 @@ class MlxEngine:
             files = sorted(folder or HubFiles(name, list).downloaded())
             identity = repr((stamp(files), where, version("mlx"), version("mlx-lm"))) if files else None
         return cls(model, tokenizer, config, name=name, device=where, identity=identity)
-
-    def encode(self, prompt: Prompt) -> list[int]:
-        return encode_prompt(self._tokenizer, prompt)
-
-    def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
-        ends = self._tokenizer.eos_token_ids
-        return local.write(jobs, self._open_rows, self.vocabulary, end_tokens=ends, barred=self._barred)
 
 
 Layers = list[Any]  # mlx-lm's cache of each layer

@@ -51,11 +51,9 @@ class Model:
 
         params = api.llama_model_default_params()
         params.n_gpu_layers = 9999 if self.on_gpu else 0
+        size = sum(part.stat().st_size for part in parts_of(path))
         # A CPU writes about 15% quicker from its own copy of the weights than from the mapped file.
-        if (
-            not self.on_gpu
-            and sum(part.stat().st_size for part in parts_of(path)) < machine.free_memory() / 2
-        ):
+        if not self.on_gpu and size < machine.free_memory() / 2:
             params.load_mode = params.use_mmap = 0  # the second is its name in older builds
         with Handle.lock:
             library.forget_errors()

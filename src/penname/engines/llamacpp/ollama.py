@@ -8,7 +8,7 @@ from pathlib import Path
 from penname.errors import ModelError
 
 _SERVICE_FOLDERS = ("/usr/share/ollama/.ollama/models", "/var/lib/ollama/models", "/var/lib/ollama")  # Linux
-_DEFAULTS = ("registry.ollama.ai", "library")  # a name's host and namespace
+_UNSAID = re.compile(r"^((registry\.ollama\.ai|ollama\.com)/)?(library/)?|:(latest)?$")  # in a model's name
 _LAYOUTS = ("manifests", "manifests-v2")  # the second wins, and calls the usual host ollama.com
 _RUNNERS = {"llamacpp": 0, "ggml": 1}  # in the order that we want them
 _LAYER = "application/vnd.ollama.image."
@@ -21,15 +21,13 @@ def find(asked: str) -> tuple[Path, str, str]:
         Path(each).expanduser() for each in ([own] if own else ["~/.ollama/models", *_SERVICE_FOLDERS])
     ]
     manifests = {
-        _short(path.parts[-4:]): (folder, path)
+        _UNSAID.sub("", "{}/{}/{}:{}".format(*path.parts[-4:])): (folder, path)
         for folder in reversed(folders)
         for layout in _LAYOUTS
         if os.access(folder / layout, os.R_OK)
-        for path in folder.glob(f"{layout}/*/*/*/[!.]*")
+        for path in folder.glob(f"{layout}/*/*/*/[!.]*")  # a host, a namespace, a model and a tag
     }
-    *path, last = asked.lower().rpartition("://")[2].split("/")
-    model, _, tag = last.partition(":")
-    wanted = _short((*_DEFAULTS[: max(2 - len(path), 0)], *path, model, tag or "latest"))
+    wanted = _UNSAID.sub("", asked.lower().rpartition("://")[2])
     name = next((each for each in manifests if each.lower() == wanted), None)
     if name is None:
         has = f"It has {', '.join(sorted(manifests))}. " if manifests else ""
@@ -49,12 +47,6 @@ def find(asked: str) -> tuple[Path, str, str]:
         cause = "it adds an adapter to its weights" if "model" in blobs else "Ollama has no GGUF file of it"
         raise ModelError(f"Cannot open ollama:{name}: {cause}. Pass Ollama's URL as the model instead.")
     return blobs["model"], name, "" if re.fullmatch(r"\s*\{\{\s*\.Prompt\s*\}\}\s*", text) else text
-
-
-def _short(parts: tuple[str, ...]) -> str:
-    """A host, a namespace, a model and a tag, without those that go without saying."""
-    name = f"{'/'.join(parts[:-1])}:{parts[-1]}"
-    return re.sub(r"^(registry\.ollama\.ai|ollama\.com)/(library/)?|:latest$", "", name)
 
 
 def _blobs(folder: Path, manifest: Path) -> dict[str, Path]:

@@ -26,7 +26,7 @@ log = logging.getLogger("penname")
 class Gguf(NamedTuple):
     path: Path
     name: str  # the same however the user spelled it, since tuned strengths are stored by it
-    go_template: str = ""
+    go_template: str = ""  # Ollama's chat template, for a file that has none of its own
 
 
 def names_gguf(source: str) -> bool:

@@ -60,10 +60,8 @@ class GgufTokenizer:
 def _in_built_in_format(api: Any, template: str, messages: list[Message]) -> str:
     """llama.cpp knows the common chat formats by their markers, whatever language the template is in."""
     fields = [each[key].encode(errors="replace") for each in messages for key in ("role", "content")]
-    apply, text = (
-        api.llama_chat_apply_template,
-        ctypes.create_string_buffer(sum(len(f) + 256 for f in fields)),
-    )
+    apply = api.llama_chat_apply_template
+    text = ctypes.create_string_buffer(sum(len(field) + 256 for field in fields))
     chat = ctypes.cast((ctypes.c_char_p * len(fields))(*fields), apply.argtypes[1])
     if apply(template.encode(), chat, len(messages), True, text, len(text) - 1) < 0:
         raise ValueError("its file has none, and Ollama's is in no format that llama.cpp knows")

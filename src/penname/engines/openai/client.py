@@ -59,6 +59,15 @@ class Endpoint:
         events = [event for _, event in self.exchange([Call(path, body)])]
         return events[0] or {}
 
+    def probe(self, body: dict[str, Any]) -> dict[str, Any] | None:
+        """The answer to a chat or a completion, or None if the endpoint objects to what is in it."""
+        try:
+            return self.fetch("chat/completions" if "messages" in body else "completions", body)
+        except Refusal as refusal:
+            if refusal.status in (400, 422):
+                return None
+            raise
+
     def exchange(self, calls: Sequence[Call]) -> Generator[tuple[int, dict[str, Any] | None], None, None]:
         """Make all the calls at once, and yield (index, event) as they come. None is a call's last event.
 

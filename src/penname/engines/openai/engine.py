@@ -33,19 +33,25 @@ log = logging.getLogger("penname")
 class RemoteEngine:
     remote = True
 
-    def __init__(self, endpoint: Endpoint, card: dict[str, Any], tokenizer: Any) -> None:
-        """`card` is the model's entry in the endpoint's list."""
+    def __init__(self, url: str, *, model: str | None, tokenizer: str | None, api_key: str | None) -> None:
+        self._endpoint = endpoint = Endpoint(url, api_key)
+        card = model_card(endpoint, model)
         self.name: str = card["id"]
-        self.vocabulary = Vocabulary.of(tokenizer)
-        self._endpoint = endpoint
-        self._tokenizer = tokenizer
+        try:
+            self._tokenizer = load_tokenizer(tokenizer or self.name)
+        except ModelError as error:
+            raise ModelError(
+                f"Cannot load {tokenizer or self.name!r:.200} as the tokenizer for {endpoint.address}. "
+                "Pass tokenizer= (--tokenizer) with the model's Hub id, or a folder that holds its tokenizer."
+            ) from error
+        self.vocabulary = Vocabulary.of(self._tokenizer)
         self._kind = kind_of(endpoint, card)
         self._plugin = Plugin(endpoint, self.name, vllm=self._kind is Kind.VLLM)
         self._unsupported = {"max_tokens"} if self._kind is Kind.OPENAI else set()
         self._bias_decimals = cache(partial(bias_decimals, endpoint, self._kind, self.name, self.vocabulary))
         self._said: set[str] = set()
         # A hosted model takes chats whether or not its tokenizer comes with the template.
-        self.chat = bool(tokenizer.chat_template) or not self._kind.takes_tokens
+        self.chat = bool(self._tokenizer.chat_template) or not self._kind.takes_tokens
         if self._kind is Kind.LLAMACPP:
             card = card | slot_settings(endpoint)
         limit = stated(card, "max_model_len", "context_length", "n_ctx", "n_ctx_train")
@@ -56,21 +62,6 @@ class RemoteEngine:
                 f"Cannot steer {self.name} with this tokenizer: it has {self.vocabulary.size:,} tokens and "
                 f"the model has {size:,}. Pass the model's own tokenizer."
             )
-
-    @classmethod
-    def load(
-        cls, url: str, *, model: str | None = None, tokenizer: str | None = None, api_key: str | None = None
-    ) -> "RemoteEngine":
-        endpoint = Endpoint(url, api_key)
-        card = model_card(endpoint, model)
-        try:
-            loaded = load_tokenizer(tokenizer or card["id"])
-        except ModelError as error:
-            raise ModelError(
-                f"Cannot load {tokenizer or card['id']!r:.200} as the tokenizer for {endpoint.address}. "
-                "Pass tokenizer= (--tokenizer) with the model's Hub id, or a folder that holds its tokenizer."
-            ) from error
-        return cls(endpoint, card, loaded)
 
     def encode(self, prompt: Prompt) -> list[int]:
         if not isinstance(prompt, str) and not self._tokenizer.chat_template:

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from penname.engines.openai.client import Endpoint, Refusal
+from penname.engines.openai.client import Endpoint
 from penname.steering import Steering
 from penname.steering.methods import METHODS
 
@@ -45,11 +45,7 @@ class Plugin:
         if names not in self._saved:
             arguments = {"style": [f"{name}=1" for name in dict.fromkeys(names)]}
             body = {"model": self._model, "prompt": "Hello", "max_tokens": 1, "vllm_xargs": arguments}
-            try:
-                self._endpoint.fetch("completions", body)
-            except Refusal as refusal:
-                if refusal.status not in (400, 422):
-                    raise
+            if self._endpoint.probe(body) is None:
                 return False
             self._saved.add(names)
         return True

@@ -62,21 +62,10 @@ def bias_decimals(
     body |= kind.no_reasoning if kind is Kind.OLLAMA else {}
     # OpenAI documents whole numbers. Most others take fractions, and the rest refuse them.
     for decimals, amount in [(0, 100)] if kind is Kind.OPENAI else [(3, 99.5), (0, 100)]:
-        if answer := _try(endpoint, body | {"logit_bias": {str(token): amount}}):
-            return decimals if answer.text.strip() == vocabulary.text([token]).strip() else None
+        if (event := endpoint.probe(body | {"logit_bias": {str(token): amount}})) is not None:
+            text = Answer(endpoint, chat=False).take(event)
+            return decimals if text.strip() == vocabulary.text([token]).strip() else None
     return None
-
-
-def _try(endpoint: Endpoint, body: dict[str, Any]) -> Answer | None:
-    try:
-        event = endpoint.fetch("chat/completions" if "messages" in body else "completions", body)
-    except Refusal as refusal:
-        if refusal.status in (400, 422):
-            return None
-        raise
-    answer = Answer(endpoint, chat=False)
-    answer.take(event)
-    return answer
 
 
 def model_card(endpoint: Endpoint, model: str | None) -> dict[str, Any]:

@@ -1,14 +1,11 @@
 """The transformers engine: a logits processor for anyone's `generate()`, and a batched generator for ours."""
 
-from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from penname.engines import local
-from penname.engines.base import Job, Prompt, Step
-from penname.engines.pretrained import encode_prompt, load_tokenizer, loading
+from penname.engines.local_engine import LocalEngine
+from penname.engines.pretrained import load_tokenizer, loading
 from penname.engines.prompt_cache import PromptCache
-from penname.engines.reasoning import reasoning_tokens
 from penname.steering import Compiler, Steering
 from penname.steering.methods import Method
 from penname.steering.ngrams import Vocabulary
@@ -16,8 +13,6 @@ from penname.style import Blend, Style
 
 if TYPE_CHECKING:
     import torch
-
-__all__ = ["logits_processor"]
 
 
 def logits_processor(
@@ -44,24 +39,18 @@ class StyleLogitsProcessor:
         return self._batch.apply(input_ids, scores, in_place=False)
 
 
-class TransformersEngine:
+class TransformersEngine(LocalEngine):
     """identity: see `PromptCache`. Make a new engine for a model whose weights have been changed."""
-
-    remote = False
 
     def __init__(self, model: Any, tokenizer: Any, *, name: str, identity: str | None = None) -> None:
         from penname.engines.transformers import padded_rows, shared_rows
 
+        suppressed = model.generation_config.suppress_tokens or ()
+        super().__init__(name, tokenizer, Vocabulary.of(tokenizer), suppressed)
         self.model = model
-        self.tokenizer = tokenizer
-        self.name = name
-        self.vocabulary = Vocabulary.of(tokenizer)
-        self.chat = bool(tokenizer.chat_template)
         self.context_length = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 2048
         ends = model.generation_config.eos_token_id
         self._end_tokens = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {None}
-        self._barred = [*(model.generation_config.suppress_tokens or ()), *reasoning_tokens(self.vocabulary)]
-        self._open_rows: Callable[[list[local.RowStart]], local.Rows]
         if model.config.model_type in shared_rows.MODEL_TYPES and not padded_rows.rescales(model):
             reader = shared_rows.SharingReader(model)
             cache = PromptCache(reader, self.vocabulary.special, identity)
@@ -78,10 +67,3 @@ class TransformersEngine:
         model, identity = load_model(name, device, precision)
         with loading(name):
             return cls(model, load_tokenizer(name), name=name, identity=identity)
-
-    def encode(self, prompt: Prompt) -> list[int]:
-        return encode_prompt(self.tokenizer, prompt)
-
-    def generate(self, jobs: Sequence[Job]) -> Iterator[Step]:
-        ends = self._end_tokens
-        return local.write(jobs, self._open_rows, self.vocabulary, end_tokens=ends, barred=self._barred)

@@ -37,7 +37,8 @@ def load_model(name: str, device: str | None, precision: str | None) -> tuple[An
             use_safetensors=True,
             trust_remote_code=False,
         )
-        files = _stamp(name)
+        settings = Path(transformers.utils.cached_file(name, "config.json", local_files_only=True))
+        files = stamp([settings, *sorted(settings.parent.glob("*.safetensors"))])
     if precision == "int8":
         with progress("Packing the weights in 8 bits", 1) as advance:
             int8.quantise(model, advance)
@@ -49,26 +50,15 @@ def checked_device(device: str | None, precision: str | None) -> str:
     """The device to use, if it exists and can run the precision."""
     if precision not in (None, *PRECISIONS):
         raise SettingError(f"There is no precision {precision!r:.80}. Choose one of {', '.join(PRECISIONS)}.")
-    device = _checked(device)
+    if device is None:
+        device = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
+    else:
+        try:
+            torch.empty(0, device=device)
+        except (RuntimeError, AssertionError, ImportError) as error:
+            raise ModelError(f"Cannot use the device {device}: {first_line(error)}. Try cpu.") from error
     if precision == "int8" and not (device.startswith("cpu") and int8.available()):
         raise SettingError(
             "The precision int8 is for an x86 CPU. Choose bfloat16, or pass a .gguf file as the model."
         )
     return device
-
-
-def _checked(device: str | None) -> str:
-    if device is None:
-        return "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
-    try:
-        torch.empty(0, device=device)
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise ModelError(f"Cannot use the device {device}: {first_line(error)}. Try cpu.") from error
-    return device
-
-
-def _stamp(name: str) -> str:
-    """Names the model's files as they are now."""
-    folder = Path(transformers.utils.cached_file(name, "config.json", local_files_only=True)).parent
-    files = [folder / "config.json", *sorted(folder.glob("*.safetensors"))]
-    return stamp(files)
