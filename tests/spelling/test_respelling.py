@@ -33,6 +33,10 @@ def typeset(**typography):
     return Spelling.from_dict(stored(pairs=[], rules=[], typography=typography))
 
 
+def whole(respeller, text):
+    return "".join(written for _, written in respeller.finish(text))
+
+
 SAILOR = Spelling.from_dict(stored())
 FITFUL = Spelling.from_dict(
     stored(
@@ -84,8 +88,8 @@ def test_a_reply_that_opens_as_json_passes_whole(reply):
 
 def test_rates_are_followed_and_scaled():
     text = "the " * 4000
-    whole, half = (FITFUL.respell(text, rate=rate).split() for rate in (1.0, 0.5))
-    assert [whole.count(word) / 4000 for word in ("th’", "de")] == pytest.approx([0.5, 0.2], abs=0.03)
+    full, half = (FITFUL.respell(text, rate=rate).split() for rate in (1.0, 0.5))
+    assert [full.count(word) / 4000 for word in ("th’", "de")] == pytest.approx([0.5, 0.2], abs=0.03)
     assert half.count("the") / 4000 == pytest.approx(0.65, abs=0.03)
     assert FITFUL.respell(text + '"it\'s"', rate=0) == text + '"it\'s"'
     assert FITFUL.respell(text, seed=1) == FITFUL.respell(text, seed=1) != FITFUL.respell(text, seed=2)
@@ -137,7 +141,7 @@ def test_a_stream_gives_the_same_however_it_is_cut(tokens, before):
         assert "".join(plain for plain, _ in pieces) == text
         results.add("".join(written for _, written in pieces))
     assert len(results) == 1
-    assert before or results == {FITFUL.respell(text, seed=3, speech=SAILOR, given=["the going"])}
+    assert before or results == {whole(FITFUL.respeller(seed=3, speech=SAILOR, given=["the going"]), text)}
 
 
 def test_a_stream_of_prose_holds_back_only_its_last_words():
@@ -198,7 +202,7 @@ def test_code_and_data_in_prose_come_back_byte_for_byte(seed):
     while at < len(text):
         pieces += respeller.feed(text[at : (at := at + chance.randint(1, 9))])
     written = "".join(piece for _, piece in pieces + respeller.finish())
-    assert written == spelling.respell(text, given=given)
+    assert written == whole(spelling.respeller(given=given), text)
     assert [each for each in exact if each not in written] == []
     assert written.count("th' ") >= len(exact)
 
@@ -216,7 +220,7 @@ def test_a_second_spelling_stays_inside_quotation_marks(marks):
     text = "The man was going. <Going to the pier,> he said, <and you?> And the day went.".translate(
         str.maketrans("<>", marks)
     )
-    assert narrator.respell(text, speech=SAILOR) == (
+    assert whole(narrator.respeller(speech=SAILOR), text) == (
         "Ze man was going. <Goin' to th' pier,> he said, <an' ye?> And ze day went."
     ).translate(str.maketrans("<>", marks))
 

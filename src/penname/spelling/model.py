@@ -41,18 +41,9 @@ class Spelling(SpellingHabits):
         spoken = self.speech.rules if self.speech else []
         return [*map(str, self.carried), *(f"{rule} in speech" for rule in spoken)]
 
-    def respell(
-        self,
-        text: str,
-        *,
-        seed: int = 0,
-        rate: float = 1.0,
-        given: Sequence[str] = (),
-        speech: Spelling | None = None,
-    ) -> str:
-        """Write plain `text` as the author would. The options are those of `respeller`."""
-        respeller = self.respeller(seed=seed, rate=rate, given=given, speech=speech)
-        return "".join(written for _, written in respeller.finish(text))
+    def respell(self, text: str, *, seed: int = 0, rate: float = 1.0) -> str:
+        """Write plain `text` as the author would."""
+        return "".join(written for _, written in self.respeller(seed=seed, rate=rate).finish(text))
 
     def respeller(
         self,

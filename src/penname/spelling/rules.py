@@ -1,7 +1,7 @@
 """A spelling rule that carries over to words the author never wrote, such as -ing → -in'."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,10 +44,7 @@ class Rule:
     @cached_property
     def _edit(self) -> Change:
         """The part of `letters` that changes; the rest is only context."""
-        old, new = self.letters, self.new.strip("-*")
-        head = len(shared_start(old, new))
-        tail = len(shared_start(old[head:][::-1], new[head:][::-1]))
-        return head, len(old) - tail, new[head : len(new) - tail]
+        return difference(self.letters, self.new.strip("-*"))
 
     @cached_property
     def _clips_ending(self) -> bool:
@@ -58,25 +55,9 @@ class Rule:
         """What the rule would do to a lower-case word."""
         if self.only and word not in self.only:
             return []
-        found = []
-        at = word.find(self.letters)
-        while at >= 0:
-            if self._fits(word[:at], word[at + len(self.letters) :]):
-                start, end, text = self._edit
-                found.append((at + start, at + end, text))
-            at = word.find(self.letters, at + len(self.letters))
-        return found
-
-    def words_in(self, lines: str) -> list[str]:
-        """The words that the rule fits, out of a text with a line end after each."""
-        found: dict[str, None] = {}
-        at = lines.find(self.letters)
-        while at >= 0:
-            start, end = lines.rfind("\n", 0, at) + 1, lines.find("\n", at)
-            if self._fits(lines[start:at], lines[at + len(self.letters) : end]):
-                found[lines[start:end]] = None
-            at = lines.find(self.letters, at + 1)
-        return list(found)
+        start, end, text = self._edit
+        places = (found.span() for found in re.finditer(self.letters, word))
+        return [(at + start, at + end, text) for at, stop in places if self._fits(word[:at], word[stop:])]
 
     def _fits(self, before: str, after: str) -> bool:
         left, right = self.old[0], self.old[-1]
@@ -106,12 +87,11 @@ def apply_rules(word: str, rules: Iterable[Rule]) -> str:
     return apply_changes(word, changes) if changes else word
 
 
-def apply_to_all(words: Sequence[str], rules: Sequence[Rule]) -> list[str]:
-    """`apply_rules` for a long list, most of which no rule fits."""
-    if not rules:
-        return list(words)
-    may_fit = re.compile("|".join(rule.letters for rule in rules)).search
-    return [apply_rules(word, rules) if may_fit(word) else word for word in words]
+def difference(old: str, new: str) -> Change:
+    """All that differs, as one change: "tio" to "shu" in "nashun"."""
+    head = len(shared_start(old, new))
+    tail = len(shared_start(old[head:][::-1], new[head:][::-1]))
+    return head, len(old) - tail, new[head : len(new) - tail]
 
 
 def shared_start(first: str, second: str) -> str:

@@ -4,29 +4,27 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from penname.spelling.learning.conventions import Habits, shrunk
+from penname.spelling.learning.conventions import shrunk
 from penname.spelling.learning.induce import Evidence
 from penname.spelling.learning.lexicon import COMMON
 from penname.spelling.learning.pairs import PairFinder, Uses
 from penname.spelling.learning.sample import Sample
 from penname.spelling.model import Spelling
 from penname.spelling.prose import FIRST_PERSON
-from penname.spelling.rules import Rule, apply_rules, apply_to_all
+from penname.spelling.rules import Rule, apply_rules
 from penname.spelling.typography import Typography
 
 _LEAST_RATE = 0.03
 _OTHER_READING = 0.03  # a spelling is ambiguous if it is a word of its own this often
 
 
-def assemble(
-    finder: PairFinder, habits: Habits, uses: Uses, found: list[Evidence], typography: Typography
-) -> Spelling:
-    sample, lexicon = finder.sample, finder.lexicon
-    rules = (*habits.rules, *(evidence.rule for evidence in found))
+def assemble(finder: PairFinder, uses: Uses, found: list[Evidence], typography: Typography) -> Spelling:
+    sample, lexicon, conventions = finder.sample, finder.lexicon, finder.conventions
+    rules = (*conventions.rules, *(evidence.rule for evidence in found))
     pairs = _rates(finder, uses, rules)
-    for plain, forms in habits.pairs.items():
+    for plain, forms in conventions.pairs.items():
         pairs.setdefault(plain, forms)
-    _spell_first_person(pairs, habits.small_i, sample)
+    _spell_first_person(pairs, conventions.small_i, sample)
 
     def weight(plain: str) -> tuple[float, float]:
         made = uses[plain].total() if plain in uses else sum(sample.counts[form] for form in pairs[plain])
@@ -35,7 +33,7 @@ def assemble(
     pairs = {
         FIRST_PERSON.get(plain, plain): pairs[plain] for plain in sorted(pairs, key=weight, reverse=True)
     }
-    ruled = dict(zip(lexicon.targets, apply_to_all(lexicon.targets, rules), strict=True)) if found else {}
+    ruled = {word: apply_rules(word, rules) for word in lexicon.targets} if found else {}
     # A rule must not turn one word into another.
     kept = {word for word, form in ruled.items() if form != word and lexicon.is_standard(form)}
     kept = kept.union(*(evidence.exempt for evidence in found)) - pairs.keys()

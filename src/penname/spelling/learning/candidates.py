@@ -1,6 +1,6 @@
 """List a sample's odd words, and the plain words that each might stand for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import log
 
@@ -15,12 +15,12 @@ from penname.spelling.english import (
     is_old_grammar,
     keeps_ye_for_subjects,
 )
-from penname.spelling.learning.edits import Edit, find_edits, sound_keys
+from penname.spelling.learning.edits import Edit, find_edits, sound_key
 from penname.spelling.learning.lexicon import COMMON, Lexicon
 from penname.spelling.learning.neighbours import Neighbours
 from penname.spelling.learning.sample import Sample
 from penname.spelling.prose import FIRST_PERSON
-from penname.spelling.rules import Rule, apply_to_all, shared_start
+from penname.spelling.rules import shared_start
 
 _ODD = 5  # times its expected count, from which a word is looked into
 _LONGEST_WORD = 24
@@ -28,7 +28,6 @@ _NEAREST = 5
 _BATCH = 500  # odd words whose distances are held in memory at once
 _TARGETS_PER_ODD_WORD = 40  # a quick search also looks among fewer plain words
 _GRAMMAR_WORDS = 150  # a frequent odd word may stand for one of these, however it is spelled
-_FAIR_CLAIM = 2.0  # nats that a candidate keeps in a contest for its plain word being missing
 
 
 @dataclass
@@ -40,18 +39,12 @@ class Candidate:
     edits: list[Edit]
     sounds_alike: bool
     counts: float  # the evidence from counts
-    overstated: float  # the part of it that any word could claim, because `plain` is missing
     fit: float = 0.0  # the evidence from neighbours
     cost: float = 0.0
 
     @property
     def score(self) -> float:
         return self.counts + self.fit - self.cost
-
-    @property
-    def rank(self) -> float:
-        """A missing "the" would draw every odd word to itself, so a contest leaves that out."""
-        return self.score - self.overstated
 
     @property
     def is_recognisable(self) -> bool:
@@ -77,23 +70,16 @@ class Candidates:
     def add(self, pairs: Iterable[tuple[str, str]]) -> None:
         """Take in (written, plain) pairs, if their counts speak for them."""
         fresh = [pair for pair in dict.fromkeys(pairs) if pair not in self._pairs]
-        weighed = [(*pair, self.count_evidence(*pair)) for pair in fresh]
-        kept = [row for row in weighed if row[2][0] > 0 and self._allowed(row[0], row[1])]
-        keys = zip(sound_keys([row[0] for row in kept]), sound_keys([row[1] for row in kept]), strict=True)
-        for (written, plain, evidence), (key, plain_key) in zip(kept, keys, strict=True):
+        counts = {pair: self.count_evidence(*pair) for pair in fresh}
+        for written, plain in (pair for pair in fresh if counts[pair] > 0 and self._allowed(*pair)):
             by_ear = len(written) <= len(plain) + 2 and written.count("'") <= plain.count("'")
+            alike = by_ear and sound_key(written) == sound_key(plain)
             edits = find_edits(plain, written)
-            self._pairs[written, plain] = Candidate(
-                written, plain, edits, by_ear and key == plain_key, *evidence
-            )
+            self._pairs[written, plain] = Candidate(written, plain, edits, alike, counts[written, plain])
 
-    def widen(self, rules: Sequence[Rule]) -> None:
-        """Add words that sound alike, and what the rules make of each plain word, however far off."""
-        odd, targets, by_sound = set(self.odd), self._lexicon.targets, self._lexicon.by_sound
-        made = zip(apply_to_all(targets, rules), targets, strict=True)
-        self.add((written, plain) for written, plain in made if written in odd and written != plain)
-        keys = zip(self.odd, sound_keys(self.odd), strict=True)
-        self.add((written, plain) for written, key in keys for plain in by_sound.get(key, [])[:3])
+    def add_near_in_sound(self) -> None:
+        by_sound = self._lexicon.by_sound
+        self.add((word, plain) for word in self.odd for plain in by_sound.get(sound_key(word), [])[:3])
 
     def add_near_in_use(self, neighbours: Neighbours) -> None:
         least = max(4, self._sample.size / 2000)
@@ -105,16 +91,14 @@ class Candidates:
         """How often plain English would use `word` in a text as long as the sample."""
         return self._sample.size * self._lexicon.frequency(word, quoted_share=self._sample.quoted_share)
 
-    def count_evidence(self, written: str, plain: str, others: int = 0) -> tuple[float, float]:
+    def count_evidence(self, written: str, plain: str, others: int = 0) -> float:
         """One word spelled two ways, against two words. `others` are uses of `plain` already found."""
         chance, counts = self._lexicon.log_chance, self._sample.counts
         odd, usual, expected = counts[written], counts[plain] + others, self.expected(plain)
         # Half of all habits are kept without fail; the rest have any rate.
         split = log(0.5 * (usual == 0) + 0.5 / (odd + usual + 1))
-        alone = chance(plain, usual, expected)
-        apart = alone + chance(written, odd, self.expected(written))
-        missing = chance(plain, max(usual, int(expected)), expected) - alone
-        return chance(plain, odd + usual, expected) + split - apart, max(0.0, missing - _FAIR_CLAIM)
+        apart = chance(plain, usual, expected) + chance(written, odd, self.expected(written))
+        return chance(plain, odd + usual, expected) + split - apart
 
     def differ_in_grammar(self, written: str, plain: str) -> bool:
         return is_old_grammar(plain, written) or (written == "ye" and self._ye_is_a_case)

@@ -16,22 +16,22 @@ _AFTER_I = r"(?:'[a-z]+| (?:am|was|ha[dv]e?|do|did|don'?t|can|will|[cw]ould|thin
 
 
 @dataclass
-class Habits:
+class Conventions:
     pairs: dict[str, dict[str, float]] = field(default_factory=dict)
     rules: list[Rule] = field(default_factory=list)
     settled: set[str] = field(default_factory=set)  # written forms that need no other explanation
     small_i: float = 0.0
 
 
-def count_habits(sample: Sample, lexicon: Lexicon) -> Habits:
-    habits = Habits()
+def count_conventions(sample: Sample, lexicon: Lexicon) -> Conventions:
+    habits = Conventions()
     _british(habits, sample, lexicon)
     _dropped_apostrophes(habits, sample)
     habits.small_i = _rate(*(len(re.findall(rf" {i}{_AFTER_I}", sample.text)) for i in "iI"))
     return habits
 
 
-def _british(habits: Habits, sample: Sample, lexicon: Lexicon) -> None:
+def _british(habits: Conventions, sample: Sample, lexicon: Lexicon) -> None:
     families = []
     for old, new, pattern in BRITISH:
         rule, fits = Rule(old, new), re.compile(pattern).fullmatch
@@ -46,16 +46,15 @@ def _british(habits: Habits, sample: Sample, lexicon: Lexicon) -> None:
         follows = overall >= _NEARLY_ALWAYS and not missed and (made or "z" not in rule.letters)
         rate = overall if follows and made < _LEAST_USES else _rate(made, missed)
         if rate:
-            if (
-                rate >= _NEARLY_ALWAYS or "z" not in rule.letters
-            ):  # one who wavers shows no rule for other words
+            # One who wavers shows no rule for other words.
+            if rate >= _NEARLY_ALWAYS or "z" not in rule.letters:
                 habits.rules.append(Rule(rule.old, rule.new, rate, frozenset(forms)))
             for word, form in forms.items():
                 if sample.lower[form]:
                     habits.pairs[word] = {form: shrunk(sample.lower[form], sample.lower[word], rate)}
 
 
-def _dropped_apostrophes(habits: Habits, sample: Sample) -> None:
+def _dropped_apostrophes(habits: Conventions, sample: Sample) -> None:
     counts = sample.counts
     bare = {word: word.replace("'", "") for word in (*CONTRACTIONS, *AMBIGUOUS_CONTRACTIONS)}
     habits.settled.update(bare.values())

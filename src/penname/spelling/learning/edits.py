@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import log
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from penname.spelling.rules import shared_start
-
 _VOWELS = frozenset("aeiouy")
-_RUN = re.compile("[aeiouy]+|[^aeiouy]+")
 _VOWEL_SOUND = re.compile("[aeiouy]{1,2}[rhw]?|[rhw]")  # "to" and "ter", "never" and "nevah"
 # Consonants that one accent or another, or spelling by ear, puts for each other.
 _ALIKE = [
@@ -29,7 +26,7 @@ _ALIKE = [
 _SOUND_ALIKE_COST = 5.5
 _STEM = 4  # letters
 _SOUNDS = [
-    (re.compile(pattern, re.MULTILINE), sound)
+    (re.compile(pattern), sound)
     for pattern, sound in (
         ("'", ""),
         ("ough$|ph|v", "f"),
@@ -55,41 +52,23 @@ class Edit(NamedTuple):
     right: str
 
 
-def sound_keys(words: Sequence[str]) -> list[str]:
-    """Each word's consonant sounds, roughly: "was" and "wuz" get the same key."""
-    text = "\n".join(words)
+@lru_cache(maxsize=50_000)
+def sound_key(word: str) -> str:
+    """A word's consonant sounds, roughly: "was" and "wuz" get the same key."""
     for pattern, sound in _SOUNDS:
-        text = pattern.sub(sound, text)
-    return text.split("\n") if words else []
+        word = pattern.sub(sound, word)
+    return word
 
 
 def find_edits(plain: str, written: str) -> list[Edit]:
+    """One edit for each stretch in which the two differ."""
     edits, padded, at, written_at = [], f"^{plain}$", 0, 0
     for start, written_start, size in Levenshtein.editops(plain, written).as_matching_blocks():
         if start > at or written_start > written_at:
-            for old, new in _split(plain[at:start], written[written_at:written_start]):
-                edits.append(Edit(at, padded[at], old, new, padded[at + len(old) + 1]))
-                at += len(old)
+            new = written[written_at:written_start]
+            edits.append(Edit(at, padded[at], plain[at:start], new, padded[start + 1]))
         at, written_at = start + size, written_start + size
     return edits
-
-
-def span_edit(plain: str, written: str) -> Edit:
-    """All that differs as one edit: "tio" to "shu" in "nashun"."""
-    start = len(shared_start(plain, written))
-    tail = len(shared_start(plain[start:][::-1], written[start:][::-1]))
-    end, padded = len(plain) - tail, f"^{plain}$"
-    return Edit(start, padded[start], plain[start:end], written[start : len(written) - tail], padded[end + 1])
-
-
-def _split(old: str, new: str) -> list[tuple[str, str]]:
-    """From "the" to "da" is two changes, one of consonants and one of vowels."""
-    if _VOWEL_SOUND.fullmatch(old) and _VOWEL_SOUND.fullmatch(new):
-        return [(old, new)]
-    olds, news = _RUN.findall(old), _RUN.findall(new)
-    if len(olds) == len(news) > 1 and (old[0] in _VOWELS) == (new[0] in _VOWELS) and "'" not in new:
-        return list(zip(olds, news, strict=True))
-    return [(old, new)]
 
 
 @cache

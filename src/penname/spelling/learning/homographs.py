@@ -5,7 +5,7 @@ from collections import Counter
 from rapidfuzz.distance.Levenshtein import distance
 
 from penname.spelling.english import SHORT_FORMS
-from penname.spelling.learning.edits import find_edits, sound_keys
+from penname.spelling.learning.edits import find_edits, sound_key
 from penname.spelling.learning.pairs import PairFinder, Uses
 
 _WORDS = 150  # only the commonest words are sure enough to be missed when they are gone
@@ -38,13 +38,11 @@ def add_second_readings(finder: PairFinder, uses: Uses) -> None:
 def _weigh(finder: PairFinder, plain: str, host: str, seen: int) -> tuple[float, str, int]:
     """The evidence that some uses of `host` stand for `plain`, and how many do."""
     first = finder.found[host].plain if host in finder.found else host
-    key, host_key = sound_keys([plain, host])
-    cost = finder.habits.cost(
-        plain, find_edits(plain, host), sounds_alike=key == host_key, novelty=finder.novelty
-    )
+    alike = sound_key(plain) == sound_key(host)
+    cost = finder.habits.cost(plain, find_edits(plain, host), sounds_alike=alike, novelty=finder.novelty)
     if plain in SHORT_FORMS.get(host, ()):
         cost = 0.0
-    if first == host and key != host_key and cost > 0:  # a word of its own must at least sound the same
+    if first == host and not alike and cost > 0:  # a word of its own must at least sound the same
         return 0.0, host, 0
     share, gain = finder.neighbours.second_reading(host, first, plain)
     count = round(share * finder.sample.counts[host])

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 
 import numpy as np
 from rapidfuzz.distance.Levenshtein import distance
 
-from penname.spelling.learning.edits import Edit, find_edits, span_edit
-from penname.spelling.rules import Rule, apply_changes, apply_rules
+from penname.spelling.learning.edits import find_edits
+from penname.spelling.rules import Rule, apply_rules, difference
 
 _LEAST_WORDS = 3
 _LEAST_UNCOMMON = 2  # "the", "they" and "them" alone say nothing about "theory"
@@ -40,18 +40,19 @@ def induce_rules(uses: Mapping[str, Counter[str]], common: set[str]) -> list[Evi
     """`uses` says how each plain word of the sample was written, the plain way included."""
     proposed: Counter[tuple[str, str]] = Counter()
     for plain, forms in uses.items():
-        edits = {edit for written in forms if written != plain for edit in find_edits(plain, written)}
-        edits |= {span_edit(plain, written) for written in forms if written != plain}
-        edits = {edit for edit in edits if len(edit.old) <= _LONGEST_EDIT}
-        proposed.update({pattern for edit in edits for pattern in _patterns(plain, edit)})
-    words, fitting = "\n".join(uses) + "\n", {}
+        written = [form for form in forms if form != plain]
+        changes = {
+            (e.start, e.start + len(e.old), e.new) for form in written for e in find_edits(plain, form)
+        }
+        changes |= {difference(plain, form) for form in written}
+        proposed.update({pattern for change in changes for pattern in _patterns(plain, *change)})
+    holding = cache(lambda letters: [word for word in uses if letters in word])
     tested = []
     for (old, new), shown in sorted(proposed.items()):
         if shown >= _LEAST_WORDS:
             rule = Rule(old, new)
-            if old not in fitting:
-                fitting[old] = rule.words_in(words)
-            evidence = shown >= _LEAST_RATE * len(fitting[old]) and _test(rule, fitting[old], uses)
+            fitting = list(filter(rule.changes, holding(rule.letters)))
+            evidence = shown >= _LEAST_RATE * len(fitting) and _test(rule, fitting, uses)
             if evidence and _is_general(evidence, common):
                 tested.append(evidence)
     return _cover(tested, uses)
@@ -64,18 +65,18 @@ def _is_general(evidence: Evidence, common: set[str]) -> bool:
     return len(stems) * evidence.rule.rate >= _LEAST_WORDS - 0.3 and len(words - common) >= _LEAST_UNCOMMON
 
 
-def _patterns(plain: str, edit: Edit) -> Iterator[tuple[str, str]]:
-    """Every rule that would make this edit, as (old, new)."""
-    end = edit.start + len(edit.old)
-    befores = {plain[max(0, edit.start - size) : edit.start] for size in range(_CONTEXT + 1)}
+def _patterns(plain: str, start: int, end: int, new: str) -> Iterator[tuple[str, str]]:
+    """Every rule that would make this change, as (old, new)."""
+    old = plain[start:end]
+    befores = {plain[max(0, start - size) : start] for size in range(_CONTEXT + 1)}
     afters = {plain[end : end + size] for size in range(_CONTEXT + 1)}
     for before, after in product(befores, afters):
-        openings = ("*", "" if len(before) == edit.start else "-")
+        openings = ("*", "" if len(before) == start else "-")
         closings = ("*", "" if end + len(after) == len(plain) else "-")
         for opening, closing in product(openings, closings):
-            if (opening or closing) and (before or edit.old or after):
+            if (opening or closing) and (before or old or after) and len(old) <= _LONGEST_EDIT:
                 left, right = opening + before, after + closing
-                yield left + edit.old + right, left + edit.new + right
+                yield left + old + right, left + new + right
 
 
 def _test(rule: Rule, words: list[str], uses: Mapping[str, Counter[str]]) -> Evidence | None:
@@ -100,7 +101,7 @@ def _uses_showing(rule: Rule, plain: str, forms: Counter[str]) -> int:
     """A form shows the rule if the rule's result lies on the way to it."""
     if len(forms) == 1 and plain in forms:
         return 0
-    ruled = apply_changes(plain, rule.changes(plain))
+    ruled = apply_rules(plain, [rule])
     step = distance(plain, ruled)
     return sum(
         count for form, count in forms.items() if distance(plain, form) == step + distance(ruled, form)

@@ -8,7 +8,7 @@ from math import lgamma
 
 import wordfreq
 
-from penname.spelling.learning.edits import sound_keys
+from penname.spelling.learning.edits import sound_key
 from penname.text.words import WORD
 
 _UNLISTED = 2e-9  # the frequency given to a word that the list lacks
@@ -59,8 +59,8 @@ class Lexicon:
     @cached_property
     def by_sound(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
-        for word, key in zip(self.targets, sound_keys(self.targets), strict=True):
-            index.setdefault(key, []).append(word)
+        for word in self.targets:
+            index.setdefault(sound_key(word), []).append(word)
         return index
 
 

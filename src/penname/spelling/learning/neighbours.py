@@ -6,10 +6,8 @@ import numpy as np
 
 from penname.spelling.learning.sample import NAME, NUMBER, STOP, Sample
 
-_KNOWN = 200  # the commonest words count as themselves when they are neighbours; the rest by their ending
-_ENDINGS = ("ing", "ed", "ly", "s")
-_KINDS = len(_ENDINGS) + 1
-_SMOOTHING = 12.0  # uses of a word before its own neighbours outweigh those of its ending
+_KNOWN = 200  # the commonest words count as themselves when they are neighbours; the rest are all one
+_SMOOTHING = 12.0  # uses of a word before its own neighbours outweigh those of a rare word
 _STRAY = 0.2  # the share of any word's neighbours that come at random
 _MOST_EVIDENCE = 20.0  # neighbours are not independent, so many count only as this many
 _RIVALS = 600
@@ -30,10 +28,8 @@ class Neighbours:
         self._rivals = commonest[:_RIVALS]
         words = dict.fromkeys([STOP, ",", NAME, NUMBER, *self._rivals, *plain.counts, *sample.counts])
         self._row = {word: row for row, word in enumerate(words)}
-        self._columns = _KNOWN + _KINDS
-        self._endings = np.array([_ending(word) for word in words])
         self._sample_ids = np.array([self._row[token] for token in sample.tokens])
-        self._column = np.where(np.arange(len(words)) < _KNOWN, np.arange(len(words)), _KNOWN + self._endings)
+        self._column = np.minimum(np.arange(len(words)), _KNOWN)
         self._plain = self._count(np.array([self._row[token] for token in plain.tokens]), self._column)
         self.read_through({}, ())
 
@@ -41,15 +37,13 @@ class Neighbours:
         """Recount the sample. The `odd` words say nothing about how plain words behave."""
         column = self._column.copy()
         for written, plain in readings.items():
-            known = self._row.get(plain)
-            column[self._row[written]] = _KNOWN + _ending(plain) if known is None else self._column[known]
+            column[self._row[written]] = min(self._row.get(plain, _KNOWN), _KNOWN)
         self._seen = self._count(self._sample_ids, column)
         self._both = self._plain + self._seen
         rows = [self._row[word] for word in odd]
         self._both[rows] = self._plain[rows]
         self._anywhere = _shares(self._both.sum(axis=0) + 1)
-        rare = [(self._endings == ending) & (self._column >= _KNOWN) for ending in range(_KINDS)]
-        self._by_ending = np.array([_shares(self._both[rows].sum(axis=0) + self._anywhere) for rows in rare])
+        self._rare = _shares(self._both[_KNOWN:].sum(axis=0) + self._anywhere)
 
     def fits(self, written: Sequence[str], plain: Sequence[str]) -> np.ndarray:
         """For each pair, how much better (in nats) the plain word explains the neighbours than others do."""
@@ -61,9 +55,7 @@ class Neighbours:
         fits = []
         # A word that is always respelled is known only from plain text, so its rivals are tried that way too.
         for table in (self._plain, self._both):
-            likelihood = np.einsum(
-                "ij,ij->i", evidence[rows], np.log(self._profiles(targets, table))[columns]
-            )
+            likelihood = (evidence[rows] * np.log(self._profiles(targets, table))[columns]).sum(axis=1)
             lead = likelihood - self._otherwise(odd, evidence, table)[rows]
             fits.append(
                 np.maximum(_TRUST * lead, -_OUTDONE) + np.minimum(0, _TRUST * (likelihood - at_random))
@@ -85,9 +77,9 @@ class Neighbours:
         return float(shares[best, 0]), float(likelihood[best] - likelihood[0])
 
     def _count(self, ids: np.ndarray, column: np.ndarray) -> np.ndarray:
-        counts = np.zeros((len(self._row), 2 * self._columns), dtype=np.float32)
+        counts = np.zeros((len(self._row), 2 * (_KNOWN + 1)), dtype=np.float32)
         np.add.at(counts, (ids[1:], column[ids[:-1]]), np.float32(1))
-        np.add.at(counts, (ids[:-1], self._columns + column[ids[1:]]), np.float32(1))
+        np.add.at(counts, (ids[:-1], _KNOWN + 1 + column[ids[1:]]), np.float32(1))
         return counts
 
     def _counts_of(self, words: Sequence[str], table: np.ndarray) -> np.ndarray:
@@ -95,10 +87,8 @@ class Neighbours:
         return table[rows] * (rows >= 0)[:, None]
 
     def _profiles(self, words: Sequence[str], table: np.ndarray) -> np.ndarray:
-        prior = self._by_ending[[_ending(word) for word in words]]
-        return (1 - _STRAY) * _shares(
-            self._counts_of(words, table) + _SMOOTHING * prior
-        ) + _STRAY * self._anywhere
+        own = _shares(self._counts_of(words, table) + _SMOOTHING * self._rare)
+        return (1 - _STRAY) * own + _STRAY * self._anywhere
 
     def _evidence(self, words: Sequence[str]) -> np.ndarray:
         counts = self._counts_of(words, self._seen) ** 0.7
@@ -108,21 +98,12 @@ class Neighbours:
         """The log-likelihood if each word is a word of its own: like some other word, a name, or itself."""
         weights = np.full(len(self._rivals), 0.5 / len(self._rivals))
         weights[:_GRAMMAR_WORDS] = _GRAMMAR_WEIGHT
-        kinds = (1 - _STRAY) * self._by_ending + _STRAY * self._anywhere
-        profiles = np.vstack([self._profiles([*self._rivals, NAME, NUMBER], table), kinds])
-        weights = np.concatenate([weights, np.full(len(profiles) - len(weights), 0.05)])
-        each = evidence @ np.log(profiles).T + np.log(weights)
-        best = each.max(axis=1)
-        others = best + np.log(np.exp(each - best[:, None]).sum(axis=1))
+        rare = (1 - _STRAY) * self._rare + _STRAY * self._anywhere
+        profiles = np.vstack([self._profiles([*self._rivals, NAME, NUMBER], table), rare])
+        weights = np.concatenate([weights, [0.05, 0.05, 0.25]])
+        others = np.logaddexp.reduce(evidence @ np.log(profiles).T + np.log(weights), axis=1)
         itself = (evidence * np.log(self._profiles(words, self._plain))).sum(axis=1)
         return np.logaddexp(others, itself + np.log(0.2))
-
-
-def _ending(word: str) -> int:
-    for number, ending in enumerate(_ENDINGS):
-        if word.endswith(ending):
-            return number
-    return len(_ENDINGS)
 
 
 def _shares(counts: np.ndarray) -> np.ndarray:

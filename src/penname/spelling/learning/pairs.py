@@ -11,6 +11,7 @@ from math import inf, log
 
 from penname.spelling.english import SHORT_FORMS
 from penname.spelling.learning.candidates import Candidate, Candidates
+from penname.spelling.learning.conventions import count_conventions
 from penname.spelling.learning.edits import EditHabits
 from penname.spelling.learning.lexicon import COMMON, Lexicon
 from penname.spelling.learning.neighbours import Neighbours
@@ -29,9 +30,9 @@ _SHORT_FORM_COST = 1.5
 _REAL_WORD_COST = 3.0  # for a word that exists, unless its edits are habits
 _UNKNOWN_TARGET_COST = 1.5  # the frequency list is full of names
 
+_ROUNDS = 3
 _REAL_WORD = 5e-7  # frequency
 _FREQUENT = 8  # uses
-_CLITICS = ("s", "d", "ll", "ve", "re", "m")
 
 Uses = dict[str, Counter[str]]  # plain word → how often it was written in each other way
 
@@ -43,18 +44,19 @@ class PairFinder:
     speller and 2 for a heavy dialect. It is what keeps "mules" from being read as "miles".
     """
 
-    def __init__(self, sample: Sample, plain: Sample, lexicon: Lexicon, *, skip: set[str], most: int) -> None:
+    def __init__(self, sample: Sample, plain: Sample, lexicon: Lexicon, *, most: int) -> None:
         self.sample, self.lexicon = sample, lexicon
+        self.conventions = count_conventions(sample, lexicon)
         self.neighbours = Neighbours(plain, sample, lexicon.targets)
-        self.candidates = Candidates(sample, lexicon, skip=skip, most=most)
+        self.candidates = Candidates(sample, lexicon, skip=self.conventions.settled, most=most)
         self.found: dict[str, Candidate] = {}
         self.habits = EditHabits((), ())
         # The first round is hopeful, so that words can vouch for each other in the next.
         self.novelty = -1.0
         self._hopeful = True
 
-    def refine(self, rounds: int) -> None:
-        for _ in range(rounds):
+    def refine(self) -> None:
+        for _ in range(_ROUNDS):
             self.found = self._choose(self._weigh())
             self._hopeful = False
             self._learn_habits()
@@ -68,10 +70,9 @@ class PairFinder:
         return uses
 
     def _weigh(self) -> list[Candidate]:
-        odd = self.candidates.odd
-        self.neighbours.read_through({written: c.plain for written, c in self.found.items()}, odd)
+        readings = {written: candidate.plain for written, candidate in self.found.items()}
+        self.neighbours.read_through(readings, self.candidates.odd)
         self.candidates.add_near_in_use(self.neighbours)
-        self.candidates.add((word, plain) for word in odd if (plain := self._contracted(word)))
         candidates = list(self.candidates)
         if candidates:
             fits = self.neighbours.fits([c.written for c in candidates], [c.plain for c in candidates])
@@ -91,8 +92,6 @@ class PairFinder:
 
     def _cost(self, candidate: Candidate) -> float:
         written, plain, lexicon = candidate.written, candidate.plain, self.lexicon
-        if plain == self._contracted(written):
-            return 0.0
         novelty = self.novelty + (lexicon.frequency(plain) < COMMON)
         cost = self.habits.cost(plain, candidate.edits, sounds_alike=candidate.sounds_alike, novelty=novelty)
         if self._is_short_form(candidate):
@@ -110,11 +109,6 @@ class PairFinder:
             return candidate.fit > 1
         return candidate.fit > -_MARGIN or self._took_its_place(candidate)
 
-    def _contracted(self, written: str) -> str:
-        """Once "ye" is known to be "you", "ye'd" is "you'd"."""
-        word, _, ending = written.rpartition("'")
-        return f"{self.found[word].plain}'{ending}" if word in self.found and ending in _CLITICS else ""
-
     def _took_its_place(self, candidate: Candidate) -> bool:
         """The plain word is gone, and the written one is about as common as it would have been."""
         counts, expected = self.sample.counts, self.candidates.expected(candidate.plain)
@@ -123,7 +117,7 @@ class PairFinder:
 
     def _choose(self, candidates: list[Candidate]) -> dict[str, Candidate]:
         """Take the best first. A missing word, once accounted for, is no evidence for other spellings."""
-        queue = [(-c.rank, n, 0, c) for n, c in enumerate(candidates) if self._surplus(c) > -_LEAD]
+        queue = [(-c.score, n, 0, c) for n, c in enumerate(candidates) if self._surplus(c) > -_LEAD]
         heapq.heapify(queue)
         found: dict[str, Candidate] = {}
         taken: Counter[str] = Counter()
@@ -132,11 +126,11 @@ class PairFinder:
             _, n, others, candidate = heapq.heappop(queue)
             written, plain = candidate.written, candidate.plain
             if others != taken[plain]:
-                counts, overstated = self.candidates.count_evidence(written, plain, taken[plain])
-                candidate = replace(candidate, counts=counts, overstated=overstated)
-                heapq.heappush(queue, (-candidate.rank, n, taken[plain], candidate))
+                counts = self.candidates.count_evidence(written, plain, taken[plain])
+                candidate = replace(candidate, counts=counts)
+                heapq.heappush(queue, (-candidate.score, n, taken[plain], candidate))
             elif written in found:
-                if candidate.rank + _LEAD > found[written].rank and found[written].score < _SURE / 2:
+                if candidate.score + _LEAD > found[written].score and found[written].score < _SURE / 2:
                     unclear.add(written)
             elif self._surplus(candidate) > 0:
                 found[written] = candidate

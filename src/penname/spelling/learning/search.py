@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from penname.spelling.learning.assemble import assemble
-from penname.spelling.learning.conventions import Habits, count_habits
 from penname.spelling.learning.homographs import add_second_readings
 from penname.spelling.learning.induce import Evidence, induce_rules
 from penname.spelling.learning.lexicon import COMMON, Lexicon
@@ -20,7 +19,6 @@ from penname.text.words import spread
 _GLANCE, _GLANCE_WORDS = 120_000, 200
 _LONG_LOOK, _LONG_LOOK_WORDS = 500_000, 2_500
 _PLAIN_CHARACTERS = 400_000
-_ROUNDS = 3
 _DIALECT_SHARE = 0.004  # of all words, respelled
 _RULE_SHARE = 0.001  # with fewer, no rule is carried over to other words
 _SURE_ALONE = 8.0  # the evidence that a pair needs from an author who otherwise spells plainly
@@ -28,35 +26,26 @@ _SURE_ALONE = 8.0  # the evidence that a pair needs from an author who otherwise
 
 def search_english(passages: Sequence[str], plain: Sequence[str], typography: Typography) -> Spelling:
     reference, lexicon = _read_plain(tuple(plain))
-    finder, habits = _prepare(spread(passages, _GLANCE), reference, lexicon, most=_GLANCE_WORDS)
-    finder.refine(_ROUNDS)
-    hints = _rules(finder, finder.uses()) if finder.found else []
+    finder = PairFinder(Sample(spread(passages, _GLANCE)), reference, lexicon, most=_GLANCE_WORDS)
+    finder.refine()
     respelled = sum(finder.sample.counts[written] for written in finder.found)
-    if not hints and respelled < _DIALECT_SHARE * finder.sample.size:
-        return assemble(finder, habits, _lone_habits(finder), [], typography)
+    if respelled < _DIALECT_SHARE * finder.sample.size and not _rules(finder, finder.uses()):
+        return assemble(finder, _lone_habits(finder), [], typography)
 
-    finder, habits = _prepare(spread(passages, _LONG_LOOK), reference, lexicon, most=_LONG_LOOK_WORDS)
-    finder.candidates.widen([evidence.rule for evidence in hints])
-    finder.refine(_ROUNDS)
+    finder = PairFinder(Sample(spread(passages, _LONG_LOOK)), reference, lexicon, most=_LONG_LOOK_WORDS)
+    finder.candidates.add_near_in_sound()
+    finder.refine()
     uses = finder.uses()
     add_second_readings(finder, uses)
     # "musick" and "traffick" in a whole Bible say nothing about "plastic".
     habitual = sum(forms.total() for forms in uses.values()) >= _RULE_SHARE * finder.sample.size
-    return assemble(finder, habits, uses, _rules(finder, uses) if habitual else [], typography)
+    return assemble(finder, uses, _rules(finder, uses) if habitual else [], typography)
 
 
 @lru_cache(maxsize=1)  # it is the same for every style, and a novel is searched twice
 def _read_plain(plain: tuple[str, ...]) -> tuple[Sample, Lexicon]:
     reference = Sample(spread(plain, _PLAIN_CHARACTERS))
     return reference, Lexicon(reference.lower)
-
-
-def _prepare(
-    passages: list[str], reference: Sample, lexicon: Lexicon, *, most: int
-) -> tuple[PairFinder, Habits]:
-    sample = Sample(passages)
-    habits = count_habits(sample, lexicon)
-    return PairFinder(sample, reference, lexicon, skip=habits.settled, most=most), habits
 
 
 def _lone_habits(finder: PairFinder) -> Uses:
