@@ -13,7 +13,7 @@ from penname.evaluation.display import columns
 from penname.studies.journals import Record
 from penname.support import pages
 from penname.support.files import write_atomic
-from penname.support.pages.blocks import format_number
+from penname.support.pages import format_number
 
 _HUGE = 1e7  # from here a number is shown as a power of ten
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
