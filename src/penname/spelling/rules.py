@@ -55,9 +55,14 @@ class Rule:
         """What the rule would do to a lower-case word."""
         if self.only and word not in self.only:
             return []
-        start, end, text = self._edit
-        places = (found.span() for found in re.finditer(self.letters, word))
-        return [(at + start, at + end, text) for at, stop in places if self._fits(word[:at], word[stop:])]
+        found = []
+        at = word.find(self.letters)
+        while at >= 0:
+            if self._fits(word[:at], word[at + len(self.letters) :]):
+                start, end, text = self._edit
+                found.append((at + start, at + end, text))
+            at = word.find(self.letters, at + len(self.letters))
+        return found
 
     def _fits(self, before: str, after: str) -> bool:
         left, right = self.old[0], self.old[-1]

@@ -47,12 +47,14 @@ def induce_rules(uses: Mapping[str, Counter[str]], common: set[str]) -> list[Evi
         changes |= {difference(plain, form) for form in written}
         proposed.update({pattern for change in changes for pattern in _patterns(plain, *change)})
     holding = cache(lambda letters: [word for word in uses if letters in word])
+    fitting: dict[str, list[str]] = {}
     tested = []
     for (old, new), shown in sorted(proposed.items()):
         if shown >= _LEAST_WORDS:
             rule = Rule(old, new)
-            fitting = list(filter(rule.changes, holding(rule.letters)))
-            evidence = shown >= _LEAST_RATE * len(fitting) and _test(rule, fitting, uses)
+            if old not in fitting:
+                fitting[old] = list(filter(rule.changes, holding(rule.letters)))
+            evidence = shown >= _LEAST_RATE * len(fitting[old]) and _test(rule, fitting[old], uses)
             if evidence and _is_general(evidence, common):
                 tested.append(evidence)
     return _cover(tested, uses)
