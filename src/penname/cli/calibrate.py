@@ -1,24 +1,20 @@
 """`penname calibrate`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from penname.cli import options
+from penname.support.options import option
 from penname.support.outputs import check_output
 from penname.support.terminal import notice, progress
 
 
 @options.grouped()
 def calibrate(
-    words: Annotated[int, typer.Option(min=50, help="How many words to sample.")] = 105_000,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write this file, and keep the voice in use.")
-    ] = None,
-    reset: Annotated[bool, typer.Option("--reset", help="Go back to the shipped voice.")] = False,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same text.")] = 0,
-    force: options.Force = False,
+    words: int = option(105_000, "How many words to sample.", 50),
+    output: Path | None = option(None, "Write this file, and keep the voice in use.", flags=options.OUTPUT),
+    reset: bool = option(False, "Go back to the shipped voice."),
+    seed: int = option(0, "The same seed gives the same text."),
+    force: bool = options.FORCE,
     *,
     model: options.Model,
 ) -> None:

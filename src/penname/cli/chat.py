@@ -2,22 +2,20 @@
 
 import contextlib
 import sys
-from typing import Annotated
-
-import typer
 
 from penname.cli import options
 from penname.engines.options import Sampling
 from penname.errors import PennameError
+from penname.support.options import option
 from penname.support.terminal import notice
 
 
 @options.grouped()
 def chat(
-    style: options.Styles = None,
-    system: Annotated[str | None, typer.Option(help="A system message.")] = None,
-    keep_out: options.KeepOut = None,
-    brief: options.Brief = True,
+    style: list[str] | None = options.STYLES,
+    system: str | None = option(None, "A system message."),
+    keep_out: list[str] | None = options.KEEP_OUT,
+    brief: bool = options.BRIEF,
     *,
     steer: options.Steer,
     sampling: Sampling,

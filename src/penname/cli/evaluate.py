@@ -10,17 +10,14 @@ import typer
 from penname.cli import options
 from penname.engines.options import Sampling
 from penname.errors import SettingError
+from penname.support.options import option
 from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
-Prompts = Annotated[str | None, typer.Option(metavar="FILE", help="Your own prompts, one a line.")]
-Count = Annotated[
-    int | None, typer.Option(min=1, help="Use the first so many prompts. [default: 16, or all of yours]")
-]
-Raw = Annotated[bool, typer.Option("--raw", help="Continue the prompts, with no chat template.")]
-Report = Annotated[
-    Path | None, typer.Option(metavar="FILE.html", dir_okay=False, help="Write a page of plots and texts.")
-]
+PROMPTS = option(None, "Your own prompts, one a line.", metavar="FILE")
+COUNT = option(None, "Use the first so many prompts. [default: 16, or all of yours]", 1)
+RAW = option(False, "Continue the prompts, with no chat template.")
+REPORT = option(None, "Write a page of plots and texts.", metavar="FILE.html")
 
 
 @options.grouped(seed=0, max_tokens=80)
@@ -28,24 +25,16 @@ def evaluate(
     styles: Annotated[
         list[str], typer.Argument(metavar="S[=WEIGHT]...", help=f"{options.STYLE_HELP} Several make a blend.")
     ],
-    texts: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Score these texts, one a paragraph, and write none.")
-    ] = None,
-    prompts: Prompts = None,
-    count: Count = None,
-    compare: Annotated[
-        bool, typer.Option("--compare", help="Add the other methods, an instruction, few-shot and LoRA.")
-    ] = False,
-    description: Annotated[
-        str | None, typer.Option(help='For that instruction: what follows "Write in the style of".')
-    ] = None,
-    lora_tokens: Annotated[
-        int, typer.Option(min=0, help="About how many tokens LoRA trains on; 0 leaves it out.")
-    ] = 30_000,
-    report: Report = None,
-    force: options.Force = False,
-    as_json: options.Json = False,
-    raw: Raw = False,
+    texts: str | None = option(None, "Score these texts, one a paragraph, and write none.", metavar="FILE"),
+    prompts: str | None = PROMPTS,
+    count: int | None = COUNT,
+    compare: bool = option(False, "Add the other methods, an instruction, few-shot and LoRA."),
+    description: str | None = option(None, 'For that instruction: what follows "Write in the style of".'),
+    lora_tokens: int = option(30_000, "About how many tokens LoRA trains on; 0 leaves it out.", 0),
+    report: Path | None = REPORT,
+    force: bool = options.FORCE,
+    as_json: bool = options.JSON,
+    raw: bool = RAW,
     *,
     steer: options.Steer,
     sampling: Sampling,

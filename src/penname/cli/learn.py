@@ -58,25 +58,17 @@ def learn(
     sources: Annotated[
         list[str], typer.Argument(help="Files, folders or URLs, or one style to change. A - reads stdin.")
     ],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write this style file.")] = None,
-    name: Annotated[
-        str | None, typer.Option(help="Save under this name, and not the first source's.")
-    ] = None,
-    add_to: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Add the text to this saved style or style file.")
-    ] = None,
-    against: Annotated[
-        list[str] | None, typer.Option(help="Compare with this text, not with a model's plain voice.")
-    ] = None,
-    spelling: Annotated[bool, typer.Option(help="Learn the author's spellings and typography.")] = True,
-    corrections: Annotated[Path | None, typer.Option(help="A file of corrections to the spellings.")] = None,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Keep nothing of what you told the style.")] = False,
-    shareable: Annotated[
-        bool, typer.Option("--shareable", help="With -o: write it without its sample, and print all of it.")
-    ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the cleaned text; save nothing.")] = False,
-    force: options.Force = False,
-    as_json: options.Json = False,
+    output: Path | None = option(None, "Write this style file.", flags=options.OUTPUT),
+    name: str | None = option(None, "Save under this name, and not the first source's."),
+    add_to: str | None = option(None, "Add the text to this saved style or style file.", metavar="NAME"),
+    against: list[str] | None = option(None, "Compare with this text, not with a model's plain voice."),
+    spelling: bool = option(True, "Learn the author's spellings and typography."),
+    corrections: Path | None = option(None, "A file of corrections to the spellings."),
+    fresh: bool = option(False, "Keep nothing of what you told the style."),
+    shareable: bool = option(False, "With -o: write it without its sample, and print all of it."),
+    dry_run: bool = option(False, "Print the cleaned text; save nothing."),
+    force: bool = options.FORCE,
+    as_json: bool = options.JSON,
     *,
     rules: Rules,
     selection: options.Selection,

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import math
 import os
 import re
 from collections.abc import Callable
@@ -21,20 +22,19 @@ if TYPE_CHECKING:
 
 STYLE_HELP = "A saved name, a style file, hf://user/repo/file, or sample files directly."
 
-Styles = Annotated[
-    list[str] | None,
-    typer.Option("--style", "-s", metavar="S[=WEIGHT]", help=f"{STYLE_HELP} Repeat it to blend."),
-]
-KeepOut = Annotated[
-    list[str] | None, typer.Option(metavar="TEXT", help="Something that the text must not hold. Repeatable.")
-]
-Brief = Annotated[bool, typer.Option(help="Have the model read the request first, to settle what to say.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace an output file that exists, without asking.")]
+STYLES = option(None, f"{STYLE_HELP} Repeat it to blend.", flags=("--style", "-s"), metavar="S[=WEIGHT]")
+KEEP_OUT = option(None, "Something that the text must not hold. Repeatable.", metavar="TEXT")
+BRIEF = option(True, "Have the model read the request first, to settle what to say.")
+JSON = option(False, "Print JSON.", flags=("--json",))
+FORCE = option(False, "Replace an output file that exists, without asking.")
+OUTPUT = ("--output", "-o")
 
 
 def grouped(**defaults: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command the options of each group among its parameters. It receives the groups, checked."""
+    """Give a command its own `option`s, and those of each group among its parameters.
+
+    It receives the groups, which check their own values.
+    """
 
     def expand(command: Callable[..., None]) -> Callable[..., None]:
         parameters = inspect.signature(command).parameters.values()
@@ -49,8 +49,12 @@ def grouped(**defaults: Any) -> Callable[[Callable[..., None]], Callable[..., No
                 given[name] = group(**{key: value for key, value in values.items() if value is not None})
             command(**given)
 
-        own = [each for each in parameters if each.name not in groups]
-        shared = [_parameter(*each, defaults) for group in groups.values() for each in options_of(group)]
+        own = [_own(each) for each in parameters if each.name not in groups]
+        shared = [
+            _parameter(each.name, each.type, defaults.get(each.name, each.default), declared)
+            for group in groups.values()
+            for each, declared in options_of(group)
+        ]
         run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
         return run
@@ -58,15 +62,24 @@ def grouped(**defaults: Any) -> Callable[[Callable[..., None]], Callable[..., No
     return expand
 
 
-def _parameter(field: Field, declared: Option, defaults: dict[str, Any]) -> inspect.Parameter:
-    default = defaults.get(field.name, None if field.default is MISSING else field.default)
+def _own(parameter: inspect.Parameter) -> inspect.Parameter:
+    """An argument is declared in typer's terms already."""
+    if not isinstance(field := parameter.default, Field):
+        return parameter
+    declared = field.metadata["option"]
+    low, high = (limit if math.isfinite(limit) else None for limit in (declared.low, declared.high))
+    return _parameter(parameter.name, parameter.annotation, field.default, declared, min=low, max=high)
+
+
+def _parameter(name: str, kind: Any, default: Any, declared: Option, **limits: Any) -> inspect.Parameter:
+    """An option that is off by default has no --no- form."""
+    default = None if default is MISSING else default
+    flags = declared.flags or ([f"--{name.replace('_', '-')}"] if default is False else [])
     described = typer.Option(
-        *declared.flags, help=declared.help, metavar=declared.metavar, show_default=default is not None
+        *flags, help=declared.help, metavar=declared.metavar, envvar=declared.envvar, **limits
     )
-    annotation = Annotated[field.type | None, described]  # type: ignore[name-defined]
-    return inspect.Parameter(
-        field.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
-    )
+    annotation = Annotated[kind | None, described]  # type: ignore[valid-type]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,7 +139,9 @@ class Selection:
     sender: str | None = option(
         None, "Whose words to take, of several authors; or everyone.", flags=("--from",), metavar="NAME"
     )
-    dialogue: bool = option(False, "Take only quoted speech. --from then names its speaker.")
+    dialogue: bool = option(
+        False, "Take only quoted speech. --from then names its speaker.", flags=("--dialogue/--no-dialogue",)
+    )
 
     def open_style(self, source: str) -> "Style":
         """A saved name or a style file is opened; anything else is a sample to learn from."""

@@ -12,6 +12,7 @@ from penname.cli import options
 from penname.engines.options import Sampling
 from penname.errors import PennameError, SettingError
 from penname.support.files import write_atomic
+from penname.support.options import option
 from penname.support.outputs import check_output
 from penname.support.terminal import notice, progress, say
 
@@ -22,18 +23,12 @@ if TYPE_CHECKING:
 @options.grouped(temperature=0.4, max_tokens=1000)
 def rewrite(
     draft: Annotated[str, typer.Argument(metavar="FILE", help="Text, Markdown or LaTeX. A - reads stdin.")],
-    style: options.Styles = None,
-    speech: Annotated[
-        list[str] | None, typer.Option(metavar="S[=WEIGHT]", help="Reword quotations too, in this style.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write this file, not stdout.")
-    ] = None,
-    diff: Annotated[
-        bool, typer.Option("--diff", help="Print [-what went-], {+what came+} and what was kept.")
-    ] = False,
-    force: options.Force = False,
-    as_json: options.Json = False,
+    style: list[str] | None = options.STYLES,
+    speech: list[str] | None = option(None, "Reword quotations too, in this style.", metavar="S[=WEIGHT]"),
+    output: Path | None = option(None, "Write this file, not stdout.", flags=options.OUTPUT),
+    diff: bool = option(False, "Print [-what went-], {+what came+} and what was kept."),
+    force: bool = options.FORCE,
+    as_json: bool = options.JSON,
     *,
     steer: options.Steer,
     sampling: Sampling,

@@ -10,6 +10,7 @@ import typer
 from penname.cli import options
 from penname.errors import SettingError
 from penname.support.files import write_atomic
+from penname.support.options import option
 from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
@@ -21,15 +22,14 @@ if TYPE_CHECKING:
 @options.grouped()
 def show(
     style: Annotated[str, typer.Argument(metavar="S", help=options.STYLE_HELP)],
-    against: Annotated[str | None, typer.Option(metavar="OTHER", help="Contrast it with this style.")] = None,
-    prompt: Annotated[bool, typer.Option("--prompt", help="Print it as a prompt for an assistant.")] = False,
-    edits: Annotated[bool, typer.Option("--edits", help="Print its edits and whole messages.")] = False,
-    as_json: options.Json = False,
-    report: Annotated[
-        Path | None,
-        typer.Option("--report", "--html", metavar="FILE", help="Also write an HTML page with plots."),
-    ] = None,
-    force: options.Force = False,
+    against: str | None = option(None, "Contrast it with this style.", metavar="OTHER"),
+    prompt: bool = option(False, "Print it as a prompt for an assistant."),
+    edits: bool = option(False, "Print its edits and whole messages."),
+    as_json: bool = options.JSON,
+    report: Path | None = option(
+        None, "Also write an HTML page with plots.", flags=("--report", "--html"), metavar="FILE"
+    ),
+    force: bool = options.FORCE,
     *,
     selection: options.Selection,
 ) -> None:

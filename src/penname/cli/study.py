@@ -44,9 +44,7 @@ class Study:
     max_prompts: int | None = option(None, "Use only the first so many prompts.", 1)
     max_tokens: int | None = option(None, "The tokens in each text. [default: 256]", 2)
     out: Path | None = option(None, "The folder. [default: results/STUDY]", flags=("--out", "--output", "-o"))
-    quick: bool = option(
-        False, "A trial run: it shows what the study makes, and no more.", flags=("--quick",)
-    )
+    quick: bool = option(False, "A trial run: it shows what the study makes, and no more.")
     seed: int = option(0, "The same seed gives the same results.")
     batch_size: int = option(64, "Texts written at once. It may change on resuming.", 1)
     device: str | None = option(None, "cpu, cuda or mps. [default: the best present]")
@@ -104,35 +102,21 @@ class Study:
 @app.command()
 @options.grouped()
 def injection(
-    max_passages: Annotated[
-        int, typer.Option(min=1, help="From a larger corpus, draw so many passages at random.")
-    ] = 200_000,
-    instruction: Annotated[
-        str | None, typer.Option(help="The prompt baseline's first sentence, with {style} in it.")
-    ] = None,
-    model: Annotated[
-        str | None, typer.Option("--model", "-m", help=f"A Hub id or a folder. {_MODEL_DEFAULT}")
-    ] = None,
-    judge: Annotated[
-        str | None, typer.Option(help="A second model, whose perplexity is shown beside the base model's.")
-    ] = None,
-    lambdas: Annotated[
-        list[float] | None,
-        typer.Option("--lambda", help="A strength to try. Repeat it. [default: the paper's 14, from 0 to 1]"),
-    ] = None,
-    top_p: Annotated[float, typer.Option(help="Draw from the likeliest tokens that hold this share.")] = 0.9,
-    sample_on: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="The corpora to sample on, beside greedy decoding. [default: all]"),
-    ] = None,
-    lora_on: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="The corpora to train LoRA on. [default: all]")
-    ] = None,
-    lora_steps: Annotated[int | None, typer.Option(min=0, help="0 leaves LoRA out. [default: 800]")] = None,
-    lora_length: Annotated[
-        int | None, typer.Option(min=4, help="The tokens in each of a step's 8 rows. [default: 128]")
-    ] = None,
-    as_json: options.Json = False,
+    max_passages: int = option(200_000, "From a larger corpus, draw so many passages at random.", 1),
+    instruction: str | None = option(None, "The prompt baseline's first sentence, with {style} in it."),
+    model: str | None = option(None, f"A Hub id or a folder. {_MODEL_DEFAULT}", flags=("--model", "-m")),
+    judge: str | None = option(None, "A second model, whose perplexity is shown beside the base model's."),
+    lambdas: list[float] | None = option(
+        None, "A strength to try. Repeat it. [default: the paper's 14, from 0 to 1]", flags=("--lambda",)
+    ),
+    top_p: float = option(0.9, "Draw from the likeliest tokens that hold this share."),
+    sample_on: list[str] | None = option(
+        None, "The corpora to sample on, beside greedy decoding. [default: all]", metavar="NAME"
+    ),
+    lora_on: list[str] | None = option(None, "The corpora to train LoRA on. [default: all]", metavar="NAME"),
+    lora_steps: int | None = option(None, "0 leaves LoRA out. [default: 800]", 0),
+    lora_length: int | None = option(None, "The tokens in each of a step's 8 rows. [default: 128]", 4),
+    as_json: bool = options.JSON,
     *,
     study: Study,
 ) -> None:
@@ -159,37 +143,26 @@ def injection(
 @app.command()
 @options.grouped()
 def scaling(
-    baseline: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SOURCE", help="Standard English, to set beside the targets. Its NAME is baseline."
-        ),
-    ] = None,
-    stem: Annotated[str | None, typer.Option(help="The instruction before each prompt.")] = None,
-    template: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="A control prompt, with {era} {position} {nationality} {author} {character}. "
-            "Repeat it. [default: three built in]"
-        ),
-    ] = None,
-    model: Annotated[
-        list[str] | None,
-        typer.Option("--model", "-m", help=f"A Hub id or a folder. Repeat it to compare. {_MODEL_DEFAULT}"),
-    ] = None,
-    compare_on: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="The corpora for the models after the first. [default: all]"),
-    ] = None,
-    judge: Annotated[
-        str | None, typer.Option(help="The model that gives perplexities. [default: openai-community/gpt2]")
-    ] = None,
-    window: Annotated[int, typer.Option(min=2, help="The tokens that the judge sees at once.")] = 32,
-    stride: Annotated[int | None, typer.Option(min=1, help="How far the window moves. [default: 1]")] = None,
-    target_tokens: Annotated[
-        int | None, typer.Option(min=1, help="Judge about so many tokens of each corpus. [default: all]")
-    ] = None,
-    as_json: options.Json = False,
+    baseline: str | None = option(
+        None, "Standard English, to set beside the targets. Its NAME is baseline.", metavar="SOURCE"
+    ),
+    stem: str | None = option(None, "The instruction before each prompt."),
+    template: list[str] | None = option(
+        None,
+        "A control prompt, with {era} {position} {nationality} {author} {character}. "
+        "Repeat it. [default: three built in]",
+    ),
+    model: list[str] | None = option(
+        None, f"A Hub id or a folder. Repeat it to compare. {_MODEL_DEFAULT}", flags=("--model", "-m")
+    ),
+    compare_on: list[str] | None = option(
+        None, "The corpora for the models after the first. [default: all]", metavar="NAME"
+    ),
+    judge: str | None = option(None, "The model that gives perplexities. [default: openai-community/gpt2]"),
+    window: int = option(32, "The tokens that the judge sees at once.", 2),
+    stride: int | None = option(None, "How far the window moves. [default: 1]", 1),
+    target_tokens: int | None = option(None, "Judge about so many tokens of each corpus. [default: all]", 1),
+    as_json: bool = options.JSON,
     *,
     study: Study,
 ) -> None:
@@ -219,9 +192,10 @@ def scaling(
 
 
 @app.command()
+@options.grouped()
 def report(
     folder: Annotated[Path, typer.Argument(help="A finished study's folder, from any release.")],
-    as_json: options.Json = False,
+    as_json: bool = options.JSON,
 ) -> None:
     """Make a finished study's tables, figures and report.html again, with no model and no corpus.
 

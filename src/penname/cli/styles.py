@@ -1,31 +1,25 @@
 """`penname styles`."""
 
 import json
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from penname.cli import options
 from penname.errors import SettingError, StyleError
+from penname.support.options import option
 from penname.support.terminal import notice, say
 
 
+@options.grouped()
 def styles(
-    delete: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Delete this saved style. --restore brings it back.")
-    ] = None,
-    restore: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Bring back the style that was last replaced or deleted."),
-    ] = None,
-    rename: Annotated[
-        tuple[str, str] | None, typer.Option(metavar="OLD NEW", help="Give a saved style another name.")
-    ] = None,
-    purge: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Erase the style that --restore would bring back, and the cache."),
-    ] = None,
-    as_json: options.Json = False,
+    delete: str | None = option(None, "Delete this saved style. --restore brings it back.", metavar="NAME"),
+    restore: str | None = option(
+        None, "Bring back the style that was last replaced or deleted.", metavar="NAME"
+    ),
+    rename: tuple[str, str] | None = option(None, "Give a saved style another name.", metavar="OLD NEW"),
+    purge: str | None = option(
+        None, "Erase the style that --restore would bring back, and the cache.", metavar="NAME"
+    ),
+    as_json: bool = options.JSON,
 ) -> None:
     """List the saved styles, or delete, restore or rename one."""
     from penname.style import store

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from penname.cli import options
-from penname.cli.evaluate import Count, Prompts, Raw, Report, first_prompts
+from penname.cli.evaluate import COUNT, PROMPTS, RAW, REPORT, first_prompts
 from penname.engines.options import Sampling
 from penname.errors import SettingError
+from penname.support.options import option
 from penname.support.outputs import check_output
 from penname.support.terminal import notice, say
 
@@ -17,20 +18,17 @@ from penname.support.terminal import notice, say
 @options.grouped(seed=0, max_tokens=80)
 def tune(
     source: Annotated[str, typer.Argument(metavar="S", help=options.STYLE_HELP)],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", dir_okay=False, help="Save the tuned style here, and leave S as it is."
-        ),
-    ] = None,
-    strengths: Annotated[str, typer.Option(help="The strengths to try.")] = "0.5,0.75,1,1.5,2",
-    least_topic: Annotated[float, typer.Option(help="The topic score that must be kept.")] = 0.7,
-    prompts: Prompts = None,
-    count: Count = None,
-    report: Report = None,
-    force: options.Force = False,
-    as_json: options.Json = False,
-    raw: Raw = False,
+    output: Path | None = option(
+        None, "Save the tuned style here, and leave S as it is.", flags=options.OUTPUT
+    ),
+    strengths: str = option("0.5,0.75,1,1.5,2", "The strengths to try."),
+    least_topic: float = option(0.7, "The topic score that must be kept."),
+    prompts: str | None = PROMPTS,
+    count: int | None = COUNT,
+    report: Path | None = REPORT,
+    force: bool = options.FORCE,
+    as_json: bool = options.JSON,
+    raw: bool = RAW,
     *,
     sampling: Sampling,
     selection: options.Selection,

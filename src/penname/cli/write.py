@@ -10,6 +10,7 @@ from penname.cli import options
 from penname.cli.replies import print_explained, print_findings, print_pieces
 from penname.engines.options import Sampling
 from penname.errors import SettingError
+from penname.support.options import option
 from penname.support.terminal import say, waiting
 
 _TAIL_TOKENS = 1500  # a few pages; a CPU needs minutes to read all that fits in a model
@@ -20,33 +21,24 @@ def write(
     prompt: Annotated[
         str, typer.Argument(help="What to write. A - reads it from stdin.", show_default=False)
     ] = "",
-    style: options.Styles = None,
-    speech: Annotated[
-        list[str] | None,
-        typer.Option("--speech", metavar="S[=WEIGHT]", help="Another style, for what is in quotation marks."),
-    ] = None,
-    reply_to: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="Their message, which PROMPT says how to answer. A - reads stdin."),
-    ] = None,
-    keep_out: options.KeepOut = None,
-    brief: options.Brief = True,
-    n: Annotated[
-        int, typer.Option("-n", min=1, max=32, help="Write this many candidates, in one batch.")
-    ] = 1,
-    stop: Annotated[list[str] | None, typer.Option(help="End before this string.")] = None,
-    raw: Annotated[bool, typer.Option("--raw", help="Continue the prompt, with no chat template.")] = False,
-    manuscript: Annotated[
-        str | None,
-        typer.Option("--continue", metavar="FILE", help="Carry on this manuscript. PROMPT may say how."),
-    ] = None,
-    tail_tokens: Annotated[
-        int, typer.Option(min=1, help="With --continue: the most of its end to read.")
-    ] = _TAIL_TOKENS,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Show what was understood, and what steered each piece.")
-    ] = False,
-    as_json: options.Json = False,
+    style: list[str] | None = options.STYLES,
+    speech: list[str] | None = option(
+        None, "Another style, for what is in quotation marks.", metavar="S[=WEIGHT]"
+    ),
+    reply_to: str | None = option(
+        None, "Their message, which PROMPT says how to answer. A - reads stdin.", metavar="FILE"
+    ),
+    keep_out: list[str] | None = options.KEEP_OUT,
+    brief: bool = options.BRIEF,
+    n: int = option(1, "Write this many candidates, in one batch.", 1, 32, flags=("-n",)),
+    stop: list[str] | None = option(None, "End before this string."),
+    raw: bool = option(False, "Continue the prompt, with no chat template."),
+    manuscript: str | None = option(
+        None, "Carry on this manuscript. PROMPT may say how.", flags=("--continue",), metavar="FILE"
+    ),
+    tail_tokens: int = option(_TAIL_TOKENS, "With --continue: the most of its end to read.", 1),
+    explain: bool = option(False, "Show what was understood, and what steered each piece."),
+    as_json: bool = options.JSON,
     *,
     steer: options.Steer,
     sampling: Sampling,

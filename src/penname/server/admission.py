@@ -73,7 +73,7 @@ class Admission:
     def _check_open(self, recipes: list[Recipe], what: str, param: str) -> None:
         """Refuse something that can give a sample away, unless every style in the request is open to it."""
         names = (name for recipe in recipes for name in blend_weights(recipe))
-        closed = [name for name in names if name not in self.settings.open_styles]
+        closed = [name for name in names if not self.settings.is_open(name)]
         if closed and not self.admin:
             raise ApiError(
                 403,

@@ -2,23 +2,40 @@
 
 import ipaddress
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from penname.errors import SettingError
+from penname.support.options import option
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)  # a repr would show the keys
 class Settings:
-    host: str = "127.0.0.1"
-    api_key: str | None = field(default=None, repr=False)
-    admin_key: str | None = field(default=None, repr=False)
-    allowed_hosts: Sequence[str] = ()
-    allowed_origins: Sequence[str] = ()
-    open_styles: Sequence[str] = ()  # names; any client may use these without guards
-    queue_size: int = 64  # requests held at once, waiting or being written
-    batch_size: int = 16  # texts in a batch
-    priming: bool | None = None  # True: with the sample's own passages, even if there is a key
+    host: str = option("127.0.0.1", "The address to listen on. Any but loopback needs --api-key.")
+    port: int = option(8000, "0 takes any free port.")
+    api_key: str | None = option(None, "The key that clients must send.", envvar="PENNAME_SERVER_KEY")
+    admin_key: str | None = option(
+        None, "The key to add, change, download and delete styles.", envvar="PENNAME_SERVER_ADMIN_KEY"
+    )
+    allowed_hosts: list[str] = option(
+        list, "Also answer to this name, as behind a proxy.", flags=("--allow-host",), metavar="NAME"
+    )
+    allowed_origins: list[str] = option(
+        list, "Let this origin's web pages call the server.", flags=("--allow-origin",), metavar="URL"
+    )
+    open_styles: list[str] = option(
+        list,
+        "Let any client use this style with injection, scaling or logit_bias, which can reveal its sample.",
+        flags=("--open-style",),
+        metavar="NAME",
+        envvar="PENNAME_OPEN_STYLES",
+    )
+    queue_size: int = option(64, "The most requests held at once; others get 429.")
+    batch_size: int = option(16, "The most texts in one batch.")
+    priming: bool | None = option(
+        None,
+        "Show the model passages of the sample itself, which a client may then ask about; or none at all. "
+        "[default: with a key or a URL, model-written ones; else the sample's]",
+    )
 
     def __post_init__(self) -> None:
         self._check_keys()
@@ -39,12 +56,13 @@ class Settings:
     def keyed(self) -> bool:
         return bool(self.api_key or self.admin_key)
 
+    def is_open(self, style: str) -> bool:
+        return any(style == name.strip() for names in self.open_styles for name in names.split(","))
+
     def _check_keys(self) -> None:
-        for option, key in (("--api-key", self.api_key), ("--admin-key", self.admin_key)):
+        for flag, key in (("--api-key", self.api_key), ("--admin-key", self.admin_key)):
             if key is not None and not re.fullmatch(r"[!-~]+", key):
-                raise SettingError(
-                    f"Cannot use that {option}. Use ASCII letters, digits and signs, no spaces."
-                )
+                raise SettingError(f"Cannot use that {flag}. Use ASCII letters, digits and signs, no spaces.")
         if self.api_key and self.api_key == self.admin_key:
             raise SettingError("--admin-key is the same as --api-key, so it would guard nothing. Change one.")
         if not self.api_key and not is_loopback(self.host):

@@ -19,6 +19,7 @@ class Option:
     high: float = math.inf
     flags: tuple[str, ...] = ()  # on the command line, if not the field's name
     metavar: str | None = None
+    envvar: str | None = None
 
     def check_number(self, name: str, value: Any, kind: Any) -> None:
         whole = kind is int
