@@ -7,7 +7,6 @@ import pytest
 
 import penname
 from penname.evaluation import judges
-from penname.evaluation.answering import learning_style
 from penname.evaluation.prompts import PROMPTS
 from penname.evaluation.scores import NAMES, Scorer
 from penname.style import parts_of
@@ -107,8 +106,8 @@ def test_a_missing_judge_is_found_before_writing(api, connect, narrator, run, tm
 
 
 def test_the_held_out_part_never_steers(narrator, seafarer):
-    scorer = Scorer(narrator)
-    blend, author = learning_style(0.7 * narrator - 0.2 * seafarer, scorer)
+    scorer = Scorer(0.7 * narrator - 0.2 * seafarer)
+    blend, author = scorer.learned()
     assert parts_of(blend) == ((author, 0.7), (seafarer, -0.2))
     assert author.passages == scorer.learning
     assert not set(author.passages) & set(scorer.held_out)

@@ -49,7 +49,7 @@ def evaluate(
     penname eval austen --texts chapter.txt --json
     """
     from penname import evaluation
-    from penname.evaluation.answering import author_of
+    from penname.evaluation.split import author_of
     from penname.style import name_sources
 
     # Everything that can be refused is, before the model takes seconds to load.

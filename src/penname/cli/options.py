@@ -78,7 +78,7 @@ def _parameter(name: str, kind: Any, default: Any, declared: Option, **limits: A
     described = typer.Option(
         *flags, help=declared.help, metavar=declared.metavar, envvar=declared.envvar, **limits
     )
-    annotation = Annotated[kind | None, described]  # type: ignore[valid-type]
+    annotation = Annotated[kind | None, described]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -130,14 +129,15 @@ def injection(
     penname study injection --corpus quixote.txt --corpus arxiv.jsonl --field arxiv:summary
     """
     from penname.studies.injection import plan, run
+    from penname.studies.models import Models
 
     settings = study.settings(
         plan, plan.QUICK, model=model or study.model(), judge=judge, instruction=instruction, lambdas=lambdas,
         top_p=top_p, sample_on=sample_on, lora_on=lora_on, lora_steps=lora_steps, lora_length=lora_length,
     )  # fmt: skip
     corpora, folder = study.corpora("narrator", max_passages), study.folder("injection")
-    rows = run.run(folder, settings, corpora, device=study.device, batch_size=study.batch_size)
-    _show(rows, folder, as_json)
+    run.run(folder, settings, corpora, Models(study.device), study.batch_size)
+    _report(folder, as_json)
 
 
 @app.command()
@@ -175,6 +175,7 @@ def scaling(
     penname study scaling --corpus dooley/ --corpus Todd=firs.tsv --where Todd:speaker=Todd
     """
     from penname.studies.corpora import read_corpora
+    from penname.studies.models import Models
     from penname.studies.scaling import plan, run
 
     settings = study.settings(
@@ -187,8 +188,8 @@ def scaling(
     if baseline:
         [standard] = read_corpora([f"{_BASELINE}={baseline}"], fields=fields[1], wheres=wheres[1])
     folder = study.folder("scaling", baseline)
-    rows = run.run(folder, settings, targets, standard, device=study.device, batch_size=study.batch_size)
-    _show(rows, folder, as_json)
+    run.run(folder, settings, targets, standard, Models(study.device), study.batch_size)
+    _report(folder, as_json)
 
 
 @app.command()
@@ -202,18 +203,12 @@ def report(
     \b
     penname study report results/scaling
     """
-    from penname.studies.journals import Folder, claim, is_finished
+    from penname.studies.journals import is_finished
 
     if not is_finished(folder):
         raise SettingError(f"{folder} holds no finished study. Run the study's own command to finish it.")
     require("textalloc", extra="study")
-    from penname.studies.injection import report as of_injection
-    from penname.studies.scaling import report as of_scaling
-
-    stored = Folder(folder)
-    with claim(folder, stored.study, stored.settings):
-        rows = (of_injection if stored.study == "injection" else of_scaling).write_report(stored)
-    _show(rows, folder, as_json)
+    _report(folder, as_json)
 
 
 def _apart(values: list[str] | None) -> tuple[list[str], list[str]]:
@@ -222,12 +217,17 @@ def _apart(values: list[str] | None) -> tuple[list[str], list[str]]:
     return [value for value in values or () if value not in own], own
 
 
-def _show(rows: Sequence[dict[str, Any]], folder: Path, as_json: bool) -> None:
-    from penname.studies.journals import REPORT, SETTINGS, read_settings
+def _report(folder: Path, as_json: bool) -> None:
+    from penname.studies.injection import report as of_injection
+    from penname.studies.journals import REPORT, claim, read_settings
+    from penname.studies.scaling import report as of_scaling
     from penname.studies.tables import as_text
     from penname.studies.trials import trial_notice
 
-    page, trial = folder / REPORT, trial_notice(read_settings(folder / SETTINGS)[1])
+    study, settings = read_settings(folder)
+    with claim(folder, study, settings) as stored:
+        rows = (of_injection if study == "injection" else of_scaling).write_report(stored)
+    page, trial = folder / REPORT, trial_notice(settings)
     if as_json:
         say(json.dumps({"report": str(page), "trial": bool(trial), "results": rows}))
     else:

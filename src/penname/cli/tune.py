@@ -41,7 +41,7 @@ def tune(
     penname tune examples/seafarer.txt -o seafarer.penname
     """
     from penname import evaluation
-    from penname.evaluation.answering import author_of
+    from penname.evaluation.split import author_of
     from penname.evaluation.tuning import check_sweep
 
     # Everything that can be refused is, before the model takes seconds to load.

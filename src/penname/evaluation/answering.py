@@ -1,4 +1,4 @@
-"""What an evaluation and a tuning share: the prompts, the held-out split, and writing answers in batches."""
+"""What an evaluation and a tuning share: the prompts, and writing and scoring their answers."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 from penname.engines.base import Prompt
 from penname.engines.options import Sampling
-from penname.errors import SampleError, SettingError
+from penname.errors import SettingError
+from penname.evaluation import judges
 from penname.evaluation.prompts import PROMPTS
 from penname.evaluation.scores import Scorer, Scores, Texts
 from penname.steering.methods import Method
-from penname.style import MIN_WORDS, Blend, Style, leading, parts_of, with_passages
+from penname.style import Blend, Style
 from penname.support import terminal
-from penname.text.words import count_words
 from penname.writer import Request, Writer
 from penname.writer.request import checked, room_after
 
@@ -22,7 +22,6 @@ SAMPLING = {"seed": 0, "max_tokens": 80}
 DEFAULT_PROMPTS = 16
 MOST_PROMPTS = 1000
 SLOW_SPEED = 8  # tokens of replies a second, with their prompts and guidance, on two CPU cores
-LEAST_SAMPLE = 2 * MIN_WORDS  # so that the learning part is still a style
 
 Key = TypeVar("Key")
 
@@ -37,30 +36,46 @@ class Setting:
     wrap: Callable[[str], Prompt] = str  # what the model is asked, for a prompt
 
 
-@dataclass(frozen=True)
 class Questions:
-    """The same prompts and seeds, for any number of settings."""
+    """The same prompts and seeds, for any number of settings, and the scorer of their answers."""
 
-    writer: Writer
-    prompts: Sequence[str]
-    sampling: Sampling
-    raw: bool
-    progress: bool
+    def __init__(
+        self,
+        writer: object,
+        style: Style | Blend,
+        prompts: Sequence[str] | int,
+        sampling: dict[str, Any],
+        *,
+        raw: bool,
+        progress: bool,
+    ) -> None:
+        if not isinstance(writer, Writer):
+            raise SettingError(
+                f"Cannot use {writer!r:.80} as a writer. Pass the result of penname.load() first."
+            )
+        self.writer, self.raw, self.progress = writer, raw, progress
+        self.prompts, self.sampling = choose_prompts(prompts), Sampling.of(sampling, **SAMPLING)
+        self.scorer = Scorer(style, model=writer.model)
 
-    def answer(self, settings: Mapping[Key, Setting], kind: str = "replies") -> dict[Key, Texts]:
-        """Write every setting's answers. Prompt number n has the seed `seed + n` in each."""
+    def answer(self, settings: Mapping[Key, Setting], adapted: Writer | None = None) -> dict[Key, Texts]:
+        """Write every setting's answers. Prompt number n has the seed `seed + n` in each.
+
+        adapted: the writer with LoRA, to use in place of the plain one.
+        """
+        judges.load_both(self.scorer.judge)
         numbers = range(len(self.prompts))
         # A setting's prompts start alike, so each has batches of its own, in which that start is read once.
         writings = {
-            key: self.writer.start([self._request(setting, number) for number in numbers])
+            key: (adapted or self.writer).start([self._request(setting, number) for number in numbers])
             for key, setting in settings.items()
         }
         most = len(numbers) * self.sampling.max_tokens
         if self.progress:
             minutes = math.ceil(len(settings) * most / SLOW_SPEED / 60)
             took = f"With the default model on two CPU cores, that takes about {minutes} min."
+            kind = "replies with LoRA" if adapted else "replies"
             terminal.notice(f"Writing {len(settings) * len(numbers)} {kind}. {took}")
-        with bar("Writing", len(settings) * most, shown=self.progress) as advance:
+        with self.bar("Writing", len(settings) * most) as advance:
             for writing in writings.values():
                 steps = 0
                 for steps, _ in enumerate(writing, start=1):
@@ -77,20 +92,21 @@ class Questions:
         except SettingError:
             return False
 
-    def score(self, scorer: Scorer, answers: Mapping[Key, Texts], plain: Texts) -> dict[Key, Scores]:
+    def score(self, answers: Mapping[Key, Texts], plain: Texts) -> dict[Key, Scores]:
         rows = {}
-        with bar("Scoring", len(answers), shown=self.progress) as advance:
+        with self.bar("Scoring", len(answers)) as advance:
             for key, texts in answers.items():
-                rows[key] = scorer.score(texts, plain)
+                rows[key] = self.scorer.score(texts, plain)
                 advance(1)
         return rows
 
     def describe(self) -> dict[str, Any]:
         """What it takes to repeat the run, but for the prompts."""
-        drawn = {
-            name: getattr(self.sampling, name) for name in ("seed", "max_tokens", "temperature", "top_p")
-        }
-        return {"model": self.writer.model, **drawn, "raw": self.raw}
+        drawn = {key: getattr(self.sampling, key) for key in ("seed", "max_tokens", "temperature", "top_p")}
+        return {"model": self.writer.model, **drawn, "raw": self.raw, "judge": self.scorer.judge}
+
+    def bar(self, label: str, total: float) -> AbstractContextManager[Callable[[float], None]]:
+        return terminal.progress(label, total) if self.progress else nullcontext(lambda amount: None)
 
     def _request(self, setting: Setting, number: int) -> Request:
         prompt = setting.wrap(self.prompts[number])
@@ -104,16 +120,6 @@ class Questions:
             sampling=replace(self.sampling, seed=self.sampling.seed + number),
             raw=self.raw,
         )
-
-
-def bar(label: str, total: float, *, shown: bool) -> AbstractContextManager[Callable[[float], None]]:
-    return terminal.progress(label, total) if shown else nullcontext(lambda amount: None)
-
-
-def checked_writer(writer: object) -> Writer:
-    if not isinstance(writer, Writer):
-        raise SettingError(f"Cannot use {writer!r:.80} as a writer. Pass the result of penname.load() first.")
-    return writer
 
 
 def choose_prompts(prompts: Sequence[str] | int) -> tuple[str, ...]:
@@ -133,33 +139,3 @@ def strings(values: Sequence[str], what: str) -> tuple[str, ...]:
     if not listed or not values or not all(isinstance(each, str) and each.strip() for each in values):
         raise SettingError(f"Cannot use {values!r:.80} as {what}. Pass a list of strings that are not empty.")
     return tuple(value.encode(errors="replace").decode() for value in values)
-
-
-def author_of(style: Style | Blend) -> Style:
-    """The style that texts are scored against: of a blend, the heaviest."""
-    author = leading(style)
-    if author is None:
-        raise SettingError("There is no style to score against. Give one, with a weight above 0.")
-    if author.is_shareable:
-        raise SampleError("Cannot score against a shareable style: it holds no sample. Use the full style.")
-    if (words := count_words(*author.passages)) < LEAST_SAMPLE:
-        raise SampleError(
-            f"Cannot score a sample of {words} words: part is held out, so the least is {LEAST_SAMPLE}. "
-            "Add more text."
-        )
-    return author
-
-
-def scorer_for(style: Style | Blend, model: str | None) -> Scorer:
-    author = author_of(style)
-    others = [passage for each, _ in parts_of(style) if each is not author for passage in each.passages]
-    return Scorer(author, model=model, others=others)
-
-
-def learning_style(style: Style | Blend, scorer: Scorer) -> tuple[Style | Blend, Style]:
-    """`style` as it would be without the held-out part, and the same for its author alone."""
-    author = author_of(style)
-    part = with_passages(author, scorer.learning)
-    if style is author:
-        return part, part
-    return Blend(tuple((part if each is author else each, weight) for each, weight in parts_of(style))), part

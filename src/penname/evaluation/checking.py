@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from penname.errors import SettingError
-from penname.evaluation.answering import author_of
 from penname.evaluation.likeness import Likeness
-from penname.evaluation.split import split_passages
+from penname.evaluation.split import author_of, split_passages
 from penname.evaluation.verdicts import CLEAR, LEAST_WORDS
 from penname.style import Blend, Style
 from penname.style.profile.tally import Tally, tally_language, tally_text, tally_voice

@@ -3,30 +3,17 @@
 import logging
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from penname.engines.options import Sampling
 from penname.engines.transformers import TransformersEngine
 from penname.errors import ModelError, PennameError, SettingError
-from penname.evaluation import judges, lora, verdicts
-from penname.evaluation.answering import (
-    DEFAULT_PROMPTS,
-    SAMPLING,
-    Questions,
-    Setting,
-    author_of,
-    bar,
-    checked_writer,
-    choose_prompts,
-    learning_style,
-    scorer_for,
-    strings,
-)
+from penname.evaluation import lora, verdicts
+from penname.evaluation.answering import DEFAULT_PROMPTS, SAMPLING, Questions, Setting, strings
 from penname.evaluation.baselines import few_shot_prompt, instruction_prompt, pasted_prompt
 from penname.evaluation.results import Evaluation
-from penname.evaluation.scores import Scores, Texts, excerpts_like
+from penname.evaluation.scores import Scorer, Scores, Texts, excerpts_like
 from penname.steering.methods import METHODS, Method
 from penname.style import Blend, Style
 from penname.support.options import takes
@@ -74,14 +61,11 @@ def evaluate(
         return _evaluate_texts(style, strings(texts, "texts"))
     if not isinstance(lora_tokens, int) or lora_tokens < 0:
         raise SettingError(f"Cannot use {lora_tokens!r} as lora_tokens. Pass a whole number from 0 up.")
-    questions = Questions(
-        checked_writer(writer), choose_prompts(prompts), Sampling.of(sampling, **SAMPLING), raw, progress
-    )
+    questions = Questions(writer, style, prompts, sampling, raw=raw, progress=progress)
     plan = questions.writer.plan(Request(prompt="", style=style, strength=strength, method=method))
     method, name, strength = plan.method, plan.method.name, plan.strength
 
-    scorer = scorer_for(style, questions.writer.model)
-    learned, author = learning_style(style, scorer)
+    learned, author = questions.scorer.learned()
     settings = {name: Setting(learned, method, strength), "plain": Setting()}
     pasted = Setting(wrap=partial(pasted_prompt, style=author))
     if not plan.shows_sample:
@@ -97,7 +81,6 @@ def evaluate(
         )
         if plan.shows_sample:
             settings["few-shot"] = Setting(wrap=partial(few_shot_prompt, style=author))
-    judges.load_both(scorer.judge)
     answers = questions.answer(settings)
     about = {"method": name, "strength": strength} | questions.describe()
     if compare and lora_tokens:
@@ -105,10 +88,10 @@ def evaluate(
             answers["lora"], about["lora_tokens"] = _answer_with_lora(questions, author, lora_tokens)
         except PennameError as error:  # it costs only this row
             log.warning(f"LoRA is left out. {error}")
-    rows = questions.score(scorer, answers, answers["plain"])
-    fluency = scorer.author_fluency(answers[name])
-    verdict = verdicts.of_style(rows, fluency, strength, scorer.sample_words)
-    return _evaluation(rows, verdict, fluency, about | {"judge": scorer.judge}, questions.prompts)
+    rows = questions.score(answers, answers["plain"])
+    fluency = questions.scorer.author_fluency(answers[name])
+    verdict = verdicts.of_style(rows, fluency, strength, questions.scorer.sample_words)
+    return _evaluation(rows, verdict, author_fluency=fluency, settings=about, prompts=questions.prompts)
 
 
 def _answer_with_lora(questions: Questions, style: Style, tokens: int) -> tuple[Texts, int]:
@@ -119,10 +102,10 @@ def _answer_with_lora(questions: Questions, style: Style, tokens: int) -> tuple[
     lora.check_trainable(engine.model)
     rows = lora.pack(engine.tokenizer, style.studied, length=_LORA_ROW)
     steps, seed = math.ceil(tokens / lora.BATCH / _LORA_ROW), questions.sampling.seed % 2**32
-    with bar("Training LoRA", steps, shown=questions.progress) as advance:
+    with questions.bar("Training LoRA", steps) as advance:
         adapter = lora.train(engine.model, rows, steps=steps, seed=seed, advance=advance)
     with lora.applied(engine, adapter) as adapted:
-        answers = replace(questions, writer=Writer(adapted)).answer({"lora": Setting()}, "replies with LoRA")
+        answers = questions.answer({"lora": Setting()}, Writer(adapted))
     return answers["lora"], steps * lora.BATCH * _LORA_ROW
 
 
@@ -131,34 +114,21 @@ def _evaluate_texts(style: Style | Blend, texts: Sequence[str]) -> Evaluation:
         raise SettingError(
             f"Cannot score {size:,} characters: the limit is {MOST_CHARACTERS:,}. Score a part."
         )
-    scorer, author = scorer_for(style, None), author_of(style)
-    if author.language != "en":
+    scorer = Scorer(style)
+    if scorer.author.language != "en":
         log.warning(
             "The plain voice is English, so any text in the sample's language will score well above 0."
         )
     voice = shipped_voice().passages
-    given, shown = Texts.given(texts, author), tuple(excerpts_like(voice, texts))
+    given, shown = Texts.given(texts, scorer.author), tuple(excerpts_like(voice, texts))
     rows = {
         "texts": scorer.score(given, Texts(voice, voice)),
         "plain": scorer.score(Texts(shown, shown), Texts(shown, shown)),
     }
-    verdict = verdicts.of_texts(rows["texts"], scorer.sample_words)
-    return _evaluation(rows, verdict, scorer.author_fluency(given), {"judge": scorer.judge}, ())
+    verdict, fluency = verdicts.of_texts(rows["texts"], scorer.sample_words), scorer.author_fluency(given)
+    return _evaluation(rows, verdict, author_fluency=fluency, settings={"judge": scorer.judge}, prompts=())
 
 
-def _evaluation(
-    rows: dict[str, Scores],
-    verdict: verdicts.Verdict,
-    author_fluency: float | None,
-    settings: dict[str, Any],
-    prompts: Sequence[str],
-) -> Evaluation:
-    return Evaluation(
-        **vars(next(iter(rows.values()))),
-        outcome=verdict.outcome,
-        verdict=verdict.text,
-        rows=rows,
-        author_fluency=author_fluency,
-        settings=settings,
-        prompts=tuple(prompts),
-    )
+def _evaluation(rows: dict[str, Scores], verdict: verdicts.Verdict, **run: Any) -> Evaluation:
+    own = next(iter(rows.values()))
+    return Evaluation(**vars(own), outcome=verdict.outcome, verdict=verdict.text, rows=rows, **run)

@@ -14,8 +14,8 @@ from penname.evaluation.baselines import excerpts
 from penname.evaluation.broken import Breakage
 from penname.evaluation.estimates import Estimate, ratio, share
 from penname.evaluation.likeness import Likeness
-from penname.evaluation.split import split_passages
-from penname.style import Style
+from penname.evaluation.split import author_of, split_passages
+from penname.style import Blend, Style, parts_of, with_passages
 from penname.text.copying import COPIED_RUN, Copies
 from penname.text.facts import missing_facts
 from penname.text.words import count_words
@@ -78,20 +78,29 @@ class Scores:
 
 
 class Scorer:
-    """Scores texts against the whole of `style`, which it splits. Write them with `learning` alone.
+    """Scores texts against the author of `style`, whose sample it splits. Write them with `learned` alone.
 
     model: the name of the model that writes, so that it does not judge itself.
-    others: more text that must not be copied, such as the other samples of a blend.
     """
 
-    def __init__(self, style: Style, *, model: str | None = None, others: Sequence[str] = ()) -> None:
-        self.learning, self.held_out = split_passages(style.passages)
-        self.sample_words = count_words(*style.passages)
-        self._style = style
+    def __init__(self, style: Style | Blend, *, model: str | None = None) -> None:
+        self._style, self.author = style, author_of(style)
+        own, language = self.author.passages, self.author.language
+        others = [text for each, _ in parts_of(style) if each is not self.author for text in each.passages]
+        self.learning, self.held_out = split_passages(own)
+        self.sample_words = count_words(*own)
         self.judge = judges.judge_for(model)
-        self._likeness = Likeness(self.learning, self.held_out, style.language)
-        self._breakage = Breakage([*style.passages, *others], style.language)
-        self._copies = Copies([*style.passages, *others])
+        self._likeness = Likeness(self.learning, self.held_out, language)
+        self._breakage = Breakage([*own, *others], language)
+        self._copies = Copies([*own, *others])
+
+    def learned(self) -> tuple[Style | Blend, Style]:
+        """The style as it would be without the held-out part, and the same for its author alone."""
+        part = with_passages(self.author, self.learning)
+        parts = tuple(
+            (part if each is self.author else each, weight) for each, weight in parts_of(self._style)
+        )
+        return part if self._style is self.author else Blend(parts), part
 
     def score(self, texts: Texts, plain: Texts, *, fluency: bool = True) -> Scores:
         """`plain` is the unsteered answers to the same prompts. `fluency=False` skips the slow score."""
@@ -109,14 +118,9 @@ class Scorer:
                 then=lambda value: min(max(value, 0), 1),
             ),
         }
-        values = {name: each.value for name, each in estimates.items() if each}
+        values: dict[str, Any] = {name: each.value if each else None for name, each in estimates.items()}
         return Scores(
-            likeness=values.get("likeness"),
-            topic=values.get("topic"),
-            facts=values.get("facts"),
-            fluency=values.get("fluency"),
-            broken=values.get("broken", 0.0),
-            copied=values.get("copied", 0.0),
+            **values | {name: values[name] or 0.0 for name in ("broken", "copied")},
             longest_copy=max((max(each, default=0) for each in runs), default=0),
             intervals={name: each.interval for name, each in estimates.items() if each and each.interval},
             texts=texts.written,
@@ -126,7 +130,7 @@ class Scorer:
 
     def author_fluency(self, like: Texts) -> float | None:
         """The perplexity of the author's own text, in excerpts as long as those of `like`."""
-        found = self.fluency(Texts.given(excerpts_like(self.held_out, like.written), self._style))
+        found = self.fluency(Texts.given(excerpts_like(self.held_out, like.written), self.author))
         return found.value if found else None
 
     def fluency(self, texts: Texts) -> Estimate | None:

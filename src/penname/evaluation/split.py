@@ -5,10 +5,28 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
+from penname.errors import SampleError, SettingError
+from penname.style import MIN_WORDS, Blend, Style, leading
 from penname.text.words import count_words
 
 LEARNING_SHARE = 0.6
+LEAST_SAMPLE = 2 * MIN_WORDS  # so that the learning part is still a style
 _SLACK = 0.02  # a passage stays whole if that moves the split by less than this share of the sample
+
+
+def author_of(style: Style | Blend) -> Style:
+    """The style that texts are scored against: of a blend, the heaviest."""
+    author = leading(style)
+    if author is None:
+        raise SettingError("There is no style to score against. Give one, with a weight above 0.")
+    if author.is_shareable:
+        raise SampleError("Cannot score against a shareable style: it holds no sample. Use the full style.")
+    if (words := count_words(*author.passages)) < LEAST_SAMPLE:
+        raise SampleError(
+            f"Cannot score a sample of {words} words: part is held out, so the least is {LEAST_SAMPLE}. "
+            "Add more text."
+        )
+    return author
 
 
 def split_passages(passages: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:

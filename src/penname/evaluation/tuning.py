@@ -6,17 +6,8 @@ from typing import Any
 
 from penname.engines.options import Sampling
 from penname.errors import SettingError
-from penname.evaluation import judges, verdicts
-from penname.evaluation.answering import (
-    DEFAULT_PROMPTS,
-    SAMPLING,
-    Questions,
-    Setting,
-    checked_writer,
-    choose_prompts,
-    learning_style,
-    scorer_for,
-)
+from penname.evaluation import verdicts
+from penname.evaluation.answering import DEFAULT_PROMPTS, SAMPLING, Questions, Setting
 from penname.evaluation.results import Tuning
 from penname.evaluation.scores import Scores
 from penname.steering import check_strength
@@ -51,23 +42,16 @@ def tune(
             f"Cannot tune {style!r:.80}: a strength is stored in one style. Tune each by itself."
         )
     strengths = check_sweep(strengths, least_topic)
-    questions = Questions(
-        checked_writer(writer), choose_prompts(prompts), Sampling.of(sampling, **SAMPLING), raw, progress
-    )
-    scorer = scorer_for(style, writer.model)
-    learned, _ = learning_style(style, scorer)
-
-    judges.load_both(scorer.judge)
-    answers = questions.answer(
-        {0.0: Setting()} | {each: Setting(learned, strength=each) for each in strengths}
-    )
-    rows = questions.score(scorer, answers, answers[0])
-    author_fluency = scorer.author_fluency(answers[0])
+    questions = Questions(writer, style, prompts, sampling, raw=raw, progress=progress)
+    scorer = questions.scorer
+    learned, _ = scorer.learned()
+    answers = questions.answer({0.0: Setting()} | {at: Setting(learned, strength=at) for at in strengths})
+    rows, author_fluency = questions.score(answers, answers[0]), scorer.author_fluency(answers[0])
     chosen, objections = choose(rows, author_fluency, least_topic)
     style.tuned[writer.model] = chosen
-    about = questions.describe() | {"least_topic": least_topic, "judge": scorer.judge}
+    about = questions.describe() | {"least_topic": least_topic}
     verdict = verdicts.of_tuning(chosen, rows[chosen], objections.get(chosen), scorer.sample_words)
-    return Tuning(verdict, author_fluency, about, tuple(questions.prompts), chosen, rows, objections)
+    return Tuning(verdict, author_fluency, about, questions.prompts, chosen, rows, objections)
 
 
 def check_sweep(strengths: Sequence[float], least_topic: float) -> list[float]:

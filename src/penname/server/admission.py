@@ -17,13 +17,14 @@ from penname.writer import Request, Writer
 
 REWRITE = ":rewrite"  # after a style's name, it makes a model that rewrites
 
+library = Library()  # it looks at the user's folder anew for each name
+
 
 @dataclass(frozen=True)
 class Admission:
     """One request's place in the queue, as a writer."""
 
     writer: Writer
-    library: Library
     settings: Settings
     admin: bool  # this client may see the samples
 
@@ -34,11 +35,11 @@ class Admission:
         """All of the library's request but its prompt. `defaults` are the route's, for sampling."""
         named = None if body.model in (None, self.writer.model) else str(body.model).removesuffix(REWRITE)
         with about("model"):
-            style: Style | Blend | None = None if named is None else self.library.find(named)
+            style: Style | Blend | None = None if named is None else library.find(named)
         with about("style"):
-            style = style if body.style is None else self.library.blend(body.style)
+            style = style if body.style is None else library.blend(body.style)
         with about("speech"):
-            speech = None if body.speech is None else self.library.blend(body.speech)
+            speech = None if body.speech is None else library.blend(body.speech)
         # A client can turn a stage off. Only the operator can have the sample shown where it is private.
         priming, guidance = body.priming and self.settings.priming, None if body.guidance else False
         method = as_method(body.method, spelling=body.spelling, priming=priming, guidance=guidance)
@@ -91,7 +92,7 @@ async def _admit(request: fastapi.Request, left: HangUp) -> Admission:
     left.add_done_callback(lambda _: ticket.leave())
     # A client can ask the model what it was shown, so a sample that needs a key stays out of the prompts.
     writer = state.writer.through(ticket, private=state.settings.keyed or not request.state.admin)
-    return Admission(writer, state.library, state.settings, request.state.admin)
+    return Admission(writer, state.settings, request.state.admin)
 
 
 Admitted = Annotated[Admission, fastapi.Depends(_admit)]

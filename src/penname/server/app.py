@@ -22,7 +22,6 @@ from penname.server.metrics import Measure, Metrics
 from penname.server.queue import Queue
 from penname.server.security import DESKTOP_ORIGINS, Guard
 from penname.server.settings import Settings
-from penname.style.library import Library
 from penname.writer import Writer
 
 _STATIC = Path(__file__).parent / "static"
@@ -42,9 +41,7 @@ def create_app(writer: Writer, settings: Settings) -> FastAPI:
         redoc_url=None,
     )
     app.state.settings = settings
-    app.state.model = writer.model
     app.state.writer = writer
-    app.state.library = Library()
     app.state.metrics = metrics
     app.state.queue = Queue(writer.engine, metrics, settings)
     for module in (completions, preferences, responses, rewrite, styles, upload):

@@ -43,7 +43,7 @@ def _answer(admitted: Admission, body: ChoicesBody, order: Order) -> Response:
         "id": f"{'chatcmpl' if chat else 'cmpl'}-{secrets.token_hex(12)}",
         "object": chat_object if chat else "text_completion",
         "created": int(time.time()),
-        "model": replies.model,
+        "model": body.model or admitted.writer.model,
     }
     if body.stream:
         return chunk_stream((head | chunk for chunk in _chunks(body, replies)), replies.stage)
@@ -53,10 +53,10 @@ def _answer(admitted: Admission, body: ChoicesBody, order: Order) -> Response:
 
 def _chunks(body: ChoicesBody, replies: Replies) -> Iterator[Json]:
     usage = {"usage": None} if body.stream_options.include_usage else {}
-    for index in range(replies.count if isinstance(body, ChatBody) else 0):
+    for index in range(replies.size if isinstance(body, ChatBody) else 0):
         opening = _choice(body, Piece(index, "", {})) | {"delta": {"role": "assistant", "content": ""}}
         yield {"choices": [opening], **usage}
-    for piece in replies.pieces():
+    for piece in replies.pieces:
         yield {"choices": [_choice(body, piece)], **usage}
     if usage:
         yield {"choices": [], "usage": _usage(replies)}

@@ -15,6 +15,7 @@ from pydantic import Field
 
 from penname import __version__, evaluation
 from penname.engines.options import Sampling
+from penname.server.admission import library
 from penname.server.errors import Json, as_api_error, given_up
 from penname.server.metrics import Metrics
 from penname.server.queue import Queue, Ticket
@@ -23,7 +24,6 @@ from penname.server.rewrite import paragraphs_of
 from penname.server.schemas import CHAT_TOKENS, MAX_DRAFT
 from penname.server.settings import Settings
 from penname.style import saved
-from penname.style.library import Library
 from penname.writer import Request, Writer, rewriting
 
 Name = Annotated[str, Field(description='A name from list_styles, or a blend such as "a=0.7,b=0.3".')]
@@ -65,7 +65,7 @@ class Tools:
     """`load` is called by the first tool that needs the model."""
 
     def __init__(self, load: Callable[[], Writer]) -> None:
-        self._load, self._loading, self._library = load, threading.Lock(), Library()
+        self._load, self._loading = load, threading.Lock()
         self._loaded: tuple[Writer, Queue] | None = None
         self.server = MCPServer(
             "penname", instructions=_INSTRUCTIONS, version=__version__, log_level=None, lifespan=self._serving
@@ -75,7 +75,7 @@ class Tools:
 
     def list_styles(self) -> Json:
         """List the voices. Those that are not built in are the user's."""
-        names = self._library.names()
+        names = library.names()
         return {"styles": [{"name": name, "built_in": not saved.is_saved(name)} for name in names]}
 
     async def write(
@@ -92,7 +92,7 @@ class Tools:
         """Write a text in a voice. Tell the user of anything in `missing` (lost) or `added` (made up)."""
 
         def work(call: _Call) -> Json:
-            voice, sampling = self._library.blend(style), Sampling.of({"seed": seed}, max_tokens=max_tokens)
+            voice, sampling = library.blend(style), Sampling.of({"seed": seed}, max_tokens=max_tokens)
             meant: Json = {"prompt": prompt, "reply_to": reply_to, "keep_out": keep_out}
             request = Request(**meant, style=voice, strength=strength, sampling=sampling)
             writing = self._writer(call).start([request])
@@ -108,7 +108,7 @@ class Tools:
         """Put a draft into a voice, keeping what it says. `kept` says which words had to stay."""
 
         def work(call: _Call) -> Json:
-            voice, sampling = self._library.blend(style), Sampling.of({"seed": seed}, **rewriting.SAMPLING)
+            voice, sampling = library.blend(style), Sampling.of({"seed": seed}, **rewriting.SAMPLING)
             request = Request(prompt=draft, style=voice, strength=strength, sampling=sampling)
             parts, done = paragraphs_of(self._writer(call), request), list[Json]()
             call.stage = lambda: (
@@ -122,9 +122,7 @@ class Tools:
 
     async def check(self, context: Context, text: str, style: Name) -> Json:
         """Say how like the author a text is (0 is a plain model, 1 the author), and what is not theirs."""
-        return await _Call(context).run(
-            lambda _: evaluation.check(self._library.blend(style), text).to_dict()
-        )
+        return await _Call(context).run(lambda _: evaluation.check(library.blend(style), text).to_dict())
 
     @asynccontextmanager
     async def _serving(self, server: MCPServer) -> AsyncIterator[None]:

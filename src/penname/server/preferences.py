@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from penname.server.errors import ApiError, Json
 from penname.server.notices import caught_notices
 from penname.server.security import AdminRoute
-from penname.server.styles import Styles, find
+from penname.server.styles import find
 from penname.style import Style, store
 
 router = APIRouter(route_class=AdminRoute)  # an edit is part of the sample
@@ -27,15 +27,15 @@ class Changes(BaseModel, extra="forbid"):
 
 
 @router.get("/v1/styles/{name}/preferences")
-def show_preferences(name: str, library: Styles) -> Json:
-    return _preferences(find(library, name))
+def show_preferences(name: str) -> Json:
+    return _preferences(find(name))
 
 
 @router.patch("/v1/styles/{name}/preferences")
-def change_preferences(name: str, changes: Changes, library: Styles) -> Json:
+def change_preferences(name: str, changes: Changes) -> Json:
     """Make all the changes or none. A built-in style is saved as a copy, which then hides it."""
     with store.locked(), caught_notices():
-        style = find(library, name).without_never(*changes.allow).with_never(*changes.never)
+        style = find(name).without_never(*changes.allow).with_never(*changes.never)
         if changes.sign_off is not None:
             style = style.with_sign_off(changes.sign_off)
         if changes.forget:

@@ -1,8 +1,7 @@
 """Write one request's replies. Each route then tells them in its own API's words."""
 
 import json
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
@@ -34,74 +33,51 @@ class Piece(NamedTuple):
     finish_reason: str | None = None
 
 
-class Replies(ABC):
-    """Making it raises whatever the request can be refused for."""
-
-    def __init__(self, admitted: Admission, body: RepliesBody, order: Order) -> None:
-        self.model, self.count = body.model or admitted.writer.model, len(order.prompts) * order.n
-
-    @abstractmethod
-    def pieces(self) -> Iterator[Piece]:
-        """Write them all. The last piece of each has no text."""
-
-    @abstractmethod
-    def stage(self) -> str:
-        """What is being done now, in a word. Any thread may ask."""
-
-    @abstractmethod
-    def usage(self) -> tuple[int, int]:
-        """The tokens read, with each prompt counted once, and the tokens written."""
+class Replies(NamedTuple):
+    size: int  # how many they are
+    pieces: Iterator[Piece]  # iterating writes them all. The last piece of each has no text
+    stage: Callable[[], str]  # what is being done now, in a word. Any thread may ask
+    usage: Callable[[], tuple[int, int]]  # the tokens read, with each prompt counted once, and those written
 
     def whole(self) -> list[Piece]:
         """Write them all, and return each as one piece."""
-        told: list[list[Piece]] = [[] for _ in range(self.count)]
-        for piece in self.pieces():
+        told: list[list[Piece]] = [[] for _ in range(self.size)]
+        for piece in self.pieces:
             told[piece.reply].append(piece)
         return [pieces[-1]._replace(text="".join(piece.text for piece in pieces)) for pieces in told]
 
 
-class Written(Replies):
+def written(admitted: Admission, body: RepliesBody, order: Order) -> Replies:
     """A string is continued, and so is a chat that ends with the assistant's words. Others are answered."""
+    meant: Json = body.model_dump(include={"reply_to", "keep_out", "brief"})
+    request = replace(admitted.request(body, max_tokens=order.max_tokens), stop=body.stops(), **meant)
+    prompts, as_json = order.prompts, order.form.type == "json_object"
+    if as_json:
+        request = replace(request, strength=0, brief=False)
+        prompts = [_asking_for_json(prompt) for prompt in prompts if not isinstance(prompt, str)]
+    explains = bool(body.spans) and not as_json
+    live = explains and body.stream and body.spans == "live"
+    asked = [replace(request, prompt=prompt, raw=isinstance(prompt, str)) for prompt in prompts]
+    samplings = [replace(request.sampling, seed=request.sampling.seed + n) for n in range(order.n)]
+    writing = admitted.writer.start([replace(each, sampling=drawn) for each in asked for drawn in samplings])
 
-    def __init__(self, admitted: Admission, body: RepliesBody, order: Order) -> None:
-        super().__init__(admitted, body, order)
-        self._order, self._json = order, order.form.type == "json_object"
-        self._explains = bool(body.spans) and not self._json
-        self._live = self._explains and body.stream and body.spans == "live"
-        meant: Json = body.model_dump(include={"reply_to", "keep_out", "brief"})
-        request = replace(admitted.request(body, max_tokens=order.max_tokens), stop=body.stops(), **meant)
-        prompts = order.prompts
-        if self._json:
-            request = replace(request, strength=0, brief=False)
-            prompts = [_asking_for_json(prompt) for prompt in prompts if not isinstance(prompt, str)]
-        samplings = [replace(request.sampling, seed=request.sampling.seed + n) for n in range(order.n)]
-        self._writing = admitted.writer.start(
-            [
-                replace(request, prompt=prompt, sampling=sampling, raw=isinstance(prompt, str))
-                for prompt in prompts
-                for sampling in samplings
-            ]
-        )
-
-    def stage(self) -> str:
-        return self._writing.stage
-
-    def pieces(self) -> Iterator[Piece]:
-        for index, text in self._writing:
-            output = self._writing.outputs[index]
-            if self._json:  # held back until it can be checked
-                chat = self._writing.requests[index].chat
-                text = _json_object(output, chat, self._order.form) if output else ""
+    def pieces() -> Iterator[Piece]:
+        for index, text in writing:
+            output = writing.outputs[index]
+            if as_json:  # held back until it can be checked
+                text = _json_object(output, writing.requests[index].chat, order.form) if output else ""
             if text:
-                yield Piece(index, text, _spans(self._writing.spans(index, text)) if self._live else {})
+                yield Piece(index, text, _spans(writing.spans(index, text)) if live else {})
             if output:
-                spans = _spans(output.spans) if self._explains and not self._live else {}
+                spans = _spans(output.spans) if explains and not live else {}
                 yield Piece(index, "", findings(output) | spans, output.finish_reason)
 
-    def usage(self) -> tuple[int, int]:
-        outputs = [output for output in self._writing.outputs if output]
-        read = sum(output.prompt_tokens for output in outputs[:: self._order.n])
+    def usage() -> tuple[int, int]:
+        outputs = [output for output in writing.outputs if output]
+        read = sum(output.prompt_tokens for output in outputs[:: order.n])
         return read, sum(output.completion_tokens for output in outputs)
+
+    return Replies(len(writing.requests), pieces(), lambda: writing.stage, usage)
 
 
 def findings(output: Output) -> Json:

@@ -33,7 +33,7 @@ def responses(body: ResponsesBody, admitted: Admitted) -> Response:
         [*orders, *(_recalled(each) if isinstance(each, ItemReference) else each for each in said)]
     )
     replies = replies_to(admitted, body, Order([chat], body.max_output_tokens, form=body.text.format))
-    answer = _Response(body, replies)
+    answer = _Response(body, replies, body.model or admitted.writer.model)
     if body.stream:
         return named_stream(({"type": kind, **fields} for kind, fields in answer.events()), replies.stage)
     return JSONResponse(answer.ended(*replies.whole()))
@@ -51,7 +51,7 @@ def _recalled(item: ItemReference) -> ChatMessage:
 class _Response:
     """One reply, in OpenAI's words: a response that holds one message, which holds one text."""
 
-    def __init__(self, body: ResponsesBody, replies: Replies) -> None:
+    def __init__(self, body: ResponsesBody, replies: Replies, model: str) -> None:
         self._replies, self._stores = replies, body.store
         self._message: Json = {
             "id": f"msg_{secrets.token_hex(12)}",
@@ -64,7 +64,7 @@ class _Response:
             "id": f"resp_{secrets.token_hex(12)}",
             "object": "response",
             "created_at": int(time.time()),
-            "model": replies.model,
+            "model": model,
             "status": "in_progress",
             "error": None,
             "incomplete_details": None,
@@ -106,7 +106,7 @@ class _Response:
         yield "response.output_item.added", {"output_index": 0, "item": self._message}
         yield "response.content_part.added", {**place, "part": _part("")}
         text = ""
-        for piece in self._replies.pieces():
+        for piece in self._replies.pieces:
             text += piece.text
             if piece.text:
                 yield "response.output_text.delta", {**place, "delta": piece.text, "logprobs": []}

@@ -10,7 +10,7 @@ from penname.engines.base import Prompt
 from penname.server.admission import Admission, Admitted
 from penname.server.errors import ApiError, Json, unsupported
 from penname.server.notices import caught_notices
-from penname.server.replies import Order, Piece, Replies, Written
+from penname.server.replies import Order, Piece, Replies, written
 from penname.server.schemas import MAX_DRAFT, RepliesBody, RewriteBody
 from penname.server.streaming import chunk_stream
 from penname.writer import Request, Writer, rewriting
@@ -47,35 +47,32 @@ def paragraphs_of(writer: Writer, request: Request) -> Iterator[Json]:
 
 
 def replies_to(admitted: Admission, body: RepliesBody, order: Order) -> Replies:
-    return (_Rewritten if admitted.rewrites(body.model) else Written)(admitted, body, order)
+    """Whatever the request can be refused for is raised at this call."""
+    return (_rewritten if admitted.rewrites(body.model) else written)(admitted, body, order)
 
 
-class _Rewritten(Replies):
+def _rewritten(admitted: Admission, body: RepliesBody, order: Order) -> Replies:
     """The last message is the draft. The others are a tool's own orders, or earlier drafts."""
+    several = len(order.prompts) * order.n > 1
+    unmet = {"n": several, "stop": body.stops(), order.form.param: order.form.type != "text"}
+    for name, asked in (unmet | {"reply_to": body.reply_to, "keep_out": body.keep_out}).items():
+        if asked:
+            raise unsupported(f"{name} in a rewrite", name, "Leave it out, or name the style alone.")
+    request = replace(admitted.request(body, **rewriting.SAMPLING), prompt=_draft(order.prompts[0]))
+    parts, done = paragraphs_of(admitted.writer, request), list[Json]()
 
-    def __init__(self, admitted: Admission, body: RepliesBody, order: Order) -> None:
-        super().__init__(admitted, body, order)
-        unmet = {"n": self.count > 1, "stop": body.stops(), order.form.param: order.form.type != "text"}
-        for name, asked in (unmet | {"reply_to": body.reply_to, "keep_out": body.keep_out}).items():
-            if asked:
-                raise unsupported(f"{name} in a rewrite", name, "Leave it out, or name the style alone.")
-        request = replace(admitted.request(body, **rewriting.SAMPLING), prompt=_draft(order.prompts[0]))
-        self._parts, self._done = paragraphs_of(admitted.writer, request), list[Json]()
-        self._vocabulary = admitted.writer.engine.vocabulary
-
-    def stage(self) -> str:
-        return "rewriting"
-
-    def pieces(self) -> Iterator[Piece]:
-        for paragraph in self._parts:
-            self._done.append(paragraph)
+    def pieces() -> Iterator[Piece]:
+        for paragraph in parts:
+            done.append(paragraph)
             yield Piece(0, paragraph["text"], {})
-        yield Piece(0, "", {"paragraphs": self._done}, "stop")
+        yield Piece(0, "", {"paragraphs": done}, "stop")
 
-    def usage(self) -> tuple[int, int]:
-        texts = ["".join(each[side] for each in self._done) for side in ("draft", "text")]
-        read, written = map(len, self._vocabulary.encode(texts))
-        return read, written
+    def usage() -> tuple[int, int]:
+        texts = ["".join(each[side] for each in done) for side in ("draft", "text")]
+        draft, text = admitted.writer.engine.vocabulary.encode(texts)
+        return len(draft), len(text)
+
+    return Replies(1, pieces(), lambda: "rewriting", usage)
 
 
 def _draft(prompt: Prompt) -> str:

@@ -9,11 +9,12 @@ from pydantic import BaseModel, Field
 
 from penname.corpus import Corpus, read_uploads
 from penname.errors import SampleError, SeveralAuthors
+from penname.server.admission import library
 from penname.server.errors import ApiError, Json, given_up
 from penname.server.hang_up import HangUp
 from penname.server.notices import caught_notices
 from penname.server.security import AdminRoute
-from penname.server.styles import Styles, entry
+from penname.server.styles import entry
 from penname.style import Style, from_bytes, relearn, saved, saved_style, store
 from penname.style import file as style_file
 
@@ -35,10 +36,7 @@ class Upload(BaseModel, extra="forbid"):  # a part of the sample under another n
 
 @router.post("/v1/styles", status_code=201)
 def add_style(
-    request: Request,
-    library: Styles,
-    left: HangUp,
-    form: Annotated[Upload, Form(media_type="multipart/form-data")],
+    request: Request, left: HangUp, form: Annotated[Upload, Form(media_type="multipart/form-data")]
 ) -> Json:
     """Learn a style from an upload, and save it. If the client hangs up meanwhile, nothing is saved."""
     saved.saved_path(form.name)  # a bad name is refused before any work

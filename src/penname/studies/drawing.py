@@ -3,8 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib
@@ -12,13 +11,13 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from penname.studies.journals import Folder
+from penname.studies.journals import Folder, Record
+from penname.studies.tables import grouped
 from penname.support import pages
 from penname.support.files import write_atomic
 
 BLUE, ORANGE, GREEN, PINK, VIOLET, GREY = "#2563a8", "#dd7a1c", "#1a9c74", "#c9599b", "#8a6fd6", "#8b857b"
 
-_COLUMNS = 3
 _LOOK: Any = {
     "text.parse_math": False,  # a corpus's name may hold a $
     "font.size": 9,
@@ -33,19 +32,30 @@ _LOOK: Any = {
 _LEGEND_MARK, _LEGEND_CHARACTER = 0.6, 0.068  # inches
 
 
-@contextmanager
-def look() -> Iterator[None]:
-    """Draw inside this. A name in a script that the font lacks shows as boxes, without a warning for each."""
+Panel = tuple[str, Sequence[Record], str]  # its title, its rows, and the column to plot
+
+
+def figure(
+    draw: Callable[[Any, Sequence[Record], str], None],
+    panels: Sequence[Panel],
+    *,
+    columns: int = 3,
+    height: float = 3.0,
+) -> bytes:
+    """A PNG. `draw` is given each panel's axes, rows and column."""
+    columns = min(len(panels), columns)
+    lines = math.ceil(len(panels) / columns)
     with matplotlib.rc_context(_LOOK), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script shows as boxes
+        whole = Figure(figsize=(max(3.7 * columns, 6.5), height * lines + 0.4), layout="constrained")
+        for number, (title, rows, key) in enumerate(panels, start=1):
+            draw(whole.add_subplot(lines, columns, number, title=title), rows, key)
+        return png(whole)
 
 
-def panels(count: int, *, columns: int = _COLUMNS, height: float = 3.0) -> tuple[Figure, list[Any]]:
-    columns = min(count, columns)
-    rows = math.ceil(count / columns)
-    figure = Figure(figsize=(max(3.7 * columns, 6.5), height * rows + 0.4), layout="constrained")
-    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+def panels(rows: Sequence[Record], by: str, *keys: str) -> list[Panel]:
+    """For each of `keys`, a panel for each value in the column `by`."""
+    return [(title, own, key) for key in keys for (title,), own in grouped(rows, by).items()]
 
 
 def logarithmic(axes: Any, which: str) -> None:

@@ -1,14 +1,18 @@
-"""Write a study's texts in full batches, storing each as it ends."""
+"""Do a study's work a piece at a time. Each is stored as it ends, so that none is done again."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from penname.errors import SettingError
-from penname.studies.journals import Journal, Record
+from penname.studies.journals import Folder, Record
+from penname.studies.models import Models
 from penname.support.terminal import progress
 from penname.writer import Output, Request, Writer
 from penname.writer.request import checked, tokens_of
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,26 +31,38 @@ def record_id(labels: Record) -> str:
     return "/".join("-" if value is None else str(value) for value in labels.values())
 
 
-def write_texts(
-    writer: Writer,
-    tasks: Sequence[Task],
-    journal: Journal,
-    *,
-    label: str,
-    batch_size: int,
-    details: Callable[[Output], Record],
-) -> None:
-    """Write each task, and add its labels, its text and its `details` to the journal."""
-    check_room(writer, tasks)
-    with progress(label, sum(task.request.sampling.max_tokens for task in tasks)) as advance:
-        for batch in batches(tasks, batch_size):
-            writing = writer.start([task.request for task in batch], batch_size=len(batch))
-            for index, _ in writing:
-                task, output = batch[index], writing.outputs[index]
+@dataclass(frozen=True)
+class Run:
+    """A study under way."""
+
+    folder: Folder
+    models: Models
+    batch_size: int
+
+    def write(
+        self, label: str, writer: Writer, tasks: Sequence[Task], details: Callable[[Output], Record]
+    ) -> None:
+        """Write each task, and store its labels, its text and its `details`."""
+        check_room(writer, tasks)
+        with progress(label, sum(task.request.sampling.max_tokens for task in tasks)) as advance:
+            for batch in batches(tasks, self.batch_size):
+                writing = writer.start([task.request for task in batch], batch_size=len(batch))
+                for index, _ in writing:
+                    task, output = batch[index], writing.outputs[index]
+                    advance(1)
+                    if output:
+                        self.folder.texts.add(
+                            task.id, {**task.labels, "text": output.text, **details(output)}
+                        )
+                        advance(task.request.sampling.max_tokens - output.completion_tokens)
+
+    def score(self, label: str, items: Mapping[str, Item], measure: Callable[[Item], Record]) -> None:
+        """Measure each item whose id has no score yet, and store the result."""
+        left = [key for key in items if key not in self.folder.scores]
+        with progress(label, len(left)) as advance:
+            for key in left:
+                self.folder.scores.add(key, measure(items[key]))
                 advance(1)
-                if output:
-                    journal.add({"id": task.id, **task.labels, "text": output.text, **details(output)})
-                    advance(task.request.sampling.max_tokens - output.completion_tokens)
 
 
 def batches(tasks: Sequence[Task], size: int) -> list[list[Task]]:

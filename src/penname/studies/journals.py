@@ -36,13 +36,13 @@ class Journal(dict[str, Record]):
             log.warning(f"{path} has {len(lines) - len(sound)} broken line(s), whose work is done again.")
             write_atomic(path, b"".join(line for line, _ in sound))
 
-    def add(self, record: Record) -> None:
-        line = json.dumps(record) + "\n"
+    def add(self, key: str, record: Record) -> None:
+        line = json.dumps({"id": key, **record}) + "\n"
         with _writing(self._path), self._path.open("ab") as file:
             file.write(line.encode())
             file.flush()
             os.fsync(file.fileno())
-        self[record["id"]] = json.loads(line)
+        self[key] = json.loads(line)
 
 
 class Folder:
@@ -50,7 +50,7 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.study, self.settings = read_settings(path / SETTINGS)
+        _, self.settings = read_settings(path)
         self.texts, self.scores = Journal(path / TEXTS), Journal(path / SCORES)
 
 
@@ -89,7 +89,7 @@ def _settle(path: Path, study: str, settings: Record) -> None:
         if used:
             raise SettingError(f"{path} holds a {used[0]} that is no study's. Pass another --out.")
     else:
-        old_study, old = read_settings(path / SETTINGS)
+        old_study, old = read_settings(path)
         changed = [key.replace("_", " ") for key in settings if settings[key] != old.get(key)]
         if used and old_study != study:
             raise SettingError(f"{path} holds the {old_study} study. Pass another --out.")
@@ -103,8 +103,9 @@ def _settle(path: Path, study: str, settings: Record) -> None:
     write_atomic(path / SETTINGS, json.dumps(about, indent=1) + "\n")
 
 
-def read_settings(path: Path) -> tuple[str, Record]:
+def read_settings(folder: Path) -> tuple[str, Record]:
     """The study's name and its settings."""
+    path = folder / SETTINGS
     try:
         about = json.loads(path.read_bytes())
         if about["format"] > FORMAT:

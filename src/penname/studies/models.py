@@ -2,14 +2,12 @@
 
 import inspect
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from penname.engines.pretrained import load_tokenizer
 from penname.engines.transformers import TransformersEngine
 from penname.errors import ModelError
-
-if TYPE_CHECKING:
-    import torch
 
 
 class Models:
@@ -39,7 +37,7 @@ def check_models(names: Iterable[str]) -> None:
         load_tokenizer(name)
 
 
-def log_probabilities(engine: TransformersEngine, rows: Sequence[Sequence[int]], last: int) -> "torch.Tensor":
+def log_probabilities(engine: TransformersEngine, rows: Sequence[Sequence[int]], last: int) -> np.ndarray:
     """The float32 `[rows, last, vocab]` predictions after each of the `last` tokens of equally long rows."""
     import torch
 
@@ -47,4 +45,4 @@ def log_probabilities(engine: TransformersEngine, rows: Sequence[Sequence[int]],
     only = {"logits_to_keep": last} if "logits_to_keep" in inspect.signature(model.forward).parameters else {}
     with torch.no_grad():
         logits = model(input_ids=torch.tensor(rows, device=model.device), use_cache=False, **only).logits
-    return logits[:, -last:].float().log_softmax(dim=-1)
+    return logits[:, -last:].float().log_softmax(dim=-1).cpu().numpy()

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,13 +36,16 @@ def as_text(rows: Sequence[Record]) -> str:
     return columns([list(rows[0]), *(list(map(_text, row.values())) for row in rows)] if rows else [])
 
 
-def where(rows: Sequence[Record], wanted: Record) -> list[Record]:
+def where(rows: Iterable[Record], wanted: Record) -> list[Record]:
     return [row for row in rows if all(row[key] == value for key, value in wanted.items())]
 
 
-def distinct(rows: Sequence[Record], key: str) -> list[Any]:
-    """The values of a column, in the order that they first come."""
-    return list(dict.fromkeys(row[key] for row in rows))
+def grouped(rows: Iterable[Record], *keys: str) -> dict[tuple, list[Record]]:
+    """The rows by their values in those columns, in the order that the values first come."""
+    groups: dict[tuple, list[Record]] = {}
+    for row in rows:
+        groups.setdefault(tuple(row[key] for key in keys), []).append(row)
+    return groups
 
 
 def _stored(value: object) -> object:

@@ -6,7 +6,9 @@ from typing import Any
 from markupsafe import Markup
 
 from penname.evaluation.estimates import LEAST_PARTS
+from penname.studies.journals import REPORT, Folder
 from penname.support import pages
+from penname.support.files import write_atomic
 
 # Each setting's least value in a real run, and how a smaller one is put. None and 0 set no limit.
 _LEAST = {
@@ -30,8 +32,8 @@ def trial_notice(settings: Mapping[str, Any]) -> str | None:
     )
 
 
-def study_page(title: str, settings: Mapping[str, Any], *blocks: Markup, subtitle: str) -> str:
+def save_page(folder: Folder, title: str, *blocks: Markup, subtitle: str) -> None:
     """A study's report. That of a trial run says so, in its title and before any result."""
-    if notice := trial_notice(settings):
+    if notice := trial_notice(folder.settings):
         title, blocks = f"{title}: a trial run", (pages.paragraph(notice), *blocks)
-    return pages.page(title, *blocks, subtitle=subtitle)
+    write_atomic(folder.path / REPORT, pages.page(title, *blocks, subtitle=subtitle))

@@ -7,11 +7,10 @@ from markupsafe import Markup
 from penname.studies.drawing import save_figure
 from penname.studies.injection import figures, summary
 from penname.studies.injection.figures import AXES, NAMES
-from penname.studies.journals import REPORT, Folder, Record
-from penname.studies.tables import as_html, distinct, save_csv, where
-from penname.studies.trials import study_page
+from penname.studies.journals import Folder, Record
+from penname.studies.tables import as_html, grouped, save_csv
+from penname.studies.trials import save_page
 from penname.support import pages
-from penname.support.files import write_atomic
 
 _COLUMNS = {
     "corpus": "Corpus",
@@ -52,9 +51,7 @@ def write_report(folder: Folder) -> list[Record]:
         f"After Ahmed. Written by {settings['model']}. Prompts: {len(settings['prompts'])}. "
         f"Tokens in a text: {settings['max_tokens']}. LoRA steps: {settings['lora_steps']}."
     )
-    write_atomic(
-        folder.path / REPORT, study_page("Logit-space injection", settings, *blocks, subtitle=subtitle)
-    )
+    save_page(folder, "Logit-space injection", *blocks, subtitle=subtitle)
     return compared
 
 
@@ -74,8 +71,8 @@ def _figures(folder: Folder, rows: Sequence[Record], compared: Sequence[Record])
 
 
 def _by_corpus(rows: Sequence[Record]) -> Iterator[Markup]:
-    for corpus in distinct(rows, "corpus"):
-        yield _table(where(rows, {"corpus": corpus}), caption=corpus)
+    for (corpus,), own in grouped(rows, "corpus").items():
+        yield _table(own, caption=corpus)
 
 
 def _table(rows: Sequence[Record], *, caption: str = "") -> Markup:

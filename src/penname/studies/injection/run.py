@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,68 +13,51 @@ from penname.evaluation import lora
 from penname.steering import Compiler
 from penname.steering.methods import Injection
 from penname.studies.corpora import Corpus
-from penname.studies.generating import Task, check_room, write_texts
+from penname.studies.generating import Run, Task, check_room
 from penname.studies.injection import metrics, plan
 from penname.studies.injection.plan import LORA, Settings, judged
-from penname.studies.journals import SETTINGS, Folder, Record, claim, is_finished, read_settings
+from penname.studies.journals import Record, claim, is_finished, read_settings
 from penname.studies.models import Models, check_models, log_probabilities
 from penname.support.files import write_atomic
 from penname.support.terminal import progress
 from penname.text.plain_voice import plain_voice
-from penname.writer import Output, Writer
+from penname.writer import Output, Request, Writer
 
 
-def run(
-    path: Path, settings: Settings, corpora: Sequence[Corpus], *, device: str | None, batch_size: int
-) -> list[Record]:
-    """Finish the study in the folder `path`, write its report there, and return the comparison of methods."""
+def run(path: Path, settings: Settings, corpora: Sequence[Corpus], models: Models, batch_size: int) -> None:
+    """Finish the study in the folder `path`."""
     tasks = plan.tasks(settings, corpora)
     # Contrast's tables depend on the plain voice. A finished study needs them no more.
-    voice = (
-        read_settings(path / SETTINGS)[1].get("plain_voice") if is_finished(path) else plain_voice().digest
-    )
-    stored = {
-        **asdict(settings),
-        "corpora": {corpus.name: corpus.identity() for corpus in corpora},
-        "plain_voice": voice,
-    }
-    with claim(path, "injection", stored) as folder:
-        models = Models(device)
+    voice = read_settings(path)[1].get("plain_voice") if is_finished(path) else plain_voice().digest
+    identities = {corpus.name: corpus.identity() for corpus in corpora}
+    with claim(path, "injection", asdict(settings) | {"corpora": identities, "plain_voice": voice}) as folder:
+        study = Run(folder, models, batch_size)
         if not folder.texts:
             check_models(filter(None, [settings.model, settings.judge]))
         if left := [task for task in tasks if task.id not in folder.texts]:
-            _write(models[settings.model], left, settings, corpora, folder, batch_size)
-        if left := [task for task in tasks if task.id not in folder.scores]:
-            _score(models[settings.model], left, corpora, folder)
-        if settings.judge and (left := [task for task in tasks if judged(task.id) not in folder.scores]):
-            _judge(models[settings.judge], left, folder)
-        from penname.studies.injection.report import write_report
+            _write(study, left, settings, corpora)
+        _score(study, settings.model, tasks, corpora)
+        if judge := settings.judge:
+            study.score(
+                f"Step 3 of 3, judging with {judge}",
+                {judged(task.id): task for task in tasks},
+                lambda task: _judged(models[judge], str(task.request.prompt), folder.texts[task.id]["text"]),
+            )
 
-        return write_report(folder)
 
-
-def _write(
-    engine: TransformersEngine,
-    tasks: Sequence[Task],
-    settings: Settings,
-    corpora: Sequence[Corpus],
-    folder: Folder,
-    batch_size: int,
-) -> None:
-    def write(writer: Writer, group: Sequence[Task], label: str) -> None:
-        write_texts(writer, group, folder.texts, label=label, batch_size=batch_size, details=_details)
-
+def _write(study: Run, tasks: Sequence[Task], settings: Settings, corpora: Sequence[Corpus]) -> None:
+    engine = study.models[settings.model]
     writer = Writer(engine)
     check_room(writer, tasks)
     tuned = [task for task in tasks if task.labels["method"] == LORA]
     adapted = {task.labels["corpus"] for task in tuned}
     _check_lora(engine, [corpus for corpus in corpora if corpus.name in adapted], settings.lora_length)
-    write(writer, [task for task in tasks if task.labels["method"] != LORA], "Step 1 of 3, writing")
+    study.write("Step 1 of 3, writing", writer, [t for t in tasks if t.labels["method"] != LORA], _details)
     for number, corpus in enumerate(corpora, start=1):
         if own := [task for task in tuned if task.labels["corpus"] == corpus.name]:
-            adapter = _adapter(engine, corpus, settings, folder.path / f"lora-{number}.safetensors")
+            adapter = _adapter(engine, corpus, settings, study.folder.path / f"lora-{number}.safetensors")
             with lora.applied(engine, adapter) as with_adapter:
-                write(Writer(with_adapter), own, "Step 2 of 3, writing with LoRA")
+                study.write("Step 2 of 3, writing with LoRA", Writer(with_adapter), own, _details)
 
 
 def _check_lora(engine: TransformersEngine, corpora: Sequence[Corpus], length: int) -> None:
@@ -113,37 +96,34 @@ def _adapter(engine: TransformersEngine, corpus: Corpus, settings: Settings, pat
         raise SettingError(f"Cannot open {path}: {first_line(error)}. Delete it to train again.") from error
 
 
-def _score(
-    engine: TransformersEngine, tasks: Sequence[Task], corpora: Sequence[Corpus], folder: Folder
-) -> None:
+def _score(study: Run, model: str, tasks: Sequence[Task], corpora: Sequence[Corpus]) -> None:
     """The bias depends on the history alone, so one pass over a text gives both distributions."""
-    vocabulary = engine.vocabulary
-    priors = {
-        corpus.name: metrics.Prior(vocabulary.stream(corpus.style.passages), vocabulary.size, Injection())
-        for corpus in corpora
-    }
+
+    @cache
+    def priors() -> dict[str, metrics.Prior]:
+        vocabulary = study.models[model].vocabulary
+        streams = {corpus.name: vocabulary.stream(corpus.style.passages) for corpus in corpora}
+        return {name: metrics.Prior(stream, vocabulary.size, Injection()) for name, stream in streams.items()}
 
     @lru_cache(maxsize=1)  # neighbouring values of λ often write the same text, and sorting joins them
     def predict(whole: tuple[int, ...], count: int) -> np.ndarray:
-        return log_probabilities(engine, [whole[:-1]], count)[0].cpu().numpy()
+        return log_probabilities(study.models[model], [whole[:-1]], count)[0]
 
-    def whole_text(task: Task) -> tuple[int, ...]:
-        return (*folder.texts[task.id]["prompt_tokens"], *folder.texts[task.id]["tokens"])
+    def tokens_of(task: Task) -> tuple[list[int], list[int]]:
+        return study.folder.texts[task.id]["prompt_tokens"], study.folder.texts[task.id]["tokens"]
 
-    with progress("Step 3 of 3, scoring", len(tasks)) as advance:
-        for task in sorted(tasks, key=whole_text):
-            prompt, tokens = (folder.texts[task.id][key] for key in ("prompt_tokens", "tokens"))
-            log_p = predict(whole_text(task), len(tokens))
-            names = [task.labels["corpus"]] if task.labels["corpus"] else list(priors)
-            record = {
-                "id": task.id,
-                "base_ppl": metrics.perplexity(log_p, tokens),
-                "js_bits": _mean_js(engine, task, prompt, tokens, log_p),
-                "repeated": metrics.repeated_share(tokens),
-                "corpora": {name: _likeness(priors[name], prompt, tokens) for name in names},
-            }
-            folder.scores.add(record)
-            advance(1)
+    def measure(task: Task) -> Record:
+        prompt, tokens = tokens_of(task)
+        log_p = predict((*prompt, *tokens), len(tokens))
+        names = [task.labels["corpus"]] if task.labels["corpus"] else priors()
+        return {
+            "base_ppl": metrics.perplexity(log_p, tokens),
+            "js_bits": _mean_js(study.models[model], task.request, prompt, tokens, log_p),
+            "repeated": metrics.repeated_share(tokens),
+            "corpora": {name: _likeness(priors()[name], prompt, tokens) for name in names},
+        }
+
+    study.score("Step 3 of 3, scoring", {task.id: task for task in sorted(tasks, key=tokens_of)}, measure)
 
 
 def _likeness(prior: metrics.Prior, prompt: list[int], tokens: list[int]) -> Record:
@@ -155,9 +135,8 @@ def _likeness(prior: metrics.Prior, prompt: list[int], tokens: list[int]) -> Rec
 
 
 def _mean_js(
-    engine: TransformersEngine, task: Task, prompt: list[int], tokens: list[int], log_p: np.ndarray
+    engine: TransformersEngine, request: Request, prompt: list[int], tokens: list[int], log_p: np.ndarray
 ) -> float:
-    request = task.request
     steering = Compiler.of(engine.tokenizer).steer(
         request.style, strength=request.strength or 0, method=request.method
     )
@@ -167,15 +146,9 @@ def _mean_js(
     return float(np.mean(steps))
 
 
-def _judge(judge: TransformersEngine, tasks: Sequence[Task], folder: Folder) -> None:
-    """Another model's perplexity of each text, after its prompt."""
-    with progress(f"Step 3 of 3, judging with {judge.name}", len(tasks)) as advance:
-        for task in tasks:
-            tokens = judge.vocabulary.encode([folder.texts[task.id]["text"]])[0][: judge.context_length - 1]
-            whole = (judge.encode(str(task.request.prompt)) + tokens)[-judge.context_length :]
-            value = None
-            if tokens:
-                log_p = log_probabilities(judge, [whole[:-1]], len(tokens))[0].cpu().numpy()
-                value = metrics.perplexity(log_p, tokens)
-            folder.scores.add({"id": judged(task.id), "judge_ppl": value})
-            advance(1)
+def _judged(judge: TransformersEngine, prompt: str, text: str) -> Record:
+    """Another model's perplexity of a text, after its prompt."""
+    if not (tokens := judge.vocabulary.encode([text])[0][: judge.context_length - 1]):
+        return {"judge_ppl": None}
+    whole = (judge.encode(prompt) + tokens)[-judge.context_length :]
+    return {"judge_ppl": metrics.perplexity(log_probabilities(judge, [whole[:-1]], len(tokens))[0], tokens)}

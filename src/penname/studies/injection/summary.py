@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from statistics import fmean, geometric_mean
 
 from penname.studies.injection.metrics import pareto_front, variation
-from penname.studies.injection.plan import GREEDY, LORA, METHODS, PLAIN, PROMPT, SAMPLED, judged
+from penname.studies.injection.plan import GREEDY, LORA, METHODS, PLAIN, PROMPT, judged
 from penname.studies.journals import Folder, Record
-from penname.studies.tables import where
+from penname.studies.tables import grouped, where
 
 _CONDITION = ("corpus", "method", "decoding", "lambda")
 _AVERAGED = ("style_ppl", "base_ppl", "judge_ppl", "js_bits", "unigram_overlap", "bigram_seen", "repeated")
@@ -35,26 +35,20 @@ def texts(folder: Folder) -> list[Record]:
 
 def conditions(scored: Sequence[Record]) -> list[Record]:
     """Means over the prompts. Each method's curve has its own copy of λ = 0, and its own Pareto front."""
-    groups: dict[tuple, list[Record]] = {}
-    for text in scored:
-        groups.setdefault(tuple(text[key] for key in _CONDITION), []).append(text)
-    means = list(map(_means, groups.values()))
+    means = map(_means, grouped(scored, *_CONDITION).values())
     rows = []
-    for corpus in dict.fromkeys(row["corpus"] for row in means):
-        for decoding in GREEDY, SAMPLED:
-            own = where(means, {"corpus": corpus, "decoding": decoding})
-            for method in METHODS:
-                if steered := where(own, {"method": method}):
-                    rows += _curve([where(own, {"method": PLAIN})[0] | {"method": method}, *steered])
-            rows += [row | {"pareto": None} for row in own if row["method"] in (PROMPT, LORA)]
+    for own in grouped(means, "corpus", "decoding").values():
+        for method in METHODS:
+            if steered := where(own, {"method": method}):
+                rows += _curve([where(own, {"method": PLAIN})[0] | {"method": method}, *steered])
+        rows += [row | {"pareto": None} for row in own if row["method"] in (PROMPT, LORA)]
     return rows
 
 
 def comparison(rows: Sequence[Record]) -> list[Record]:
     """Figure 6: the plain model, each method at its best-fitting λ other than 0, and the baselines."""
     found = []
-    for corpus in dict.fromkeys(row["corpus"] for row in rows):
-        own = where(rows, {"corpus": corpus, "decoding": GREEDY})
+    for own in grouped(where(rows, {"decoding": GREEDY}), "corpus").values():
         steered = [[row for row in where(own, {"method": method}) if row["lambda"]] for method in METHODS]
         plain = where(own, {"lambda": 0})[0] | {"method": PLAIN}
         best = [min(curve, key=lambda row: row["style_ppl"]) for curve in steered]

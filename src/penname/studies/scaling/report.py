@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from penname.studies.drawing import save_figure
-from penname.studies.journals import REPORT, Folder, Record
+from penname.studies.journals import Folder, Record
 from penname.studies.scaling import figures, summary
 from penname.studies.scaling.plan import SAMPLED, UNSCALED
-from penname.studies.tables import as_html, distinct, save_csv, where
-from penname.studies.trials import study_page
+from penname.studies.tables import as_html, grouped, save_csv, where
+from penname.studies.trials import save_page
 from penname.support import pages
-from penname.support.files import write_atomic
 
 _ORDER_COLOURS = {1: 2, 2: 0, 3: 1, 4: 3}  # as in the paper, bigrams are blue and trigrams orange
 _ORDER_NAMES = ("unigram", "bigram", "trigram", "4-gram")
@@ -66,9 +65,7 @@ def write_report(folder: Folder) -> list[Record]:
         f"{settings['judge']}. Prompts: {len(settings['prompts'])}. Tokens in a text: up to "
         f"{settings['max_tokens']}. Window: {settings['window']}. Stride: {settings['stride']}."
     )
-    write_atomic(
-        folder.path / REPORT, study_page("N-gram logit scaling", settings, *blocks, subtitle=subtitle)
-    )
+    save_page(folder, "N-gram logit scaling", *blocks, subtitle=subtitle)
     return [
         {"target": row["target"], "rppl": way.replace("_", "-")}
         | {key: row[key] for key in ("factors", "ppl", "gppl")}
@@ -99,10 +96,9 @@ def _samples(folder: Folder, main: Sequence[Record]) -> Iterator[Markup]:
         Markup("Each token has the colour of the order that scaled it: ") + pages.coloured(legend)
     )
     yield pages.paragraph(f"The prompt: {folder.settings['prompts'][0]}", quiet=True)
-    texts = where(list(folder.texts.values()), {"model": main[0]["model"], "decoding": SAMPLED, "prompt": 0})
+    texts = where(folder.texts.values(), {"model": main[0]["model"], "decoding": SAMPLED, "prompt": 0})
     plain = where(texts, {"target": None})
-    for target in distinct(main, "target"):
-        rows = where(main, {"target": target})
+    for (target,), rows in grouped(main, "target").items():
         picked = {row["factors"] for row in rows if any(row[f"pick_{way}"] for way in summary.WAYS)}
         shown = [text for text in where(texts, {"target": target}) if text["factors"] in picked]
         asked = where(texts, {"target": target, "factors": UNSCALED})
@@ -120,7 +116,5 @@ def _coloured(text: Record) -> Markup:
 
 def _every_tuple(sweeps: Sequence[Record]) -> Iterator[Markup]:
     yield pages.heading("Every tuple")
-    keys = ("target", "model", "decoding")
-    for values in dict.fromkeys(tuple(row[key] for key in keys) for row in sweeps):
-        rows = where(sweeps, dict(zip(keys, values, strict=True)))
+    for values, rows in grouped(sweeps, "target", "model", "decoding").items():
         yield as_html(rows, _SWEEP_COLUMNS, caption=", ".join(values))

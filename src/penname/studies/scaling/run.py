@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +15,19 @@ from penname.steering import Compiler
 from penname.steering.methods import Scaling
 from penname.steering.ngrams import Vocabulary
 from penname.studies.corpora import Corpus, WholeStyle
-from penname.studies.generating import Task, record_id, write_texts
-from penname.studies.journals import Folder, Record, claim
+from penname.studies.generating import Run, Task, record_id
+from penname.studies.journals import Record, claim
 from penname.studies.models import Models, check_models, log_probabilities
 from penname.studies.scaling import plan
 from penname.studies.scaling.metrics import ScaledJudge, predictions
 from penname.studies.scaling.plan import TUPLES, Settings
-from penname.support.terminal import progress
 from penname.writer import Output, Writer
 
 STRETCH = 240  # tokens of a target that are judged, and stored, at a time
 FORCING = 100  # nats: no model's preference outweighs a push this large
 _ORDERS = len(TUPLES[0])
+
+_Stretch = tuple[Record, list[int]]  # its labels and place, and the tokens of the whole text
 
 
 def run(
@@ -34,39 +35,24 @@ def run(
     settings: Settings,
     targets: Sequence[Corpus],
     baseline: Corpus | None,
-    *,
-    device: str | None,
+    models: Models,
     batch_size: int,
-) -> list[Record]:
-    """Finish the study in the folder `path`, write its report there, and return the best tuples."""
+) -> None:
+    """Finish the study in the folder `path`."""
     tasks = plan.tasks(settings, targets)
-    stored = {
-        **asdict(settings),
-        "corpora": {corpus.name: corpus.identity() for corpus in targets},
-        "baseline": baseline and baseline.identity(),
-    }
+    identities = {corpus.name: corpus.identity() for corpus in targets}
+    stored = asdict(settings) | {"corpora": identities, "baseline": baseline and baseline.identity()}
     with claim(path, "scaling", stored) as folder:
-        models = Models(device)
+        study = Run(folder, models, batch_size)
         if not folder.texts:
             check_models([*settings.models, settings.judge])
             _check_window(models[settings.judge], settings.window)
         for name in settings.models:
             if left := [t for t in tasks if t.labels["model"] == name and t.id not in folder.texts]:
-                label = f"Step 1 of 3, writing with {name}"
-                write_texts(
-                    Writer(models[name]),
-                    left,
-                    folder.texts,
-                    label=label,
-                    batch_size=batch_size,
-                    details=_details,
-                )
-        judging = _Judging(models, settings, folder)
+                study.write(f"Step 1 of 3, writing with {name}", Writer(models[name]), left, _details)
+        judging = _Judging(study, settings)
         judging.generations(tasks)
         judging.corpora(targets, baseline)
-        from penname.studies.scaling.report import write_report
-
-        return write_report(folder)
 
 
 def _check_window(judge: TransformersEngine, window: int) -> None:
@@ -86,8 +72,8 @@ def _details(output: Output) -> Record:
 
 
 class _Judging:
-    def __init__(self, models: Models, settings: Settings, folder: Folder) -> None:
-        self._models, self._settings, self._folder = models, settings, folder
+    def __init__(self, study: Run, settings: Settings) -> None:
+        self._study, self._settings = study, settings
         self._compiler = Compiler(Vocabulary.of(load_tokenizer(settings.judge)))
 
     def generations(self, tasks: Sequence[Task]) -> None:
@@ -96,27 +82,26 @@ class _Judging:
         for task in tasks:
             labels = {"kind": "written"} | {k: v for k, v in task.labels.items() if k != "prompt"}
             texts = conditions.setdefault(record_id(labels), (labels, []))[1]
-            texts.append(self._folder.texts[task.id]["text"])
-        left = {key: value for key, value in conditions.items() if key not in self._folder.scores}
+            texts.append(self._study.folder.texts[task.id]["text"])
         blocks = cache(self._blocks)  # tuples that differ only in a rarely used order often write alike
-        with progress("Step 2 of 3, judging the texts", len(left)) as advance:
-            for key, (labels, texts) in left.items():
-                self._folder.scores.add({"id": key, **labels, **blocks("\n\n".join(texts))})
-                advance(1)
+        self._study.score(
+            "Step 2 of 3, judging the texts", conditions, lambda each: each[0] | blocks("\n\n".join(each[1]))
+        )
 
     def corpora(self, targets: Sequence[Corpus], baseline: Corpus | None) -> None:
         """PPL and rPPL, a stretch at a time. The baseline has the target None, and no rPPL."""
-        named = [(corpus.name, corpus) for corpus in targets] + [(None, each) for each in [baseline] if each]
-        left = [(name, corpus, list(self._stretches(name, corpus))) for name, corpus in named]
-        with progress("Step 3 of 3, judging the targets", sum(len(each[2]) for each in left)) as advance:
-            for name, corpus, stretches in left:
-                scaled = self._scaled_judges(corpus) if name and stretches else {}
-                for record, tokens in stretches:
-                    ways = {way: each for way, each in scaled.items() if way == "paper" or record["held_out"]}
-                    self._folder.scores.add(
-                        record | self._stretch(tokens, record["start"], record["stop"], ways)
-                    )
-                    advance(1)
+        named: dict[str | None, Corpus] = {corpus.name: corpus for corpus in targets}
+        named |= {None: baseline} if baseline else {}
+        judges = lru_cache(1)(lambda name: self._scaled_judges(named[name]) if name else {})
+
+        def measure(stretch: _Stretch) -> Record:
+            record, tokens = stretch
+            scaled = judges(record["target"])
+            ways = {way: each for way, each in scaled.items() if way == "paper" or record["held_out"]}
+            return record | self._stretch(tokens, record["start"], record["stop"], ways)
+
+        stretches = dict(each for name, corpus in named.items() for each in self._stretches(name, corpus))
+        self._study.score("Step 3 of 3, judging the targets", stretches, measure)
 
     def _blocks(self, text: str) -> Record:
         """The surprisal of each window's worth of tokens, in order, from which an interval can be drawn."""
@@ -126,8 +111,8 @@ class _Judging:
         blocks = [nats[at : at + size] for at in range(0, len(nats), size)]
         return {"nats": list(map(sum, blocks)), "tokens": list(map(len, blocks))}
 
-    def _stretches(self, name: str | None, corpus: Corpus) -> Iterator[tuple[Record, list[int]]]:
-        """Those still to judge. Under a limit they are spread evenly over the text."""
+    def _stretches(self, name: str | None, corpus: Corpus) -> Iterator[tuple[str, _Stretch]]:
+        """Those to judge, with their ids. Under a limit they are spread evenly over the text."""
         tokens = self._encode("\n\n".join(corpus.style.passages))
         cut = len(self._encode("\n\n".join(split_passages(corpus.style.passages)[0])))
         share = min((self._settings.target_tokens or len(tokens)) / len(tokens), 1)
@@ -137,8 +122,7 @@ class _Judging:
             for start in (starts[len(starts) * (2 * n + 1) // (2 * count)] for n in range(count)):
                 labels = {"kind": "target" if name else "baseline", "target": name, "start": start}
                 place = {"stop": min(start + STRETCH, end), "of": len(tokens), "held_out": start >= cut}
-                if record_id(labels) not in self._folder.scores:
-                    yield {"id": record_id(labels), **labels, **place}, tokens
+                yield record_id(labels), (labels | place, tokens)
 
     def _scaled_judges(self, corpus: Corpus) -> dict[str, ScaledJudge]:
         """The paper's way counts the very text that is judged; the held-out way counts the part before it."""
@@ -169,7 +153,7 @@ class _Judging:
 
     def _predictions(self, tokens: list[int], start: int, stop: int) -> Iterator[tuple[int, np.ndarray]]:
         def judge(rows: list[Sequence[int]], last: int) -> np.ndarray:
-            return log_probabilities(self._models[self._settings.judge], rows, last).cpu().numpy()
+            return log_probabilities(self._study.models[self._settings.judge], rows, last)
 
         window, stride = self._settings.window, self._settings.stride
         return predictions(judge, tokens, start, stop, window=window, stride=stride)

@@ -31,8 +31,7 @@ def targets(folder: Folder) -> list[Record]:
 
 def sweeps(folder: Folder) -> list[Record]:
     """Tables 3 and 7 to 9: a row for each model, decoding, target and tuple. Picks are ranked from 1."""
-    written = where(list(folder.scores.values()), {"kind": "written", "template": None})
-    texts = list(folder.texts.values())
+    written = where(folder.scores.values(), {"kind": "written", "template": None})
     rows = []
     for target in targets(folder)[: len(folder.settings["corpora"])]:
         stretches = _stretches(folder, target["target"])
@@ -42,7 +41,7 @@ def sweeps(folder: Folder) -> list[Record]:
                 own = where(written, {**setup, "target": target["target"]})
                 scores = {each["factors"]: each for each in own + where(written, {**setup, "target": None})}
                 if own:
-                    rows += _ranked([_row(folder, target, scores[name], texts, stretches) for name in TUPLES])
+                    rows += _ranked([_row(folder, target, scores[name], stretches) for name in TUPLES])
     return rows
 
 
@@ -57,11 +56,10 @@ def controls(folder: Folder) -> list[Record]:
     ]
 
 
-def _row(
-    folder: Folder, target: Record, score: Record, texts: Sequence[Record], stretches: Sequence[Record]
-) -> Record:
+def _row(folder: Folder, target: Record, score: Record, stretches: Sequence[Record]) -> Record:
     name = score["factors"]
-    own = where(texts, {key: score[key] for key in ("model", "decoding", "target", "factors", "template")})
+    condition = {key: score[key] for key in ("model", "decoding", "target", "factors", "template")}
+    own = where(folder.texts.values(), condition)
     orders = [order for text in own for _, order in text["pieces"]]
     gppl = _gppl(folder, score)
     return {
@@ -101,7 +99,7 @@ def _ranked(rows: list[Record]) -> list[Record]:
 
 
 def _stretches(folder: Folder, name: str | None) -> list[Record]:
-    return where(list(folder.scores.values()), {"kind": "target" if name else "baseline", "target": name})
+    return where(folder.scores.values(), {"kind": "target" if name else "baseline", "target": name})
 
 
 def _gppl(folder: Folder, score: Record) -> Record:
