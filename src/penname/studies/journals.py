@@ -15,7 +15,7 @@ from penname.support.files import write_atomic
 
 FORMAT = 1
 SETTINGS, TEXTS, SCORES, REPORT = "study.json", "texts.jsonl", "scores.jsonl", "report.html"
-_TABLES = ("summary.csv", "texts.csv", "baselines.csv", "controls.csv", "targets.csv")
+_TABLES = ("summary.csv", "texts.csv", "baselines.csv", "samples.csv", "controls.csv", "targets.csv")
 _FIGURES = ("[1-7]-*.png", "gppl.png", "selection-*.png")
 _RESULTS = (TEXTS, SCORES, REPORT, *_TABLES, *_FIGURES, "lora-*.safetensors")
 
