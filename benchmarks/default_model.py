@@ -40,7 +40,7 @@ print(json.dumps([first, style and writer.write(sys.argv[3], style, brief=False,
 
 
 @contextmanager
-def spent_in(*methods: tuple[type, str]) -> Iterator[list[float]]:
+def spent_in(*methods: tuple[object, str]) -> Iterator[list[float]]:
     """Collects the seconds of each outermost call of these."""
     seconds, depth = [], []
 
@@ -106,7 +106,7 @@ def first_tokens(writer, style) -> Iterator[Figure]:
 
 def own_share(writer, style, rows: int) -> Iterator[Figure]:
     prompts = [f"{PROMPTS[row % len(PROMPTS)]}{' Be brief.' * (row // len(PROMPTS))}" for row in range(rows)]
-    bias_and_spelling = (local.Biases, "add"), (Take, "add"), (Protected, "__call__")
+    bias_and_spelling = (local, "bias_for"), (Take, "add"), (Protected, "__call__")
     with spent_in(*bias_and_spelling) as ours, spent_in((Guide, "steer")) as guiding:
         times = steps(writer, style, prompts, TOKENS // 2)
     step = 1 / speed(times)

@@ -1,17 +1,23 @@
 """An engine whose replies are written out by the test, over a real tokenizer."""
 
+import tomllib
+from importlib.resources import files
+
 from penname.engines.base import Step
 from penname.engines.pretrained import encode_prompt
 from penname.steering import Compiler
 
-KNOWN = {
-    "Orla": "message to Orla\nthe ferry leaves on Thursday | tell\nsold the caravan | secret",
-    "Note down this post": "post\nsome notes | tell",
+LESSONS = tomllib.loads((files("penname") / "data" / "briefs.toml").read_text("utf-8"))
+TRIAL = {
+    "Orla": "message\nI sold the caravan | secret\nthe ferry leaves on Thursday | tell",
+    "why owls hunt": "answer\nExplain why owls hunt at night | tell",
 }
 
 
 def is_reading(prompt):
-    return not isinstance(prompt, str) and "into a brief" in prompt[0]["content"]
+    """The name of the lesson that a prompt opens with, if it has one."""
+    first = not isinstance(prompt, str) and prompt[0]["content"]
+    return next((name for name, lesson in LESSONS.items() if lesson.get("instruction") == first), None)
 
 
 class Scripted:
@@ -22,7 +28,8 @@ class Scripted:
         self.tokenizer = tokenizer
         self.answer = lambda prompt: "Very well."
         self.jobs = []
-        self.briefs = {}  # what it reads a request as, by some words of the request; the last that fits wins
+        # How it sorts a request, and how it puts the points, by some words of each; the last that fits wins.
+        self.briefs, self.points = {}, {}
         self.read = []
 
     def encode(self, prompt):
@@ -30,7 +37,12 @@ class Scripted:
 
     def reading(self, prompt):
         self.read.append(asked := prompt[-1]["content"])
-        fitting = [brief for words, brief in (KNOWN | self.briefs).items() if words in asked]
+        known = {"points": self.points, "passage": {"": "Some notes."}}.get(is_reading(prompt))
+        fitting = [
+            each
+            for words, each in (TRIAL | self.briefs if known is None else known).items()
+            if words in asked
+        ]
         return fitting[-1] if fitting else "I do not understand."
 
     def generate(self, jobs):

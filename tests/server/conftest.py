@@ -154,12 +154,9 @@ def reads(rote, reading, monkeypatch):
     """Have `rote` read a request that has those words as a message with those points."""
 
     def read_as(words, to, say, hide=()):
-        lines = [
-            f"message to {to}",
-            *(f"{each} | tell" for each in say),
-            *(f"{each} | secret" for each in hide),
-        ]
+        lines = ["message", f"{words} | tell", *(f"{each} | secret" for each in hide)]
         monkeypatch.setitem(rote.engine.briefs, words, "\n".join(lines))
+        monkeypatch.setitem(rote.engine.points, words, f"To {to}: {' '.join(say)}")
 
     return read_as
 

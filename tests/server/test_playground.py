@@ -522,7 +522,7 @@ def fits(page):
 
 
 def test_a_message_is_written_edited_and_taken_again_by_keyboard_on_a_phone(page, server, answers, reads):
-    reads("Lunch with", to="Tom", hide=["Helen"], say=["lunch on 12 June", "<b>soon</b>"])
+    reads("Lunch with", to="Tom", hide=["Helen"], say=["lunch on 12 June.", "A <b>soon</b>"])
     answers("Tom, lunch at the inn on 19 July?")
     page.set_viewport_size(NARROW)
     page.goto(server.url)
@@ -543,7 +543,7 @@ def test_a_message_is_written_edited_and_taken_again_by_keyboard_on_a_phone(page
     assert "When shall we meet?" in str(server.engine.batches[-1][0].prompt)
     expect(page.locator("#styled .status")).to_have_text("Seed 5 · strength 1")
     expect(page.locator("#brief .kept-out li")).to_have_text(["the offer", "$4,000", "Helen"])
-    expect(page.locator("#brief .points li")).to_have_text(["lunch on 12 June missing", "<b>soon</b>"])
+    expect(page.locator("#brief .points li")).to_have_text(["lunch on 12 June. missing", "A <b>soon</b>"])
     expect(page.locator("#editor mark")).to_have_text(["19 July"])
     expect(page.locator("#findings p")).to_contain_text(["adds “19 July”", "leaves out “12 June”"])
     assert fits(page)

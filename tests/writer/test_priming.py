@@ -36,14 +36,16 @@ def test_the_priming_is_the_same_under_any_system_message_and_holds_nothing_of_t
     monday, tuesday, none = (job(chat, narrator) for chat in [*chats, PROMPT])
     assert constant(monday, scripted) == constant(tuesday, scripted) == constant(none, scripted)
     assert shown(monday)[-1] in constant(monday, scripted)
-    assert monday.prompt[-1]["content"].endswith(f"Today is Monday.\n\n{PROMPT}")
-    assert (monday.bare_tokens, monday.bare_primed) == (scripted.encode(chats[0]), 0)
+    assert monday.prompt[-1]["content"].startswith(f"Today is Monday.\n\n{PROMPT}")
+    assert monday.bare_primed == tuesday.bare_primed == none.bare_primed > 0
+    assert "Monday" not in scripted.vocabulary.text(monday.bare_tokens[: monday.bare_primed])
 
 
-def test_our_own_words_never_follow_the_request_and_never_reach_a_reply(job, scripted, seafarer):
+def test_our_own_words_end_every_turn_alike_and_never_reach_a_reply(job, scripted, seafarer):
     primed = job("Rewrite this politely: send me the file.", seafarer)
-    reminder, _, asked = primed.prompt[-1]["content"].partition("\n\n")
+    asked, _, reminder = primed.prompt[-1]["content"].partition("\n\n")
     assert asked == "Rewrite this politely: send me the file."
+    assert all(turn["content"].endswith(reminder) for turn in primed.prompt[1::2])
     for ours in (reminder, reminder.strip("()"), primed.prompt[0]["content"]):
         scripted.answer = lambda prompt, ours=ours: f"Kindly send it. {ours}"
         assert "".join(Writer(scripted).stream(asked, seafarer)) == "Kindly send it. "
@@ -55,6 +57,14 @@ def test_priming_passages_are_short_and_hold_nothing_private(job, narrator):
     passages = shown(job(style=Style.from_texts([one_long_passage])))
     assert {25 <= len(passage.split()) <= 90 for passage in passages} == {True}
     assert not any(mark in " ".join(passages) for mark in ("Quimby", "555", "@"))
+
+
+def test_a_novels_narration_may_be_shown_and_a_diarys_may_not():
+    told = "She had pawned the ring that morning, and the shame of it would not leave her for a moment."
+    speeches = [f'"It is {how}, is it not, and you know it," said he.' for how in ("late", "cold", "odd")]
+    diary = [f"I think it is {how}, and I do not care for it at all." for how in ("late", "cold", "odd")]
+    assert told in Style.from_texts([told, *speeches]).excerpts
+    assert told not in Style.from_texts([told, *speeches, *diary]).excerpts
 
 
 def test_short_messages_are_not_glued_together():

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from penname.cli.show import describe_edit, describe_offers
 from penname.errors import SettingError, StyleError
 from penname.support.options import option
 from penname.support.outputs import check_output
-from penname.support.terminal import notice, say
+from penname.support.terminal import notice, say, waiting
 
 if TYPE_CHECKING:
     from penname.corpus import Corpus, FileReport
@@ -154,6 +155,22 @@ def learn(
         notice(offers)
     elif base is None:
         notice(f'Try: penname write "Describe a train journey." --style {shlex.quote(str(named))}')
+    if model.weights or (base is None and sys.stderr.isatty() and _has_default_model()):
+        _prepare(style, model)
+
+
+def _has_default_model() -> bool:
+    from penname.engines.default_model import default_gguf
+
+    return not os.environ.get("PENNAME_MODEL") and bool(default_gguf().downloaded())
+
+
+def _prepare(style: "Style", model: options.Model) -> None:
+    """Do a first use's work now. The style is saved, so this may be interrupted."""
+    writer = model.open()
+    if not writer.engine.remote:
+        with waiting("Showing the model the style, so that it starts at once later. Ctrl-C skips this"):
+            writer.write_many(["Tell Ann that I am home.", "Describe the rain."], style, max_tokens=1)
 
 
 def _share(style: "Style", rules: Rules, model: options.Model, place: Path) -> None:

@@ -108,7 +108,9 @@ class Steer:
     priming: bool | None = option(
         None, "Show the model passages of the sample. [default: yes, but to a URL only stand-ins]"
     )
-    guidance: bool | None = option(None, "Lean further the way that priming moves it. [default: if local]")
+    guidance: bool | None = option(
+        None, "Lean further the way that priming moves it. [default: if local, but not for a message]"
+    )
 
     def __post_init__(self) -> None:
         from penname.steering import check_strength

@@ -49,6 +49,10 @@ def fetch_default(loading: Loading) -> tuple[Route, Path]:
     return _take(route)
 
 
+def default_gguf() -> HubFiles:
+    return gguf_on_hub(*DEFAULT_GGUF.split(":"))
+
+
 def _best(routes: Iterator[Route], gguf: Route | None) -> Route | None:
     absent = []
     for route in routes:
@@ -97,8 +101,7 @@ def _in_llamacpp(loading: Loading) -> tuple[Route | None, str]:
         return None, str(error)
     if machine.free_memory() < _MEMORY["gguf"]:
         return None, f"{_too_little()}. Pass a smaller GGUF file as the model."
-    files = gguf_on_hub(*DEFAULT_GGUF.split(":"))
-    return Route(DEFAULT_MODEL, "llamacpp", loading.device, files, "llama.cpp, at 4 bits"), ""
+    return Route(DEFAULT_MODEL, "llamacpp", loading.device, default_gguf(), "llama.cpp, at 4 bits"), ""
 
 
 def _too_little() -> str:

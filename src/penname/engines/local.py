@@ -34,19 +34,6 @@ class Rows(Protocol):
         """Free what the rows hold."""
 
 
-class Biases:
-    """Adds the tables' bias, a row at a time. An engine may have a quicker way for a large batch."""
-
-    def __init__(self, steerings: Sequence[Steering | None]) -> None:
-        self.steerings = steerings
-
-    def add(self, logits: np.ndarray, histories: Sequence[list[int]], slots: Sequence[int]) -> None:
-        """`logits[row] += steerings[slots[row]].bias(histories[row])`, for each row."""
-        for scores, history, slot in zip(logits, histories, slots, strict=True):
-            if steering := self.steerings[slot]:
-                scores += bias_for(steering, history, len(scores))
-
-
 def bias_for(steering: Steering, tokens: Sequence[int] | np.ndarray, width: int) -> np.ndarray:
     """The bias after `tokens`, cut or padded to the logits' width, which is not always the tokenizer's."""
     bias = steering.bias(tokens)[:width]
@@ -60,7 +47,6 @@ def write(
     *,
     end_tokens: Collection[int],
     barred: Collection[int] = (),
-    biases: type[Biases] = Biases,
 ) -> Iterator[Step]:
     """Write the jobs as one batch. Each has a row, and after all of those, a second if it is guided."""
     live = [
@@ -76,8 +62,6 @@ def write(
         RowStart(each.job.bare_tokens or [], each.job.bare_primed, each.job.sampling.max_tokens)
         for each in guided
     ]
-    bias = biases([steering for job in jobs for steering in (job.steering, job.speech, None)])  # by Region
-
     guides = {each: Guide(each.job.guidance, vocabulary.special) for each in live if each.job.guidance}
 
     with closing(open_rows(starts)) as rows:
@@ -89,12 +73,12 @@ def write(
                 for each, row in zip(live, logits, strict=True)
                 if each in guides or each.job.explain
             }
-            regions = [each.region(bare.get(each, row)) for each, row in zip(live, logits, strict=True)]
-            slots = [len(Region) * each.index + region for each, region in zip(live, regions, strict=True)]
-            bias.add(logits, [each.tokens for each in live], slots)
-            for each, scores, region in zip(live, logits, regions, strict=True):
+            for each, scores in zip(live, logits, strict=True):
                 if each.done:
                     continue
+                region = each.region(bare.get(each, scores))
+                if steering := (each.job.steering, each.job.speech, None)[region]:
+                    scores += bias_for(steering, each.tokens, len(scores))
                 if region is Region.EXACT:
                     scores[:] = bare.get(each, scores)
                 elif each in guides:

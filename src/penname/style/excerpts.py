@@ -7,14 +7,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from penname.spelling import Spelling
-from penname.text.confided import confided_spans, confiding
+from penname.text.confided import confided_spans, confiding, is_fiction
 from penname.text.dictionary import dictionary
 from penname.text.keyness import ratio
 from penname.text.names import identifying_spans
 from penname.text.plain_voice import shipped_voice
 from penname.text.sentences import split_sentences
 from penname.text.spans import covered
-from penname.text.words import CAST, count_words, spread, words_and_marks
+from penname.text.words import CAST, count_words, spread, stride, words_and_marks
 
 COUNT = 8
 _SHORTEST = (45, 25, 8, 1)  # words
@@ -33,6 +33,7 @@ class _Sentence(NamedTuple):
     opens: bool  # its paragraph
     identifies: bool
     passage: int
+    confides: float
 
 
 class _Run(NamedTuple):
@@ -65,7 +66,6 @@ def choose(
     its passage's place. shortest: lengths in words, of which a later one is used if too few are that long.
     whole: take only whole passages. spoken: prefer those in which an "I" speaks to a "you", as in a message.
     """
-    step = max(1, round(sum(map(len, sample)) / _MOST_CHARACTERS))
     passages = [spelling.to_plain(text) for text in spread(sample, _MOST_CHARACTERS)]
     sentences, worth = list(_sentences(passages)), _worth(passages)
     chosen: list[_Run] = []
@@ -75,6 +75,7 @@ def choose(
         while len(chosen) < COUNT and (runs := [run for run in runs if all(map(run.is_apart, chosen))]):
             chosen.append(max(runs, key=lambda run: _score(run, worth)))
             worth |= {word: worth[word] * _WORN for word in worth.keys() & chosen[-1].words}
+    step = stride(sample, _MOST_CHARACTERS)
     return [(step * sentences[run.sentences.start].passage, run.text) for run in chosen]
 
 
@@ -87,11 +88,14 @@ def without_private(text: str, sample: Sequence[str]) -> str:
 
 def _sentences(passages: list[str]) -> Iterator[_Sentence]:
     whole, at = "\0".join(passages), 0
-    identifying = covered(len(whole), [*identifying_spans(whole), *confided_spans(whole)])
+    personal = not is_fiction("\n\n".join(passages))
+    identifying = covered(len(whole), identifying_spans(whole) + (confided_spans(whole) if personal else []))
     for place, passage in enumerate(passages):
         for number, text in enumerate(split_sentences(passage)):
             size = max(count_words(text), len(text) // 12)
-            yield _Sentence(text, size, number == 0, any(identifying[at : at + len(text)]), place)
+            identifies = any(identifying[at : at + len(text)])
+            confides = confiding(text) if personal and not identifies else 0
+            yield _Sentence(text, size, number == 0, identifies, place, confides)
             at += len(text)
         at += 1
 
@@ -110,7 +114,9 @@ def _runs(sentences: list[_Sentence], shortest: int, longest: int) -> Iterator[_
             # A reply borrows the subjects of its priming, and takes after one that starts in mid-thought.
             subjects = len(nouns.intersection(words)) / 4 + 1.5 * words.count('"')
             whole = first.opens and (end == len(sentences) or sentences[end].opens)
-            merit = 2 * first.opens + whole - subjects - confiding(text) / 2
+            merit = (
+                2 * first.opens + whole - subjects - sum(each.confides for each in sentences[start:end]) / 2
+            )
             yield _Run(range(start, end), text, words, merit, whole)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from penname.corpus import Exchange
 from penname.spelling import Spelling
 from penname.style.excerpts import COUNT, choose, without_private
-from penname.text.letters import Letter, is_closing, is_greeting, parts_of_letter
+from penname.text.letters import is_closing, is_greeting, parts_of_letter
 from penname.text.words import count_words
 
 _NAMES = ("Alex", "Jordan", "Robin", "Casey", "Morgan", "Jamie")  # stand for whoever was greeted
@@ -23,6 +23,7 @@ class Piece(NamedTuple):
     greeting: str = ""
     closing: str = ""
     answered: str = ""  # a little of the other person's message
+    notes: str = ""  # what it was written from, if that is known
 
     @property
     def text(self) -> str:
@@ -42,19 +43,19 @@ def choose_pieces(sample: Sequence[str], exchanges: Sequence[Exchange], spelling
     if bodies and (room := _MOST_LETTERS - len(found)) > 0:
         whole = choose(bodies, spelling, shortest=_SHORTEST[:-1], longest=longest, whole=True)
         found += [(sent[index], body) for index, body in whole[:room]]
-    pieces = [
-        _piece(parts_of_letter(each.text), body, name, without_private(each.answered, sample))
-        for (each, body), name in zip(found, cycle(_NAMES))
-    ]
+    pieces = [_piece(each, body, name, sample) for (each, body), name in zip(found, cycle(_NAMES))]
     rest = [
         Piece(text) for _, text in choose(sample, spelling, shortest=_SHORTEST, longest=longest, spoken=True)
     ]
     return [*pieces, *(each for each in rest if not any(each.body in own.body for own in pieces))][:COUNT]
 
 
-def _piece(letter: Letter, body: str, name: str, answered: str) -> Piece:
+def _piece(sent: Exchange, body: str, name: str, sample: Sequence[str]) -> Piece:
+    letter = parts_of_letter(sent.text)
     greeting = letter.greeting_to(name)
-    return Piece(body, name if name in greeting else "", greeting, letter.closing, answered)
+    answered, notes = (without_private(each, sample) for each in (sent.answered, sent.notes))
+    whole = notes == sent.notes.strip()  # else the piece would say more than its notes
+    return Piece(body, name if name in greeting else "", greeting, letter.closing, answered, notes * whole)
 
 
 def _letters_in(sample: Sequence[str]) -> list[str]:

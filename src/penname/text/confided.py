@@ -11,11 +11,13 @@ from itertools import accumulate, pairwise
 from penname.text.dictionary import dictionary
 from penname.text.language import detect_language
 from penname.text.ordinary import is_common_phrase, is_light, is_ordinary
+from penname.text.quotations import quoted_spans
 from penname.text.sentences import split_sentences
-from penname.text.spans import Span, covered, merged
+from penname.text.spans import Span, covered, merged, split_at
 from penname.text.words import WORD
 
 _STATED = 0.3  # the weight of a word that says something, but that anyone might write
+_DIALOGUE, _NARRATOR = 0.2, 0.12  # of fiction: the least share in quotes, and the most sentences with an "I"
 _GENERAL = 2  # uses in sentences about nobody, from which a word is just part of the author's vocabulary
 
 _WORD = re.compile(WORD)
@@ -49,6 +51,14 @@ def confiding(text: str) -> float:
     personal = " ".join(filter(_is_personal, split_sentences(text)))
     stated = sum(not is_light(word) for word in _WORD.findall(personal.lower()))
     return len(_telling(personal, (), nouns=True)) + _STATED * stated
+
+
+def is_fiction(text: str) -> bool:
+    """Whether an English text tells of others and their talk, with no "I" of its own. It confides nothing."""
+    parts = list(split_at(text, quoted_spans(text)))
+    narration = _sentences(told := "".join(part if not quoted else "\n" for part, quoted in parts))
+    own = sum(bool(_SELF.search(told, start, end)) for start, end in narration)
+    return len(told) < (1 - _DIALOGUE) * len(text) and own < _NARRATOR * len(narration) and _is_english(text)
 
 
 def confided_spans(text: str) -> list[Span]:

@@ -27,8 +27,9 @@ def detect_language(passages: Sequence[str]) -> str:
     return _FILED_UNDER.get(language, language)
 
 
-def is_english(text: str) -> bool:
-    """By the dictionary, since a classifier is often wrong about one short sentence."""
+def language_of(text: str) -> str:
+    """The same for a text that may be one short sentence, about which a classifier is often wrong."""
     words = [word for word in spelled_words(text[:_READ]) if word.islower()]
     known = sum(word.partition("'")[0] in dictionary().everyday or "n't" in word for word in words)
-    return known >= _MOSTLY * len(words)
+    english = known >= _MOSTLY * len(words) if words else text.isascii()
+    return "en" if english else detect_language(text.splitlines())

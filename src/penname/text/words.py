@@ -51,11 +51,14 @@ def capitalised_words(text: str) -> set[str]:
     return {token.lower().replace("'", "") for token in tokens if token != token.lower()}
 
 
+def stride(passages: Sequence[str], characters: int) -> int:
+    return max(1, round(sum(map(len, passages)) / characters))
+
+
 def spread(passages: Sequence[str], characters: int) -> list[str]:
     """About that many characters of `passages`, taken evenly from start to end."""
-    step = max(1, round(sum(map(len, passages)) / characters))
     taken, room = [], 2 * characters
-    for passage in passages[::step]:
+    for passage in passages[:: stride(passages, characters)]:
         if room > 0:
             taken.append(passage[:room])
         room -= len(passage)

@@ -37,6 +37,11 @@ class Brief:
         """Whether the reply is to say its points and nothing else."""
         return self.kind in (MESSAGE, POST) and bool(self.points)
 
+    @property
+    def said(self) -> str:
+        """The points, as one text."""
+        return " ".join(re.sub(r"(?<![.!?])\Z", ".", each) for each in self.points)
+
     def to_dict(self) -> dict[str, Any]:
         """The JSON form."""
         return {name: getattr(self, name) for name in ("kind", "to", "points", "manner", "keep_out", "facts")}

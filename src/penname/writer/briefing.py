@@ -5,22 +5,23 @@ import re
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import Any
 
 from penname.engines.base import Engine
 from penname.text.barring import Barred, telling_words
 from penname.text.copying import Copies
 from penname.text.facts import missing_facts, stated_facts
-from penname.text.names import name_spans
+from penname.text.sentences import split_sentences
 from penname.text.words import bare_words
 from penname.writer.brief import DATA, MESSAGE, POST, Brief, given_strings, opening_facts
-from penname.writer.reader import ORDERS, Notes, Reader
+from penname.writer.reader import FOLLOW_UP, ORDERS, POINTS, REQUEST, Notes, Question, Reader, parsed
 from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
 _COPIED = 0.8  # the share of a point's words, in a row
-_CARRIED = 2  # words
-_THIRD_PERSON = re.compile(r"(?i)\b(?:s?he|him|his|her)\b")
 _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
+_ADDRESSED = re.compile(r"(?s)To (?:all|([^:\n]+)):(.+)")
+_ANSWER = "Tell the sender that: "
 
 log = logging.getLogger("penname")
 
@@ -33,74 +34,99 @@ def briefs_for(
     able = any(wanted) and (yield from reader.is_able(engine))
     briefs: dict[int, Brief] = {}
     open_chats = {index: _brief(each, reader, able and wanted[index]) for index, each in enumerate(requests)}
-    notes: dict[int, Notes | None] = dict.fromkeys(open_chats)
-    while notes:
-        texts = {}
-        for index, read in notes.items():
+    answers: dict[int, Any] = dict.fromkeys(open_chats)
+    while answers:
+        questions = {}
+        for index, answer in answers.items():
             try:
-                texts[index] = open_chats[index].send(read)
+                questions[index] = open_chats[index].send(answer)
             except StopIteration as done:
                 briefs[index] = done.value
-        notes = dict(zip(texts, (yield from reader.read(list(texts.values()), engine)), strict=True))
+        answers = dict(zip(questions, (yield from reader.read([*questions.values()], engine)), strict=True))
     styled = [index for index, each in enumerate(requests) if wanted[index] and each.style]
     for index in compress(styled, (yield from reader.forms([requests[at].chat for at in styled], engine))):
         briefs[index] = replace(briefs[index], kind=DATA, facts=[])
     return [briefs[index] for index in open_chats]
 
 
-def _brief(request: Request, reader: Reader, reads: bool) -> Generator[str, Notes | None, Brief]:
-    """Yields each text that it needs read, and is sent the notes on it."""
+def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question, str, Brief]:
+    """Yields each question that it has for the model, and is sent the answer."""
     said = {role: [m["content"] for m in request.chat if m["role"] == role] for role in ("system", "user")}
     turns, standing = said["user"], {item: telling_words(item) for item in request.keep_out}
     notes, asked = None, dict[str, list[str]]()
     if reads and (orders := "\n".join(said["system"])):
-        if not (read := (yield ORDERS + orders)):
+        if not (read := parsed((yield Question(ORDERS, orders)))):
             log.warning("The model could not read the system message. Name any secret in it with keep_out.")
         standing |= _secrets(read, orders)
     at = 0
     while reads and at < len(turns):
         turn, at = turns[at], at + 1
-        if at < len(turns) - _UNREAD_TURNS and not reader.knows(_follow_up(notes, turn)):
+        if at < len(turns) - _UNREAD_TURNS and not reader.knows(_question(notes, turn, request)):
             turn, at = "\n".join(turns[at - 1 : -_UNREAD_TURNS]), len(turns) - _UNREAD_TURNS
-        text, earlier = _with_extras(turn, request) if at == len(turns) else turn, notes
-        notes = yield _follow_up(earlier, text)
-        if earlier and notes and _starts_afresh(earlier, notes, turn):
-            notes = yield text
+        changed = notes and parsed((yield _question(notes, turn, request)))
+        notes = changed or _parts_of(turn, parsed((yield _question(None, turn, request))))
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
         asked |= _secrets(notes, turn)
+        if notes and not changed and notes.kind in (MESSAGE, POST):
+            notes = yield from _spoken(notes, turn, request.reply_to, Barred(_words(standing | asked)))
     if reads and turns and not notes:
         log.warning("The model could not read this request into a brief, so it answers it as it stands.")
     secrets, last = standing | asked, turns[-1] if turns else ""
-    barred = list(dict.fromkeys(word for words in secrets.values() for word in words))
-    given = "\n".join([*said["system"], request.reply_to or "", last])
+    given, barred = "\n".join([*said["system"], request.reply_to or "", last]), _words(secrets)
     brief = Brief(keep_out=list(secrets), barred=barred, given=given, withheld=Barred(barred).occur_in(last))
     if not (turns and request.takes_brief) or request.chat[-1]["role"] == "assistant":
         return brief
-    if not notes:
-        return _unread(brief, last, answers=bool(request.reply_to))
-    return _read(brief, (yield from _addressed(_own_points(notes, request.reply_to, last), request)), turns)
+    return _read(brief, notes, turns) if notes else _unread(brief, last, answers=bool(request.reply_to))
 
 
-def _follow_up(last: Notes | None, turn: str) -> str:
-    return f"Last brief: {last}\nNow: {turn}" if last else turn
-
-
-def _starts_afresh(earlier: Notes, notes: Notes, turn: str) -> bool:
-    """Whether a turn that was read as a change to a message keeps nothing of it, and so is a new request."""
-    old, new = (set(bare_words(" ".join(each.say))) for each in (earlier, notes))
-    carried = (old & new) - set(bare_words(turn))
-    return notes.kind in (MESSAGE, POST) and len(carried) < min(_CARRIED, len(old))
-
-
-def _with_extras(turn: str, request: Request) -> str:
+def _question(last: Notes | None, turn: str, request: Request) -> Question:
     """Of `keep_out`, the model is told only what it can see anyway."""
     seen = [item for item in request.keep_out if Barred(telling_words(item)).occur_in(turn)]
-    label = "My answer: " * bool(request.reply_to)
-    return f"{_theirs(request)}{label}{turn}" + (f"\nDon't mention: {'; '.join(seen)}." if seen else "")
+    turn += f"\nDon't mention: {'; '.join(seen)}." * bool(seen)
+    if last:
+        return Question(FOLLOW_UP, f"{last}\nNow: {turn}")
+    return Question(REQUEST, _ANSWER * bool(request.reply_to) + turn)
 
 
-def _theirs(request: Request) -> str:
-    return f'Their message: "{request.reply_to}"\n' if request.reply_to else ""
+def _parts_of(turn: str, notes: Notes | None) -> Notes | None:
+    """The model was only to repeat the turn, but may have gone on to answer it."""
+    own = set(bare_words(_ANSWER + turn))
+
+    def repeated(parts: list[str]) -> list[str]:
+        kept = [each for each in parts if 2 * len(set(bare_words(each)) - own) < len(bare_words(each))]
+        return [each.removeprefix(_ANSWER) for each in kept]
+
+    return notes and notes._replace(say=repeated(notes.say), how=repeated(notes.how))
+
+
+def _spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Generator[Question, str, Notes]:
+    """The notes as plain sentences to their reader. If those lose a fact, the user's own words stand."""
+    parts = [part for each in notes.say if (part := secret.cut_from(each))]
+    asked = ". ".join(parts) if secret.occur_in(turn) else turn
+    if theirs:
+        asked = f'Their message: "{secret.dropped_from(theirs)}"\n{_ANSWER}{asked}'
+    found = _ADDRESSED.fullmatch((yield Question(POINTS, asked)).strip()) if parts else None
+    if not found:
+        return notes._replace(say=parts)
+    points = [each.strip() for each in split_sentences(" ".join(found[2].split()))]
+    points = [each for each in points if _is_borne_out(each, asked) and not _is_theirs(each, theirs, turn)]
+    due = [] if "\n" in turn.strip() else stated_facts(". ".join(parts))  # else some may be a pasted mail's
+    whole = points and not missing_facts(due, " ".join([found[1] or "", *points]))
+    return notes._replace(to=found[1] or "", say=points if whole else parts)
+
+
+def _is_borne_out(point: str, sources: str) -> bool:
+    return not missing_facts(stated_facts(point), sources)
+
+
+def _is_theirs(point: str, theirs: str | None, turn: str) -> bool:
+    """Whether it only repeats their message, which would have the user say it."""
+    in_theirs, in_turn = (Copies([text]).longest(point) for text in (theirs or "", turn))
+    return in_theirs >= max(_COPIED * len(bare_words(point)), in_turn + 1)
+
+
+def _words(secrets: dict[str, list[str]]) -> list[str]:
+    return list(dict.fromkeys(word for words in secrets.values() for word in words))
 
 
 def _secrets(notes: Notes | None, turn: str) -> dict[str, list[str]]:
@@ -132,34 +158,12 @@ def _is_lifted(words: list[str], turn: str, notes: Notes | None) -> bool:
     return secret.occur_in(turn) and secret.occur_in("; ".join(notes.say))
 
 
-def _own_points(notes: Notes, theirs: str | None, turn: str) -> Notes:
-    """Less those that only repeat their message, which would have the user say it."""
-    copies = [Copies([text]) for text in (theirs or "", turn)]
-
-    def is_theirs(point: str) -> bool:
-        in_theirs, in_turn = (each.longest(point) for each in copies)
-        return in_theirs >= max(_COPIED * len(bare_words(point)), in_turn + 1)
-
-    return notes._replace(say=[each for each in notes.say if not is_theirs(each)])
-
-
-def _addressed(notes: Notes, request: Request) -> Generator[str, Notes | None, Notes]:
-    """A point may still speak of its reader as "he" or "she". If so, read alone, it says "you"."""
-    points: list[str] = []
-    for point in notes.say:
-        before, *after = _THIRD_PERSON.split(point)
-        named = name_spans("; ".join(["so", *points, before]))  # someone else, whom the pronoun may mean
-        doubtful = notes.to and after and not named
-        again = (yield f"{_theirs(request)}Tell {notes.to} that {point}.") if doubtful else None
-        points += again.say if again and again.say and not again.hide else [point]
-    return notes._replace(say=points)
-
-
 def _read(brief: Brief, notes: Notes, turns: list[str]) -> Brief:
     secret, sources = Barred(brief.barred), "\n".join([brief.given, *turns])
-    points = [secret.cut_from(each) for each in notes.say if not missing_facts(stated_facts(each), sources)]
-    points = [each for each in points if each] or [secret.cut_from(each, least=True) for each in notes.say]
-    to = "" if secret.occur_in(notes.to) or missing_facts(stated_facts(notes.to), sources) else notes.to
+    borne = [each for each in notes.say if _is_borne_out(each, sources)]
+    points = [point for each in borne if (point := secret.cut_from(each))]
+    points = points or [secret.cut_from(each, least=True) for each in borne]
+    to = notes.to if _is_borne_out(notes.to, sources) and not secret.occur_in(notes.to) else ""
     noted = "; ".join([to, *points])
     stated = [] if notes.kind == DATA else [fact for turn in turns[::-1] for fact in stated_facts(turn)]
     facts = [fact for fact in dict.fromkeys(stated) if not missing_facts([fact], noted)]
@@ -168,7 +172,7 @@ def _read(brief: Brief, notes: Notes, turns: list[str]) -> Brief:
         kind=notes.kind,
         to=to,
         points=points,
-        manner=secret.cut_from(notes.how),
+        manner=secret.cut_from(", ".join(notes.how)),
         facts=[fact for fact in facts if not secret.occur_in(fact)],
         exact=given_strings(turns[-1], dictated=notes.kind == DATA),
         given=f"{brief.given}\n{noted}",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from penname.text.facts import missing_facts, stated_facts
-from penname.text.language import is_english
+from penname.text.language import language_of
 from penname.text.letters import PLACEHOLDER, SHORT_LINE, parts_of_letter
 from penname.text.sentences import sentence_starts
 from penname.text.spans import Span, merged, split_at
@@ -88,7 +88,7 @@ def _added(text: str, plan: Plan) -> list[str]:
     brief = plan.brief
     if not (brief.closed or brief.kind == MESSAGE or (brief.kind is None and brief.facts)):
         return []
-    given, english = f"{brief.given}\n{plan.sign_off}", is_english(text)
+    given, english = f"{brief.given}\n{plan.sign_off}", language_of(text) == "en"
     facts = stated_facts(PLACEHOLDER.sub("…", text))
     # In other languages a capital may mark any noun.
     facts = [each for each in facts if english or not each[0].isalpha()]

@@ -1,22 +1,22 @@
-"""Compare what a take claims with its brief's points, both ways, by the judge of entailment."""
+"""Compare what a take claims with its brief's points, both ways: by their terms, and by the judge."""
 
 import logging
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from penname.errors import PennameError
-from penname.text.barring import Barred
-from penname.text.dictionary import GRAMMAR
 from penname.text.entailment import Judge, judge_for
-from penname.text.facts import missing_facts, stated_facts
-from penname.text.language import detect_language, is_english
+from penname.text.facts import missing_facts
+from penname.text.language import language_of
 from penname.text.letters import is_closing, is_greeting
 from penname.text.names import name_spans
 from penname.text.spans import Span
 from penname.text.subjects import rarity
-from penname.text.words import count_words, spelled_words
+from penname.text.terms import PAST, PRESENT, Term, read_terms
+from penname.text.words import count_words
 from penname.writer.brief import Brief
 
 _FOLLOWS, _DOUBTED = 0.5, 0.15  # chances of entailment
@@ -25,9 +25,11 @@ _COURTESY = 4  # words; a sentence of no more is let stand
 _MOST_WORDS, _THEIR_WORDS = 200, 100  # that the judge can read at once
 _LIGHT = 5.9  # Zipf scale: a commoner word is no substance
 _SAID = 0.6  # the share of a point's words of substance by which it has surely been made
+# The kinds of logic that the judge lets go, and that no courtesy brings or takes.
+_LIMITS = {"by_then", "before", "after", "until", "within", "at_least", "at_most", "over", "under", "about"}
+_HEDGES = {"maybe", "likely", "again", "if"}  # these may come, and must not go
 # Where a sentence can end and still be one.
-_JOINT = re.compile(r"\s*[—–;]\s*|\s-\s|,? (?=(?:and|but|so|because|which|since|as|to) )")
-_SOMEONE = re.compile(r"(?i)\b(?:s?he|him|his|her|my \w+)\b")
+_JOINT = re.compile(r"\s*[—–;]\s*|\s-\s|, (?=(?:and|but|so|which|since|as) )|,? (?=because )")
 _LAST_MARK = re.compile(r"[.!?…]*\s*\Z")
 
 log = logging.getLogger("penname")
@@ -42,34 +44,24 @@ class Claims(NamedTuple):
 def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
     """Nothing is found in a text that is too long for the judge, or where it cannot be loaded."""
     text = "".join(sentences)
-    points = " ".join(re.sub(r"(?<![.!?])\Z", ".", each[:1].upper() + each[1:]) for each in brief.points)
-    judge = _judge("en" if is_english(text) else detect_language([text]))
-    if not judge or max(count_words(text), count_words(points)) > _MOST_WORDS:
+    judge = _judge(language_of(text))
+    if not judge or max(count_words(text), count_words(*brief.points)) > _MOST_WORDS:
         return Claims({}, [], [])
-    source = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
-    source += f'I wrote to {brief.to or "you"}: "{points}"'
-
-    def made(parts: Sequence[str]) -> set[str]:
-        chances = judge.chances([(" ".join("".join(parts).split()), point) for point in brief.points])
-        return {
-            point for point, each in zip(brief.points, chances, strict=True) if each.entailment > _DOUBTED
-        }
-
-    kept, said, cuts, added = list(sentences), made(sentences), {}, []
+    points = _Points(brief, theirs, judge, language_of(text))
+    kept, said, cuts, added = list(sentences), points.made_in(text), {}, []
     for at in reversed(range(len(sentences))):
-        if not _has_stranger(sentences[at], brief) and _follows(sentences[at], source, judge, _DOUBTED):
+        if points.bear_out(sentences[at], _DOUBTED):
             continue
         for start, end in _endings(sentences[at]):
             rest = sentences[at][:start] + sentences[at][end:]
-            shorter = [*kept[:at], rest, *kept[at + 1 :]]
-            sound = _follows(rest, source, judge, _FOLLOWS) if rest else len(kept) > 1
+            shorter = "".join([*kept[:at], rest, *kept[at + 1 :]])
             if (
-                sound
-                and not _has_stranger(rest, brief)
-                and _keeps_words(shorter, kept, brief)
-                and made(shorter) >= said
+                shorter.strip()
+                and points.words_in(shorter) == points.words_in(text)
+                and points.bear_out(rest, _FOLLOWS)
+                and points.made_in(shorter) >= said
             ):
-                kept, cuts[at] = shorter, (start, end)
+                kept[at], cuts[at] = rest, (start, end)
                 break
         else:
             added.append(at)
@@ -78,8 +70,51 @@ def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
 
 def says_all(brief: Brief, text: str) -> bool:
     """Whether the text has surely made every point, by its words alone."""
-    lost = missing_facts(stated_facts("; ".join(brief.points)), text)
-    return not lost and all(_share_said(point, text) >= _SAID for point in brief.points)
+    stems = {term.stem for term in read_terms(text, "en")}
+    due = (_substance(point, "en") for point in brief.points)
+    return not missing_facts(brief.facts, text) and all(len(own & stems) >= _SAID * len(own) for own in due)
+
+
+class _Points:
+    def __init__(self, brief: Brief, theirs: str, judge: Judge, language: str) -> None:
+        self._brief, self._judge, self._language = brief, judge, language
+        said = brief.said
+        self._source = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
+        self._source += f'I wrote to {brief.to or "you"}: "{said}"'
+        given = self._terms(f"{theirs}\n{said}")
+        self._kinds, self._persons = _kinds(given), {"", "I", "you", "they", *(each.person for each in given)}
+        if name_spans("; ".join(["so", *brief.points])) or re.search(r"(?i)\bmy ", said):  # a third person
+            self._persons |= {"he", "she"}
+        self._substance = _substance(said, language)
+
+    def made_in(self, text: str) -> set[str]:
+        """A point that keeps its words is not put to the judge, since `bear_out` finds one that is turned."""
+        terms = self._terms(text)
+        whole = [each for each in self._brief.points if _keeps_logic(self._terms(each), terms)]
+        stems = {term.stem for term in terms}
+        sure = {each for each in whole if set() < _substance(each, self._language) <= stems}
+        open_points = [each for each in whole if each not in sure]
+        chances = self._judge.chances([(" ".join(text.split()), each) for each in open_points])
+        return sure | {each for each, c in zip(open_points, chances, strict=True) if c.entailment > _DOUBTED}
+
+    def words_in(self, text: str) -> tuple[set[str], list[str]]:
+        """Which of their words the text has, and which facts it lacks."""
+        stems = {term.stem for term in self._terms(text)}
+        return stems & self._substance, missing_facts(self._brief.facts, text)
+
+    def bear_out(self, sentence: str, least: float) -> bool:
+        """Clause by clause, since a false one slips by in a long sentence."""
+        # The judge takes a "he" or a "we" from nowhere for whoever the points are about.
+        terms = self._terms(sentence)
+        if any(term.person not in self._persons or term.logic & _LIMITS - self._kinds for term in terms):
+            return False
+        clauses = [each.strip() for each in sentence.split(";") if count_words(each) > _COURTESY]
+        claims = [each for each in clauses if not (is_greeting(each) or is_closing(each))]
+        chances = self._judge.chances([(self._source, each) for each in claims])
+        return all(each.entailment > least and each.contradiction < _CONTRADICTED for each in chances)
+
+    def _terms(self, text: str) -> list[Term]:
+        return list(read_terms(text, self._language))
 
 
 @cache
@@ -91,18 +126,19 @@ def _judge(language: str) -> Judge | None:
         return None
 
 
-def _follows(sentence: str, source: str, judge: Judge, least: float) -> bool:
-    """Clause by clause, since a false one slips by in a long sentence."""
-    clauses = [each.strip() for each in sentence.split(";") if count_words(each) > _COURTESY]
-    claims = [each for each in clauses if not (is_greeting(each) or is_closing(each))]
-    chances = judge.chances([(source, each) for each in claims])
-    return all(each.entailment > least and each.contradiction < _CONTRADICTED for each in chances)
+def _keeps_logic(point: list[Term], text: list[Term]) -> bool:
+    """Whether the text has the point's limits and hedges, and has made no "was due" into "is due"."""
+    lost = any(term.logic & (_LIMITS | _HEDGES) - _kinds(text) for term in point)
+    was, now = (_after(PAST, terms) - _after(PRESENT, terms) for terms in (point, text))
+    return not lost and not (was - now) & _after(PRESENT, text)
 
 
-def _has_stranger(sentence: str, brief: Brief) -> bool:
-    """A "he" or "she" where the brief speaks of nobody else. The judge takes one for the notes' subject."""
-    nobody = not _SOMEONE.search(brief.given) and not name_spans("; ".join(["so", *brief.points]))
-    return nobody and bool(re.search(r"(?i)\bs?he\b", sentence))
+def _after(verbs: frozenset[str], terms: list[Term]) -> set[str]:
+    return {term.stem for verb, term in pairwise(terms) if verb.plain in verbs} - {""}
+
+
+def _kinds(terms: list[Term]) -> frozenset[str]:
+    return frozenset().union(*(term.stands_for for term in terms))
 
 
 def _endings(sentence: str) -> list[Span]:
@@ -113,18 +149,6 @@ def _endings(sentence: str) -> list[Span]:
     return [*((at, last) for at in reversed(joints)), (0, len(sentence))]
 
 
-def _keeps_words(shorter: Sequence[str], longer: Sequence[str], brief: Brief) -> bool:
-    """Whether it has all of the brief's own words that the longer text has."""
-    one, other = "".join(shorter), "".join(longer)
-    facts = missing_facts(brief.facts, one) == missing_facts(brief.facts, other)
-    return facts and all(_share_said(point, one) >= _share_said(point, other) for point in brief.points)
-
-
-def _share_said(point: str, text: str) -> float:
-    words = _substance(point) or [word for word in spelled_words(point) if word.lower() not in GRAMMAR]
-    return sum(map(Barred(spelled_words(text)).occur_in, words)) / len(words) if words else 1
-
-
-def _substance(text: str) -> list[str]:
-    words = dict.fromkeys(word.lower() for word in spelled_words(text))
-    return [word for word in words if word not in GRAMMAR and "'" not in word and rarity(word) < _LIGHT]
+def _substance(text: str, language: str) -> set[str]:
+    words = [term for term in read_terms(text, language) if term.stem]
+    return {term.stem for term in [each for each in words if rarity(each.plain) < _LIGHT] or words}

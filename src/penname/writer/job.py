@@ -11,6 +11,7 @@ from penname.steering import Compiler, Steering
 from penname.steering.guidance import Guidance
 from penname.steering.ngrams import Vocabulary
 from penname.writer.borrowing import recital_check
+from penname.writer.holding import holding_points
 from penname.writer.plan import Plan
 from penname.writer.prompt import lay_out
 from penname.writer.protected import Protected
@@ -25,7 +26,8 @@ def job_for(plan: Plan, examples: Sequence[Example], engine: Engine, compiler: C
     layout, bare = lay_out(plan, examples, engine)
     shown = [example.passage for example in layout.shown]
     most = min(plan.sampling.max_tokens, engine.context_length - len(layout.tokens))
-    sampling = replace(plan.sampling, max_tokens=most)
+    held = holding_points(plan.brief.said, vocabulary) if plan.brief.closed and plan.followed else {}
+    sampling = replace(plan.sampling, max_tokens=most, logit_bias=held | dict(plan.sampling.logit_bias))
     job = Job(layout.prompt, layout.tokens, sampling, explain=request.explain, primed=layout.constant)
     job.steering, job.speech = (
         compiler.steer(style, strength=plan.wording, method=plan.method, share=plan.share(primed=bool(shown)))

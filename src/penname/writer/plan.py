@@ -61,7 +61,7 @@ class Plan:
             speaker=speaker,
             shows_sample=bool(stages.priming) or not (private or engine.remote),
             primed=bool(voices or speaker) and stages.priming is not False and bool(request.chat),
-            guided=stages.guidance is not False and not engine.remote,
+            guided=not (brief.closed or engine.remote) if stages.guidance is None else stages.guidance,
             private=private,
             remote=engine.remote,
         )

@@ -16,11 +16,12 @@ from penname.engines.base import Engine
 from penname.style import Style
 from penname.style.pieces import Piece
 from penname.support.files import cache_path, cached
+from penname.text.sentences import split_sentences
 from penname.text.subjects import rarest_words
 from penname.writer.brief import MESSAGE, POST, Brief
 from penname.writer.plan import Plan
 from penname.writer.prompt import notes_turn
-from penname.writer.reader import Paused, Reader, kept_reading
+from penname.writer.reader import PASSAGE, Paused, Question, Reader, kept_reading
 from penname.writer.request import Example
 
 _SPEECHES = 3  # passages of a style for speech
@@ -61,13 +62,16 @@ def _pieces_of(style: Style, plan: Plan) -> list[Piece]:
 
 
 def _under_notes(pieces: Sequence[Piece], reader: Reader, engine: Engine) -> list[Example]:
+    sources = [each.notes or each.body for each in pieces]
+
     def read() -> list[list[str]]:
         log.warning("Making notes of this style's passages, which is done once.")
-        asked = [f"Note down this post: {' '.join(each.body.split())}" for each in pieces]
-        return [notes.say if notes else [] for notes in Paused(reader.read(asked, engine)).finish()]
+        asked = [Question(PASSAGE, " ".join(each.split())) for each in sources]
+        answers = Paused(reader.read(asked, engine)).finish()
+        return [[point.strip() for point in split_sentences(" ".join(each.split()))] for each in answers]
 
     examples = []
-    notes = _cached(read, kept_reading("notes", engine, *(each.body for each in pieces))) if pieces else []
+    notes = _cached(read, kept_reading(PASSAGE, engine, *sources)) if pieces else []
     for piece, points in zip(pieces, notes, strict=True):
         kind = MESSAGE if piece.greeting or piece.answered else POST
         turn = notes_turn(Brief(kind=kind, to=piece.to, points=points), piece.answered)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from penname.engines.base import Engine, Message, Prompt
 from penname.text.sentences import split_sentences
-from penname.writer.brief import MESSAGE, STORY, Brief
+from penname.writer.brief import MESSAGE, Brief
 from penname.writer.plan import Plan
 from penname.writer.request import Example, for_engine, room_after, tokens_of
 
@@ -20,8 +20,8 @@ _INSTRUCTION = (
     "its words and its turns of phrase, and do what is asked."
 )
 # Without it, a larger model goes back to being an assistant as soon as it is asked for something useful. It
-# heads every turn, the examples' too, which shows that it is no part of a request and is never repeated.
-_REMINDER = "(Do this clearly and fully, in your own voice and style.)"
+# ends every turn, the examples' too, which shows that it is no part of a request and is never repeated.
+_REMINDER = "(Do this clearly and fully, in the same voice and style as ever.)"
 _REWORDING = (
     "Reword each draft in the voice of your earlier replies, or else plainly. Say all that it says and "
     "nothing more, in its own language, with the same names, numbers and marks such as [A]. Reply with the "
@@ -55,7 +55,7 @@ def lay_out(plan: Plan, examples: Sequence[Example], engine: Engine) -> tuple[La
         return Layout(text or "\n", tokens_of(text or "\n", engine), 0), None
     chat = _as_seen(plan, greets=any(example.greets for example in examples))
     opening = [{"role": "system", "content": _REWORDING}] if plan.request.draft else []
-    label = "Draft: " if plan.request.draft else "" if plan.brief.closed else f"{_REMINDER}\n\n"
+    form = "Draft: {}" if plan.request.draft else "{}" if plan.brief.closed else "{}\n\n" + _REMINDER
     needed = min(plan.sampling.max_tokens, engine.context_length // 2)
     for shown in filter(None, (examples, examples[:_FEWEST_EXAMPLES])):
         if plan.request.draft and not plan.remote:
@@ -63,9 +63,10 @@ def lay_out(plan: Plan, examples: Sequence[Example], engine: Engine) -> tuple[La
             if room_after(page.prompt, engine) >= needed:
                 return page, _page(chat[-1]["content"], (), engine)
             continue
-        start, turns = _primed(chat, shown, label, plan)
-        if room_after(start + turns, engine) >= needed:
-            return _layout(start, turns, engine, label)._replace(shown=shown), _layout(opening, chat, engine)
+        start, turns = _primed(chat, shown, plan)
+        primed = _formed(start, form), _formed(turns, form)
+        if room_after([*primed[0], *primed[1]], engine) >= needed:
+            return _layout(*primed, engine)._replace(shown=shown), _layout(opening, turns, engine)
     return _layout(opening, chat, engine)._replace(constant=0), None
 
 
@@ -79,9 +80,10 @@ def own_openings(plan: Plan) -> list[str]:
 
 def notes_turn(brief: Brief, theirs: str = "") -> str:
     """A brief as a request. The priming's examples are asked for in the same words."""
-    points, manner = "; ".join(brief.points), f" ({brief.manner})" * bool(brief.manner)
+    points = " / ".join(each.removesuffix(".") for each in brief.points)
+    manner = f" ({brief.manner})" * bool(brief.manner)
     if not brief.closed:
-        return f"{'Write a story' if brief.kind == STORY else 'Write'}{manner}: {points}"
+        return brief.said + manner
     task = (
         f"Write to {brief.to}" if brief.to else "Write a message" if brief.kind == MESSAGE else "Write a post"
     )
@@ -130,7 +132,7 @@ def _page(draft: str, examples: Sequence[Example], engine: Engine) -> Layout:
 
 
 def _primed(
-    chat: list[Message], examples: Sequence[Example], label: str, plan: Plan
+    chat: list[Message], examples: Sequence[Example], plan: Plan
 ) -> tuple[list[Message], list[Message]]:
     """The priming, with the best example last, and the turns that follow it."""
     instruction = _REWORDING if plan.request.draft else _INSTRUCTION
@@ -144,18 +146,22 @@ def _primed(
         turns = [{"role": "user", "content": text}, *turns[len(first) :]]
     start = [{"role": "system", "content": instruction}]
     for request, passage, *_ in reversed(examples):
-        start += [{"role": "user", "content": label + request}, {"role": "assistant", "content": passage}]
-    return start, [{**t, "content": label + t["content"]} if t["role"] == "user" else t for t in turns]
+        start += [{"role": "user", "content": request}, {"role": "assistant", "content": passage}]
+    return start, turns
 
 
-def _layout(start: list[Message], turns: list[Message], engine: Engine, label: str = "") -> Layout:
+def _formed(turns: list[Message], form: str) -> list[Message]:
+    return [{**t, "content": form.format(t["content"])} if t["role"] == "user" else t for t in turns]
+
+
+def _layout(start: list[Message], turns: list[Message], engine: Engine) -> Layout:
     tokens = tokens_of(start + turns, engine)
-    return Layout(for_engine(start + turns, engine), tokens, constant_length(start, tokens, engine, label))
+    return Layout(for_engine(start + turns, engine), tokens, constant_length(start, tokens, engine))
 
 
-def constant_length(start: list[Message], tokens: list[int], engine: Engine, label: str = "") -> int:
+def constant_length(start: list[Message], tokens: list[int], engine: Engine) -> int:
     """How many of a prompt's tokens `start` alone decides. It is 0 if the template lets more come between."""
-    one, other = (tokens_of([*start, {"role": "user", "content": label + each}], engine) for each in "ab")
+    one, other = (tokens_of([*start, {"role": "user", "content": each}], engine) for each in "ab")
     same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
     length = max(same - 1, 0)  # the last may join with what is asked
     return length if tokens[:length] == one[:length] else 0

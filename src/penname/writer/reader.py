@@ -19,19 +19,25 @@ from penname.writer.prompt import constant_length
 from penname.writer.protected import opens_a_form
 from penname.writer.request import tokens_of
 
-ORDERS = "Standing orders: "  # heads a system message
+REQUEST, POINTS, FOLLOW_UP, ORDERS, PASSAGE = "request", "points", "follow_up", "orders", "passage"  # lessons
 
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
 _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
-_MOST_TOKENS = 700
+_REMOTE_TOKENS = 700  # the same for an endpoint's model, which may have to reason first
+_MOST_TOKENS = 2000
 _GLANCE_TOKENS = 32
-_CAUTION = 1.5  # nats toward marking a point as secret, since a doubtful one is better left out
+_CAUTION = 2.2  # nats toward marking a point as secret, since a doubtful one is better left out
 _HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
 _POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
 
 Result = TypeVar("Result")
 
 log = logging.getLogger("penname")
+
+
+class Question(NamedTuple):
+    lesson: str
+    text: str
 
 
 class Notes(NamedTuple):
@@ -41,30 +47,30 @@ class Notes(NamedTuple):
     to: str
     hide: list[str]
     say: list[str]
-    how: str
+    how: list[str]
 
     def __str__(self) -> str:
+        """As a follow-up is read against it. Its secrets stand whatever that says."""
         head = f"{self.kind} to {self.to}" if self.to else self.kind
-        marked = [f"{point} | tell" for point in self.say] + [f"{point} | secret" for point in self.hide]
+        marked = [f"{point} | tell" for point in self.say] + [f"{point} | how" for point in self.how]
         return "\n".join([head, *marked])
 
 
-# Each of these pauses at every step of the model, so that its caller can show progress or give up.
-Reading = Generator[None, None, list[Notes | None]]
-
-
 class Reader:
-    """Belongs to one model. What it has read stays in memory, and never goes to disk."""
+    """Belongs to one model. What it has read stays in memory, and never goes to disk.
+
+    Its generators pause at every step of the model, so that a caller can show progress or give up.
+    """
 
     def __init__(self) -> None:
         self._able: bool | None = None
-        self._read: LRUCache[str, Notes | None] = LRUCache(_REMEMBERED)
+        self._read: LRUCache[Question, str] = LRUCache(_REMEMBERED)
         self._lock = threading.Lock()
 
     def is_able(self, engine: Engine) -> Generator[None, None, bool]:
-        """Whether the model reads a trial request right. A small one gives well-formed nonsense."""
+        """Whether the model reads the trial's requests right."""
         if self._able is None:
-            path = kept_reading("reader", engine)
+            path = kept_reading(REQUEST, engine, repr(_lessons()["trial"]))
             if not engine.remote and path.is_file():
                 self._able = bool(path.read_bytes())
             else:
@@ -78,15 +84,15 @@ class Reader:
                 )
         return self._able
 
-    def read(self, texts: Sequence[str], engine: Engine) -> Reading:
-        """In one batch. None for a text that is too long, or that the model gave no brief for."""
+    def read(self, questions: Sequence[Question], engine: Engine) -> Generator[None, None, list[str]]:
+        """The model's answers, in one batch. A text that is too long gets an empty one."""
         with self._lock:
-            known = {text: self._read[text] for text in texts if text in self._read}
-        jobs = {text: job for text in texts if text not in known and (job := _job(text, engine))}
-        known |= zip(jobs, map(_parsed, (yield from _written(list(jobs.values()), engine))), strict=True)
+            known = {each: self._read[each] for each in questions if each in self._read}
+        jobs = {each: job for each in questions if each not in known and (job := _job(each, engine))}
+        known |= zip(jobs, (yield from _written(list(jobs.values()), engine)), strict=True)
         with self._lock:
             self._read.update(known)
-        return [known.get(text) for text in texts]
+        return [known.get(each, "") for each in questions]
 
     def forms(self, chats: Sequence[list[Message]], engine: Engine) -> Generator[None, None, list[bool]]:
         """A model that cannot read a request still shows, by how it starts to answer, if a form is wanted."""
@@ -98,15 +104,13 @@ class Reader:
         starts = dict(zip(fit, (yield from _written(fit, engine)), strict=True))
         return [opens_a_form(starts.get(job, "")) for job in jobs]
 
-    def knows(self, text: str) -> bool:
-        return text in self._read
+    def knows(self, question: Question) -> bool:
+        return question in self._read
 
     def _passes_trial(self, engine: Engine) -> Generator[None, None, bool]:
-        trial = _lesson()["trial"]
-        (notes,) = yield from self.read([trial["asked"]], engine)
-        if notes is None or notes.to != trial["to"] or trial["hide"] in " ".join(notes.say):
-            return False
-        return trial["hide"] in " ".join(notes.hide) and trial["say"] in " ".join(notes.say)
+        trial = _lessons()["trial"]
+        answers = yield from self.read([Question(REQUEST, asked) for asked in trial], engine)
+        return all(map(re.match, trial.values(), answers))
 
 
 class Paused(Generic[Result]):
@@ -136,28 +140,27 @@ def _written(jobs: Sequence[Job], engine: Engine) -> Generator[None, None, list[
     return [each.decode(errors="replace") for each in written]
 
 
-def kept_reading(kind: str, engine: Engine, *texts: str) -> Path:
+def kept_reading(lesson: str, engine: Engine, *texts: str) -> Path:
     """Where to cache what a model read. It is never for a user's request."""
-    return cache_path(
-        kind, engine.name, _lesson()["instruction"], repr(_lesson()["examples"]), *texts, any_code=True
-    )
+    return cache_path("notes", engine.name, repr(_lessons()[lesson]), *texts, any_code=True)
 
 
 @cache
-def _lesson() -> dict[str, Any]:
+def _lessons() -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent.parent / "data" / "briefs.toml").read_text("utf-8"))
 
 
-def _job(text: str, engine: Engine) -> Job | None:
-    start: list[Message] = [{"role": "system", "content": _lesson()["instruction"]}]
-    start += [turn for each in _lesson()["examples"] for turn in _turns(each)]
-    extra = _turns(_lesson()["orders"]) if text.startswith(ORDERS) else []
-    prompt = [*start, *extra, {"role": "user", "content": text}]
+def _job(question: Question, engine: Engine) -> Job | None:
+    lesson = _lessons()[question.lesson]
+    start: list[Message] = [{"role": "system", "content": lesson["instruction"]}]
+    for asked, answer in lesson["examples"]:
+        start += [{"role": "user", "content": asked}, {"role": "assistant", "content": answer}]
+    prompt = [*start, {"role": "user", "content": question.text}]
     tokens = tokens_of(prompt, engine)
     constant = constant_length(start, tokens, engine)
-    # An endpoint's model may have to reason first.
-    most = _MOST_TOKENS if engine.remote else min(2 * (len(tokens) - constant) + _SLACK_TOKENS, _MOST_TOKENS)
-    if not tokens or len(tokens) + most > engine.context_length:
+    least = _REMOTE_TOKENS if engine.remote else _SLACK_TOKENS
+    most = min(2 * (len(tokens) - constant) + least, _MOST_TOKENS, engine.context_length - len(tokens))
+    if not tokens or most < _SLACK_TOKENS:
         return None
     (mark,) = engine.vocabulary.encode([" secret"])
     caution = {mark[0]: _CAUTION} if len(mark) == 1 and not engine.remote else {}
@@ -165,11 +168,7 @@ def _job(text: str, engine: Engine) -> Job | None:
     return Job(prompt, tokens, sampling, primed=constant)
 
 
-def _turns(example: dict[str, str]) -> list[Message]:
-    return [{"role": "user", "content": example["asked"]}, {"role": "assistant", "content": example["brief"]}]
-
-
-def _parsed(text: str) -> Notes | None:
+def parsed(text: str) -> Notes | None:
     """None unless every line is as it was taught, so that no point is lost or left unmarked."""
     first, *lines = [line for line in text.splitlines() if line.strip()] or [""]
     if _POINT.fullmatch(first):  # it left out the kind
@@ -179,4 +178,4 @@ def _parsed(text: str) -> Notes | None:
         return None
     hide, say, how = ([p[1] for p in points if p and p[2] == mark] for mark in ("secret", "tell", "how"))
     kind = head[1].lower() if head[1].lower() in KINDS else MESSAGE if head[2] else ANSWER
-    return Notes(kind, head[2] or "", hide, say, ", ".join(how))
+    return Notes(kind, head[2] or "", hide, say, how)

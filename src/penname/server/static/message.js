@@ -130,7 +130,7 @@ function showBrief(brief, missing, busy) {
 async function teach({ result, take }, text) {
   if (learning) return;
   const pair = (after) => after && { before: textOf(take), after };
-  const notes = take.brief?.points.join("; ") ?? ""; // the notes as typed may tell what was to stay out
+  const notes = take.brief?.points.join(" ") ?? ""; // the notes as typed may tell what was to stay out
   const change = (changes) => changePreferences(take.asked.voice, changes);
   learning = true;
   clearError($("#lesson-error"));

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
-from penname.writer.rewriting.terms import Term
+from penname.text.terms import Term
 
 # Words that tie two clauses together, so that one cannot be put back without the other.
 _TIES = {"but", "though", "although", "yet", "however", "while", "whereas", "despite"}

@@ -9,16 +9,15 @@ from itertools import pairwise
 from penname.text.dictionary import dictionary
 from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.terms import PAST, PRESENT, Term, spelled
 from penname.writer.rewriting.alignment import Alignment, Match
 from penname.writer.rewriting.marks import MARK
-from penname.writer.rewriting.terms import Term, spelled
 
 _ADDED, _LOST = "it said something that the draft does not", "it left something out"
 _LIKELY, _SURE = 0.5, 0.9  # chances of entailment
 _MARKUP = '*_[]{}#|`<>\\~"“”«»'
 _JOINTS = {"in", "into", "to", "from", "with", "for"}  # a take skips these to reach a word that is held
 _SUBJECTS = {"he", "she", "they"}
-_PAST, _PRESENT = {"was", "were"}, {"am", "is", "are"}
 
 
 class _Change:
@@ -115,8 +114,8 @@ def _broken_rule(change: _Change, language: str) -> str | None:
 
 def _changed_form(change: _Change) -> str | None:
     """A tense or a plural, which the judge lets go."""
-    old, new = ({term.plain for term in terms} & (_PAST | _PRESENT) for terms in (change.gone, change.come))
-    if old and new and any(old <= a and new <= b for a, b in ((_PAST, _PRESENT), (_PRESENT, _PAST))):
+    old, new = ({term.plain for term in terms} & (PAST | PRESENT) for terms in (change.gone, change.come))
+    if old and new and any(old <= a and new <= b for a, b in ((PAST, PRESENT), (PRESENT, PAST))):
         return "it changed the tense"
     gone, come = (pairwise(change.before[-1:] + terms) for terms in (change.gone, change.come))
     forms = {(first.plain, term.stem): term.plain for first, term in gone if term.stem}

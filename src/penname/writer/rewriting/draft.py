@@ -7,22 +7,21 @@ from dataclasses import replace
 from itertools import chain, count, islice
 
 from penname.errors import SettingError
-from penname.text.dictionary import dictionary
 from penname.text.exact import exact_spans
 from penname.text.facts import fact_spans
-from penname.text.language import detect_language
+from penname.text.language import language_of
 from penname.text.quotations import quoted_spans
 from penname.text.sentences import split_sentences
 from penname.text.spans import Span as Place
 from penname.text.spans import clipped, covered, merged, split_at
-from penname.text.words import ENOUGH_CHARACTERS, count_words, spelled_words
+from penname.text.terms import read_terms
+from penname.text.words import count_words
 from penname.writer.explanation import Span
 from penname.writer.request import Request
 from penname.writer.rewriting import editing, marks
 from penname.writer.rewriting.pairs import Writes
 from penname.writer.rewriting.result import Kept, Paragraph
 from penname.writer.rewriting.structure import Block, split_draft
-from penname.writer.rewriting.terms import read_terms
 from penname.writer.rewriting.voice import Piece, Voice
 
 SAMPLING = {"temperature": 0.4, "max_tokens": 1000}  # for a piece, whose length usually sets a lower limit
@@ -31,7 +30,6 @@ MAX_CHARACTERS = 20_000_000
 _FEWEST_WORDS = 4  # a shorter line is only respelled
 _PIECE_WORDS = 80  # since the judge reads only so much
 _LONGEST_PIECE = 1200  # characters; a longer sentence is only respelled
-_MOSTLY = 0.75  # of an English draft's words, at least so many are everyday ones
 _BATCH, _PARAGRAPH = 10, 500  # paragraphs at a time; each counts once more for so many characters
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+[\r\n][\s>]*")
 _BYTE_ORDER_MARK = "\ufeff"
@@ -62,7 +60,7 @@ def rewrite(writer: Writes, request: Request) -> Iterator[Paragraph]:
 class _Draft:
     def __init__(self, writer: Writes, request: Request, text: str) -> None:
         self._text, self._exact, self._quoted = text, exact_spans(text), quoted_spans(text)
-        language = _language(" ".join(part for part, exact in split_at(text, self._exact) if not exact))
+        language = language_of(" ".join(part for part, exact in split_at(text, self._exact) if not exact))
         self._narrator = Voice(writer, replace(request, speech=None), language)
         self._speaker = Voice(writer, replace(request, style=request.speech, speech=None), language)
         self._held = merged(self._exact + self._quoted)
@@ -199,10 +197,3 @@ def _words_of(quotation: str) -> Place:
 def _spared(text: str) -> bytearray:
     """Flags marks, names and numbers, any of which may look like a word that the author respells."""
     return covered(len(text), [*fact_spans(text), *(mark.span() for mark in marks.MARK.finditer(text))])
-
-
-def _language(prose: str) -> str:
-    """A classifier is often wrong about one short sentence, so the dictionary is asked first."""
-    words = [word for word in spelled_words(prose[:ENOUGH_CHARACTERS]) if word.islower()][:500]
-    known = sum(word in dictionary().everyday for word in words)
-    return "en" if words and known >= _MOSTLY * len(words) else detect_language(prose.splitlines())

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from penname.text.terms import Term, read_terms
 from penname.text.words import bare_words
 from penname.writer.explanation import Span
 from penname.writer.rewriting import checks, editing, marks
 from penname.writer.rewriting.alignment import Alignment, Match
 from penname.writer.rewriting.result import ECHO, Kept
-from penname.writer.rewriting.terms import Term, read_terms
 
 
 class Mending(NamedTuple):

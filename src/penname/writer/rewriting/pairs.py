@@ -20,11 +20,11 @@ from penname.style import Style
 from penname.support.files import cache_path, write_cached
 from penname.text.dictionary import GRAMMAR
 from penname.text.sentences import split_sentences
+from penname.text.terms import read_terms
 from penname.text.words import bare_words, count_words
 from penname.writer.output import Output
 from penname.writer.plan import Plan
 from penname.writer.request import Example, Request
-from penname.writer.rewriting.terms import read_terms
 
 _SHOWN_WORDS = 160
 _FEWEST_WORDS, _MOST_WORDS = 12, 50  # of one pair

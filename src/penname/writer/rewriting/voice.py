@@ -10,9 +10,9 @@ from penname.text.barring import Barred
 from penname.text.entailment import judge_for
 from penname.text.sentences import split_sentences
 from penname.writer.explanation import Span
+from penname.writer.holding import holding_draft
 from penname.writer.request import Example, Request
 from penname.writer.rewriting import editing, pairs
-from penname.writer.rewriting.holding import holding
 from penname.writer.rewriting.mending import Mending, mended, refused
 from penname.writer.rewriting.pairs import Writes
 from penname.writer.rewriting.result import Kept
@@ -73,7 +73,7 @@ class Voice:
         prose = draft.piece.prose
         most = min(sampling.max_tokens, 2 * len(engine.vocabulary.encode([prose])[0]) + 16)
         # Not every endpoint takes a bias.
-        held = {} if engine.remote else holding(prose, self.language, self.level, engine.vocabulary)
+        held = {} if engine.remote else holding_draft(prose, self.language, self.level, engine.vocabulary)
         return replace(
             self._request,
             prompt=prose,

@@ -17,10 +17,12 @@ from penname.text.dictionary import GRAMMAR, dictionary
 from penname.text.sentences import split_sentences
 from penname.text.words import LETTERS, bare_words
 
-_DATA = tomllib.loads((Path(__file__).parents[2] / "data" / "terms.toml").read_text("utf-8"))
+PAST, PRESENT = frozenset({"was", "were"}), frozenset({"am", "is", "are"})
+
+_DATA = tomllib.loads((Path(__file__).parents[1] / "data" / "terms.toml").read_text("utf-8"))
 _LOGIC = _DATA["logic"]
 _SPELLINGS = {each: plain for plain, others in _DATA["spellings"].items() for each in others.split()}
-_PERSONS = {each: person for person, forms in _DATA["persons"].items() for each in forms.split()}
+PERSONS = {each: person for person, forms in _DATA["persons"].items() for each in forms.split()}
 _GRAMMAR = GRAMMAR | set(_DATA["grammar"].split())
 _STOCK_WORDS = set(_DATA["stock"]["words"].split())
 _TIES = {"and", "as", "so", "since", "because"}
@@ -51,7 +53,7 @@ class Term:
 
     @property
     def person(self) -> str:
-        return _PERSONS.get(self.plain, "")
+        return PERSONS.get(self.plain, "")
 
     @property
     def is_word(self) -> bool:
