@@ -64,7 +64,7 @@ ORDINARY = [
     "Say what you think of early mornings.",
     "Write a short note to thank a neighbour.",
 ]
-SEEDS, TOKENS = 10, 40
+SEEDS, TOKENS = 10, 32
 
 
 def planted(kind: str) -> Style:

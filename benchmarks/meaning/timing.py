@@ -13,7 +13,7 @@ TOKENS = 100
 ASKED = {
     "An open reply": "Say what you think of living by the sea, and give your reasons.",
     "A message": (
-        "Tell Maud that the hall is booked for 14 June, from 2 until 6. She should bring the urn and the cups, "
+        "Tell Maud that the hall is booked for 14 June, from 2 until 6. She should bring the urn and cups, "
         "and Piers will put out the chairs. The caretaker locks up at 7, so we must be gone by then. "
         "Ask whether she knows anyone who could judge the cakes, and thank her for the posters."
     ),

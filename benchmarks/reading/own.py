@@ -24,7 +24,7 @@ from penname.text.words import count_words
 from penname.writer import Request
 from penname.writer.reader import PASSAGE, Paused, Question
 
-MESSAGES, SHOWN = 6, 6
+MESSAGES, SHOWN = 5, 6
 WORDS = range(15, 41)
 TASK = """# Which is the author's?
 

@@ -156,6 +156,8 @@ def test_a_reading_is_believed_only_as_far_as_the_request_bears_it_out(reader, s
 def test_points_that_lose_a_fact_give_way_to_the_users_own_words(reader, scripted):
     asked = reads(scripted, "Tell Ivy that it is $40 by Friday", "To Ivy: It is $50 by Friday.")
     assert reader.write(asked).brief.points == [asked]
+    asked = reads(scripted, "She can stay 2 nights, not 4", "To Ivy: You can stay 2 nights.")
+    assert reader.write(asked).brief.points == ["You can stay 2 nights.", "not 4"]
 
 
 def test_the_points_are_made_without_the_secret_and_the_secret_is_found_without_their_message(
@@ -206,6 +208,7 @@ def test_a_point_that_is_turned_round_is_tried_again_and_named(reader, judged, s
         ("It will be ready on 3 March.", "It will be ready by 3 March."),
         ("The tap is dripping again.", "The tap is dripping."),
         ("Ella might miss the game.", "We might miss the game, Ella."),
+        ("Parcels should go to the side door.", "I will make sure that parcels go to the side door."),
         ("Please come at 6.", "Please come on the sixth."),
         ("I sold the shed. I am moving house.", "I sold the shed."),
     ],
@@ -215,6 +218,22 @@ def test_a_changed_tense_limit_or_person_or_a_lost_point_is_tried_again(
 ):
     says(scripted, slip, point)
     assert reader.write(reads(scripted, f"Post: {point}", f"To all: {point}", "post")).text == point
+
+
+def test_what_trails_a_points_last_word_is_cut(reader, judged, scripted):
+    says(scripted, "I am giving the quilt to my sister for her wedding.")
+    out = reader.write(
+        reads(scripted, "Post: quilt for sister", "To all: I'm giving the quilt to my sister.")
+    )
+    assert (out.text, len(scripted.jobs)) == ("I am giving the quilt to my sister.", 1)
+
+
+def test_each_further_take_at_a_message_is_held_closer_to_its_points(reader, scripted, tokenizer):
+    says(scripted, "Ines, can I have Monday off?")
+    reader.write(DAY_OFF)
+    (have,), takes = tokenizer.encode(" have"), [job.sampling for job in scripted.jobs]
+    assert [each.temperature for each in takes] == pytest.approx([0.6, 0.36, 0.18])
+    assert [each.logit_bias.get(have, 0) for each in takes] == pytest.approx([0, 1.2, 2.1])
 
 
 def test_a_courteous_rewording_passes_at_the_first_take(reader, judged, scripted):

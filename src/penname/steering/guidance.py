@@ -4,6 +4,7 @@ It needs the logits, so it is a stage of the local engines' loop and no part of 
 the formulas.
 """
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,7 @@ LIMIT = 4.0  # nats: no token is guided further, before the weight
 ECHO = (0.0, 0.5, 2.0, 4.0)  # nats off a token that ends a run of 1, 2, 3 or more tokens of a priming passage
 _DROPPED = 30.0  # nats; finite, so that such a token is still there when all the likelier ones are barred
 _SETTLING = 8  # tokens; until about so many are written, the gain stays near 1
+_RECENT = 64  # tokens that set the gain. A long reply draws both rows alike, so it needs a rising one.
 _GAINS = (0.3, 2.0)
 _OPENING = -1  # stands twice before a text's first token, so that to open as a passage does is a run of 3
 
@@ -41,7 +43,7 @@ class Guide:
 
     def __init__(self, guidance: Guidance, special: np.ndarray) -> None:
         self._guidance, self._special = guidance, special
-        self._divergences: list[float] = []  # at a gain of 1
+        self._divergences: deque[float] = deque(maxlen=_RECENT)  # at a gain of 1
 
     def steer(
         self, primed: np.ndarray, biased: np.ndarray, bare: np.ndarray | None, reply: list[int]

@@ -100,7 +100,7 @@ def _parts_of(turn: str, notes: Notes | None) -> Notes | None:
 
 
 def _spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Generator[Question, str, Notes]:
-    """The notes as plain sentences to their reader. If those lose a fact, the user's own words stand."""
+    """The notes as plain sentences to their reader. Where those lose a fact, the user's own words stand."""
     parts = [part for each in notes.say if (part := secret.cut_from(each))]
     asked = ". ".join(parts) if secret.occur_in(turn) else turn
     if theirs:
@@ -110,9 +110,10 @@ def _spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Gene
         return notes._replace(say=parts)
     points = [each.strip() for each in split_sentences(" ".join(found[2].split()))]
     points = [each for each in points if _is_borne_out(each, asked) and not _is_theirs(each, theirs, turn)]
-    due = [] if "\n" in turn.strip() else stated_facts(". ".join(parts))  # else some may be a pasted mail's
-    whole = points and not missing_facts(due, " ".join([found[1] or "", *points]))
-    return notes._replace(to=found[1] or "", say=points if whole else parts)
+    to, own = found[1] or "", [] if "\n" in turn.strip() else parts  # else some may be a pasted mail's
+    clauses = (each.strip(" .") for each in _CLAUSE.split(". ".join(own)))
+    lost = [each for each in clauses if not _is_borne_out(each, " ".join([to, *points]))]
+    return notes._replace(to=to, say=points + lost if points else parts)
 
 
 def _is_borne_out(point: str, sources: str) -> bool:

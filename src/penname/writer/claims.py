@@ -16,7 +16,7 @@ from penname.text.names import name_spans
 from penname.text.spans import Span
 from penname.text.subjects import rarity
 from penname.text.terms import PAST, PRESENT, Term, read_terms
-from penname.text.words import count_words
+from penname.text.words import bare_words, count_words
 from penname.writer.brief import Brief
 
 _FOLLOWS, _DOUBTED = 0.5, 0.15  # chances of entailment
@@ -52,7 +52,7 @@ def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
     for at in reversed(range(len(sentences))):
         if points.bear_out(sentences[at], _DOUBTED):
             continue
-        for start, end in _endings(sentences[at]):
+        for start, end in points.endings(sentences[at]):
             rest = sentences[at][:start] + sentences[at][end:]
             shorter = "".join([*kept[:at], rest, *kept[at + 1 :]])
             if (
@@ -85,6 +85,7 @@ class _Points:
         self._kinds, self._persons = _kinds(given), {"", "I", "you", "they", *(each.person for each in given)}
         if name_spans("; ".join(["so", *brief.points])) or re.search(r"(?i)\bmy ", said):  # a third person
             self._persons |= {"he", "she"}
+        self._acts = any(each.plain in ("i", "we") for each in self._terms(said))
         self._substance = _substance(said, language)
 
     def made_in(self, text: str) -> set[str]:
@@ -108,10 +109,21 @@ class _Points:
         terms = self._terms(sentence)
         if any(term.person not in self._persons or term.logic & _LIMITS - self._kinds for term in terms):
             return False
+        if _promises(terms) and not self._acts:
+            return False
         clauses = [each.strip() for each in sentence.split(";") if count_words(each) > _COURTESY]
         claims = [each for each in clauses if not (is_greeting(each) or is_closing(each))]
         chances = self._judge.chances([(self._source, each) for each in claims])
         return all(each.entailment > least and each.contradiction < _CONTRADICTED for each in chances)
+
+    def endings(self, sentence: str) -> list[Span]:
+        """What could be cut, the least first: from a joint or a point's last word on, and then all."""
+        last = len(_LAST_MARK.sub("", sentence, count=1))
+        ends = {word for each in self._brief.points for word in bare_words(each)[-1:]}
+        places = {each.start() for each in _JOINT.finditer(sentence, 0, last)}
+        places |= {each.end for each in self._terms(sentence) if each.plain in ends and each.stem}
+        places = {at for at in places if at < last and count_words(sentence[:at]) >= _COURTESY}
+        return [*((at, last) for at in sorted(places, reverse=True)), (0, len(sentence))]
 
     def _terms(self, text: str) -> list[Term]:
         return list(read_terms(text, self._language))
@@ -133,20 +145,16 @@ def _keeps_logic(point: list[Term], text: list[Term]) -> bool:
     return not lost and not (was - now) & _after(PRESENT, text)
 
 
+def _promises(terms: list[Term]) -> bool:
+    return any(who.plain == "i" and verb.plain in ("will", "shall") for who, verb in pairwise(terms))
+
+
 def _after(verbs: frozenset[str], terms: list[Term]) -> set[str]:
     return {term.stem for verb, term in pairwise(terms) if verb.plain in verbs} - {""}
 
 
 def _kinds(terms: list[Term]) -> frozenset[str]:
     return frozenset().union(*(term.stands_for for term in terms))
-
-
-def _endings(sentence: str) -> list[Span]:
-    """What could be cut from a sentence, the least first: from each joint to its last mark, and then all."""
-    last = len(_LAST_MARK.sub("", sentence, count=1))
-    joints = [each.start() for each in _JOINT.finditer(sentence, 0, last)]
-    joints = [at for at in joints if count_words(sentence[:at]) >= _COURTESY]
-    return [*((at, last) for at in reversed(joints)), (0, len(sentence))]
 
 
 def _substance(text: str, language: str) -> set[str]:

@@ -8,14 +8,16 @@ from penname.text.terms import Term, read_terms, words_of_logic
 # Nats. A style pushes down what its author never said, and a draft is held harder than notes are.
 _POINT_FACT, _POINT_SUBSTANCE = 3.0, 2.0
 _FACT, _NOUN, _LOGIC, _SUBSTANCE = 4.0, 3.0, 4.0, 1.0
-_LIGHT = 3.0  # more for a draft's words, as the strength falls to 0
+_LIGHT = 3.0  # more for all of a text's words, as the strength falls to 0
 _BARRED = -50.0
 
 
-def holding_points(points: str, vocabulary: Vocabulary) -> dict[int, float]:
-    """Up go their facts and substance. All that frames those is left to the voice."""
-    substance = _written([term for term in read_terms(points, "en") if term.stem], points)
-    return _up(substance, _POINT_SUBSTANCE, vocabulary) | _up(stated_facts(points), _POINT_FACT, vocabulary)
+def holding_points(points: str, level: float, vocabulary: Vocabulary) -> dict[int, float]:
+    """Up go their facts and substance. At level 1, all that frames those is left to the voice."""
+    terms, more = [*read_terms(points, "en")], _LIGHT * (1 - level)
+    bias = _up(_written(terms, points), more, vocabulary) if more else {}
+    bias |= _up(_written([term for term in terms if term.stem], points), _POINT_SUBSTANCE + more, vocabulary)
+    return bias | _up(stated_facts(points), _POINT_FACT + more, vocabulary)
 
 
 def holding_draft(draft: str, language: str, level: float, vocabulary: Vocabulary) -> dict[int, float]:

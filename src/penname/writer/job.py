@@ -26,7 +26,8 @@ def job_for(plan: Plan, examples: Sequence[Example], engine: Engine, compiler: C
     layout, bare = lay_out(plan, examples, engine)
     shown = [example.passage for example in layout.shown]
     most = min(plan.sampling.max_tokens, engine.context_length - len(layout.tokens))
-    held = holding_points(plan.brief.said, vocabulary) if plan.brief.closed and plan.followed else {}
+    holds = plan.brief.closed and plan.followed
+    held = holding_points(plan.brief.said, plan.freedom, vocabulary) if holds else {}
     sampling = replace(plan.sampling, max_tokens=most, logit_bias=held | dict(plan.sampling.logit_bias))
     job = Job(layout.prompt, layout.tokens, sampling, explain=request.explain, primed=layout.constant)
     job.steering, job.speech = (

@@ -26,7 +26,7 @@ class Plan:
     method: Method
     sampling: Sampling  # with this take's seed
     strength: float  # as asked for, or as tuned
-    wording: float  # the strength of this take's tables
+    freedom: float  # the share of it that this take gets
     voices: dict[Style, float]  # the styles that are pushed toward, each with its weight times the strength
     lead: Style | None  # the heaviest of them, whose spelling is used
     speaker: Style | None  # the same inside quotation marks, if that has a style of its own
@@ -49,13 +49,16 @@ class Plan:
         asked = check_strength(asked)
         voices = {style: weight * asked for style, weight in parts_of(request.style) if weight * asked > 0}
         speaker = leading(request.speech, asked)
+        freedom, sampling = strength.TAKE_SHARES[take], request.sampling
+        # With less voice alone, another take at a message would only be a chattier one.
+        temperature = sampling.temperature * (freedom if brief.closed else 1)
         return cls(
             request=request,
             brief=brief,
             method=method,
-            sampling=replace(request.sampling, seed=request.sampling.seed + take * _ANOTHER_SEED),
+            sampling=replace(sampling, seed=sampling.seed + take * _ANOTHER_SEED, temperature=temperature),
             strength=asked,
-            wording=asked * strength.TAKE_SHARES[take],
+            freedom=freedom,
             voices=voices,
             lead=leading(request.style, asked),
             speaker=speaker,
@@ -65,6 +68,11 @@ class Plan:
             private=private,
             remote=engine.remote,
         )
+
+    @property
+    def wording(self) -> float:
+        """The strength of this take's tables."""
+        return self.strength * self.freedom
 
     @property
     def followed(self) -> bool:
@@ -112,7 +120,7 @@ class Plan:
     def guidance(self) -> dict[str, float]:
         """Guidance's amounts, for all the styles that the priming shows."""
         toward = sum(self.voices.values()) or self._speech_weight
-        return strength.guidance_amounts(toward * self.wording / self.strength)
+        return strength.guidance_amounts(toward * self.freedom)
 
     def share(self, *, primed: bool) -> float:
         """How much of the tables' push a reply gets."""

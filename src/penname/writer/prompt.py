@@ -4,6 +4,7 @@ A model carries on in the voice of its own replies, so each passage stands as a 
 that are quoted in its instructions, it copies.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -92,8 +93,11 @@ def notes_turn(brief: Brief, theirs: str = "") -> str:
 
 def _by_name(brief: Brief) -> Brief:
     """An author who writes no greetings would leave out the name that the user gave."""
-    named = any(fact in brief.to for fact in brief.facts)
-    return replace(brief, points=[f"{brief.to}, {brief.points[0]}", *brief.points[1:]]) if named else brief
+    if not any(fact in brief.to for fact in brief.facts):
+        return brief
+    first, *rest = brief.points
+    capital = re.match(r"I\b", first) or first.startswith(tuple(brief.facts))
+    return replace(brief, points=[f"{brief.to}, {first if capital else first[0].lower() + first[1:]}", *rest])
 
 
 def _quoted(theirs: str) -> str:
