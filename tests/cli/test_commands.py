@@ -135,3 +135,12 @@ sys.exit(sorted({{"torch", "transformers"}} & set(sys.modules)) or 0)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_learn_with_a_model_does_a_first_uses_work(scripted_cli, scripted, home, examples, seafarer):
+    assert scripted_cli("learn", examples / "seafarer.txt")[0] == 0
+    assert not scripted.jobs
+    assert scripted_cli("learn", "seafarer", "--model", "any")[0] == 0
+    assert seafarer.excerpts[0] in scripted.vocabulary.text(
+        scripted.jobs[0].prompt_tokens[: scripted.jobs[0].primed]
+    )

@@ -19,6 +19,7 @@ from penname.server import upload
 from penname.server.running import listen, make_server, url_of
 from penname.server.settings import Settings
 from penname.text.entailment import Chances, Judge
+from penname.writer.plan import Plan
 
 PATIENCE = 120  # seconds
 USUAL = "The train ran along the edge of the sea, and the people were glad of it."
@@ -153,8 +154,10 @@ def answers(rote, monkeypatch):
 def reads(rote, reading, monkeypatch):
     """Have `rote` read a request that has those words as a message with those points."""
 
+    monkeypatch.setattr(Plan, "plain", False)  # so that a faulty take is given, with its faults
+
     def read_as(words, to, say, hide=()):
-        lines = ["message", f"{words} | tell", *(f"{each} | secret" for each in hide)]
+        lines = ["message", *(f"{each} | tell" for each in say), *(f"{each} | secret" for each in hide)]
         monkeypatch.setitem(rote.engine.briefs, words, "\n".join(lines))
         monkeypatch.setitem(rote.engine.points, words, f"To {to}: {' '.join(say)}")
 

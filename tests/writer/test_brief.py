@@ -29,6 +29,12 @@ def reader(scripted):
     return Writer(scripted)
 
 
+@pytest.fixture
+def unspoken(reader, scripted):
+    """The model makes no plain sentences of the request, so there are none to fall back on."""
+    scripted.points = {}
+
+
 def says(scripted, *takes):
     """The takes in order, and then the last again."""
     scripted.answer = lambda prompt: takes[min(len(scripted.jobs), len(takes)) - 1]
@@ -123,10 +129,11 @@ def test_a_follow_up_is_read_against_the_last_brief_and_the_old_day_is_an_additi
     scripted.briefs["Wednesday"] = "message to Ines\ncan I have Wednesday off? | tell"
     reader.write(DAY_OFF)
     scripted.read.clear()
-    says(scripted, "Ines, can I have Wednesday or Tuesday off?")
+    scripted.jobs.clear()
+    says(scripted, "Ines, can I have Wednesday or Tuesday off?", "Ines, can I have Wednesday off?")
     out = reader.write(chat(DAY_OFF, CLEAN, "Make it Wednesday."))
     assert scripted.read == ["message to Ines\nCan I have Tuesday off? | tell\nNow: Make it Wednesday."]
-    assert (out.brief.facts, out.added) == (["Wednesday", "Ines"], ["Tuesday"])
+    assert (out.brief.facts, out.text) == (["Wednesday", "Ines"], "Ines, can I have Wednesday off?")
 
 
 def test_a_name_that_a_point_needs_is_not_barred_with_the_secret(reader, scripted):
@@ -157,7 +164,7 @@ def test_points_that_lose_a_fact_give_way_to_the_users_own_words(reader, scripte
     asked = reads(scripted, "Tell Ivy that it is $40 by Friday", "To Ivy: It is $50 by Friday.")
     assert reader.write(asked).brief.points == [asked]
     asked = reads(scripted, "She can stay 2 nights, not 4", "To Ivy: You can stay 2 nights.")
-    assert reader.write(asked).brief.points == ["You can stay 2 nights.", "not 4"]
+    assert reader.write(asked).brief.points == [asked]
 
 
 def test_the_points_are_made_without_the_secret_and_the_secret_is_found_without_their_message(
@@ -193,11 +200,13 @@ def test_what_is_made_up_is_cut_and_the_spans_still_join(reader, judged, scripte
     assert "".join(span.text for span in out.spans) == out.text
 
 
-def test_a_point_that_is_turned_round_is_tried_again_and_named(reader, judged, scripted):
+def test_when_no_take_is_true_the_points_are_given_in_plain_words(reader, judged, scripted, seafarer, caplog):
     asked = reads(scripted, "Remind Ivy that I lent her my ladder", "To Ivy: I lent you my ladder.")
     says(scripted, "Ivy, I never lent you any ladder.")
-    out = reader.write(asked)
-    assert (out.added, len(scripted.jobs)) == ([out.text], 3)
+    out = reader.write(asked, seafarer, seed=0)
+    assert (out.plain_text, out.missing, out.added) == ("Ivy, I lent you my ladder.", [], [])
+    assert (len(scripted.jobs), "".join(span.text for span in out.spans)) == (2, out.text)
+    assert "in plain words" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -209,6 +218,8 @@ def test_a_point_that_is_turned_round_is_tried_again_and_named(reader, judged, s
         ("The tap is dripping again.", "The tap is dripping."),
         ("Ella might miss the game.", "We might miss the game, Ella."),
         ("Parcels should go to the side door.", "I will make sure that parcels go to the side door."),
+        ("I lent your ladder to Fran.", "I lent you my ladder to Fran."),
+        ("Please don't buy mine yet.", "I won't buy mine yet."),
         ("Please come at 6.", "Please come on the sixth."),
         ("I sold the shed. I am moving house.", "I sold the shed."),
     ],
@@ -217,7 +228,8 @@ def test_a_changed_tense_limit_or_person_or_a_lost_point_is_tried_again(
     reader, judged, scripted, point, slip
 ):
     says(scripted, slip, point)
-    assert reader.write(reads(scripted, f"Post: {point}", f"To all: {point}", "post")).text == point
+    out = reader.write(reads(scripted, f"Post: {point}", f"To all: {point}", "post"))
+    assert (out.text, len(scripted.jobs)) == (point, 2)
 
 
 def test_what_trails_a_points_last_word_is_cut(reader, judged, scripted):
@@ -228,12 +240,12 @@ def test_what_trails_a_points_last_word_is_cut(reader, judged, scripted):
     assert (out.text, len(scripted.jobs)) == ("I am giving the quilt to my sister.", 1)
 
 
-def test_each_further_take_at_a_message_is_held_closer_to_its_points(reader, scripted, tokenizer):
+def test_each_further_take_at_a_message_is_held_closer_to_its_points(reader, unspoken, scripted, tokenizer):
     says(scripted, "Ines, can I have Monday off?")
     reader.write(DAY_OFF)
-    (have,), takes = tokenizer.encode(" have"), [job.sampling for job in scripted.jobs]
+    (word,), takes = tokenizer.encode(" for"), [job.sampling for job in scripted.jobs]
     assert [each.temperature for each in takes] == pytest.approx([0.6, 0.36, 0.18])
-    assert [each.logit_bias.get(have, 0) for each in takes] == pytest.approx([0, 1.2, 2.1])
+    assert [each.logit_bias.get(word, 0) for each in takes] == pytest.approx([0, 1.2, 2.1])
 
 
 def test_a_courteous_rewording_passes_at_the_first_take(reader, judged, scripted):
@@ -257,7 +269,7 @@ def test_a_new_request_after_a_message_is_read_afresh(reader, scripted):
     assert reader.write(chat(DAY_OFF, CLEAN, "What is the capital of Peru?")).brief.kind == "answer"
 
 
-def test_what_cannot_be_cut_is_tried_again_and_then_named(reader, scripted, scripted_cli):
+def test_what_cannot_be_cut_is_tried_again_and_then_named(reader, unspoken, scripted, scripted_cli):
     says(scripted, "Ines, can I have Tuesday off to see Marlowe?")
     assert (reader.write(DAY_OFF).added, len(scripted.jobs)) == (["Marlowe"], 3)
     assert scripted_cli("write", DAY_OFF)[2] == "The reply adds: Marlowe\n"
@@ -278,6 +290,7 @@ def test_a_story_may_invent_and_streams_as_it_comes(reader, scripted):
         ("\n\nBest,\n[Your Name]", "", "\n\nBest,"),
         ("\n\nBest,\nSarah Jones", "", "\n\nBest,"),
         (" Best wishes, [Your Name]", "", " Best wishes,"),
+        ("\n\nBest,\nYour host", "", "\n\nBest,"),
         ("\n\nBest, Sarah", "", "\n\nBest,"),
         ("\n\nKind regards,\n\n[Name]\n[Your Title]", "Nell", "\n\nKind regards,\nNell"),
         ("\n\nBest,\nSarah", "Cheers,\nNell", "\n\nCheers,\nNell"),

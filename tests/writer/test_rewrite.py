@@ -109,6 +109,8 @@ def test_logic_stays_or_gives_way_to_an_equal_whatever_the_judge_says(mend, trus
 @pytest.mark.parametrize(
     ("draft", "take", "passes"),
     [
+        ("I saw the quote that Idris sent you.", "Idris sent me a quote. I saw it.", False),
+        ("We missed the party, as Anouk was late.", "We missed Anouk's party, as Anouk was late.", False),
         (
             "The landlord owes the tenant a month's rent.",
             "The tenant owes the landlord a month's rent.",

@@ -43,7 +43,7 @@ class Guide:
 
     def __init__(self, guidance: Guidance, special: np.ndarray) -> None:
         self._guidance, self._special = guidance, special
-        self._divergences: deque[float] = deque(maxlen=_RECENT)  # at a gain of 1
+        self._divergences = deque([guidance.divergence or 0.0] * _SETTLING, _RECENT)  # at a gain of 1
 
     def steer(
         self, primed: np.ndarray, biased: np.ndarray, bare: np.ndarray | None, reply: list[int]
@@ -75,7 +75,7 @@ class Guide:
         if not wanted:
             return 1.0
         # A divergence grows about as the square of the push.
-        mean = (sum(self._divergences) + _SETTLING * wanted) / (len(self._divergences) + _SETTLING)
+        mean = sum(self._divergences) / len(self._divergences)
         steered = base + push - _log_total(base + push)
         self._divergences.append(float(np.exp(steered) @ (steered - base + _log_total(base))))
         return float(np.clip(np.sqrt(wanted / mean), *_GAINS))

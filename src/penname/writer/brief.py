@@ -30,6 +30,7 @@ class Brief:
     barred: list[str] = field(default_factory=list, repr=False)  # the words that would give `keep_out` away
     exact: list[str] = field(default_factory=list, repr=False)  # strings that are not restyled, if repeated
     given: str = field(default="", repr=False)  # all that the reply may draw on
+    spoken: bool = field(default=False, repr=False)  # the points could be sent as they stand
     withheld: bool = field(default=False, repr=False)  # the request itself tells what must stay out
 
     @property

@@ -64,6 +64,7 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         if at < len(turns) - _UNREAD_TURNS and not reader.knows(_question(notes, turn, request)):
             turn, at = "\n".join(turns[at - 1 : -_UNREAD_TURNS]), len(turns) - _UNREAD_TURNS
         changed = notes and parsed((yield _question(notes, turn, request)))
+        changed = changed and notes and changed._replace(spoken=notes.spoken)
         notes = changed or _parts_of(turn, parsed((yield _question(None, turn, request))))
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
         asked |= _secrets(notes, turn)
@@ -100,9 +101,10 @@ def _parts_of(turn: str, notes: Notes | None) -> Notes | None:
 
 
 def _spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Generator[Question, str, Notes]:
-    """The notes as plain sentences to their reader. Where those lose a fact, the user's own words stand."""
+    """The notes as plain sentences to their reader. If those lose a fact, the user's own words stand."""
     parts = [part for each in notes.say if (part := secret.cut_from(each))]
-    asked = ". ".join(parts) if secret.occur_in(turn) else turn
+    pasted = "\n" in turn.strip()  # so its parts may be another person's words
+    asked = secret.cut_from(turn) if pasted or not secret.occur_in(turn) else ". ".join(parts)
     if theirs:
         asked = f'Their message: "{secret.dropped_from(theirs)}"\n{_ANSWER}{asked}'
     found = _ADDRESSED.fullmatch((yield Question(POINTS, asked)).strip()) if parts else None
@@ -110,10 +112,10 @@ def _spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Gene
         return notes._replace(say=parts)
     points = [each.strip() for each in split_sentences(" ".join(found[2].split()))]
     points = [each for each in points if _is_borne_out(each, asked) and not _is_theirs(each, theirs, turn)]
-    to, own = found[1] or "", [] if "\n" in turn.strip() else parts  # else some may be a pasted mail's
-    clauses = (each.strip(" .") for each in _CLAUSE.split(". ".join(own)))
-    lost = [each for each in clauses if not _is_borne_out(each, " ".join([to, *points]))]
-    return notes._replace(to=to, say=points + lost if points else parts)
+    to = found[1] or ""
+    if points and (pasted or all(_is_borne_out(each, " ".join([to, *points])) for each in parts)):
+        return notes._replace(to=to, say=points, spoken=True)
+    return notes._replace(to=to, say=parts)
 
 
 def _is_borne_out(point: str, sources: str) -> bool:
@@ -173,6 +175,7 @@ def _read(brief: Brief, notes: Notes, turns: list[str]) -> Brief:
         kind=notes.kind,
         to=to,
         points=points,
+        spoken=notes.spoken and points == notes.say,
         manner=secret.cut_from(", ".join(notes.how)),
         facts=[fact for fact in facts if not secret.occur_in(fact)],
         exact=given_strings(turns[-1], dictated=notes.kind == DATA),

@@ -45,7 +45,7 @@ def check(take: Take) -> Verdict:
     end, ending = _signed(take)
     sentences = list(pairwise([0, *sentence_starts(take.text[:end]), end]))
     claims = Claims({}, [], [])
-    if brief.closed:
+    if brief.closed and not plan.plain:
         claims = compare([take.plain(*span) for span in sentences], brief, plan.request.reply_to or "")
     cuts = [take.span_of(sentences[at][0], cut) for at, cut in claims.cuts.items()]
     if plan.held and not plan.request.draft:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -19,7 +20,7 @@ from penname.text.terms import PAST, PRESENT, Term, read_terms
 from penname.text.words import bare_words, count_words
 from penname.writer.brief import Brief
 
-_FOLLOWS, _DOUBTED = 0.5, 0.15  # chances of entailment
+_FOLLOWS, _SURE = 0.5, 0.8  # chances of entailment: of a sentence, and of a point in other words
 _CONTRADICTED = 0.3
 _COURTESY = 4  # words; a sentence of no more is let stand
 _MOST_WORDS, _THEIR_WORDS = 200, 100  # that the judge can read at once
@@ -50,7 +51,7 @@ def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
     points = _Points(brief, theirs, judge, language_of(text))
     kept, said, cuts, added = list(sentences), points.made_in(text), {}, []
     for at in reversed(range(len(sentences))):
-        if points.bear_out(sentences[at], _DOUBTED):
+        if points.bear_out(sentences[at]):
             continue
         for start, end in points.endings(sentences[at]):
             rest = sentences[at][:start] + sentences[at][end:]
@@ -58,7 +59,7 @@ def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
             if (
                 shorter.strip()
                 and points.words_in(shorter) == points.words_in(text)
-                and points.bear_out(rest, _FOLLOWS)
+                and points.bear_out(rest)
                 and points.made_in(shorter) >= said
             ):
                 kept[at], cuts[at] = rest, (start, end)
@@ -90,20 +91,19 @@ class _Points:
 
     def made_in(self, text: str) -> set[str]:
         """A point that keeps its words is not put to the judge, since `bear_out` finds one that is turned."""
-        terms = self._terms(text)
+        terms, denials = self._terms(text), self._denies(self._brief.said)
         whole = [each for each in self._brief.points if _keeps_logic(self._terms(each), terms)]
-        stems = {term.stem for term in terms}
-        sure = {each for each in whole if set() < _substance(each, self._language) <= stems}
+        sure = {each for each in whole if self._share(each, text) == 1 and self._denies(text) >= denials}
         open_points = [each for each in whole if each not in sure]
         chances = self._judge.chances([(" ".join(text.split()), each) for each in open_points])
-        return sure | {each for each, c in zip(open_points, chances, strict=True) if c.entailment > _DOUBTED}
+        return sure | {each for each, c in zip(open_points, chances, strict=True) if c.entailment > _SURE}
 
     def words_in(self, text: str) -> tuple[set[str], list[str]]:
         """Which of their words the text has, and which facts it lacks."""
         stems = {term.stem for term in self._terms(text)}
         return stems & self._substance, missing_facts(self._brief.facts, text)
 
-    def bear_out(self, sentence: str, least: float) -> bool:
+    def bear_out(self, sentence: str) -> bool:
         """Clause by clause, since a false one slips by in a long sentence."""
         # The judge takes a "he" or a "we" from nowhere for whoever the points are about.
         terms = self._terms(sentence)
@@ -114,16 +114,26 @@ class _Points:
         clauses = [each.strip() for each in sentence.split(";") if count_words(each) > _COURTESY]
         claims = [each for each in clauses if not (is_greeting(each) or is_closing(each))]
         chances = self._judge.chances([(self._source, each) for each in claims])
-        return all(each.entailment > least and each.contradiction < _CONTRADICTED for each in chances)
+        return all(each.entailment > _FOLLOWS and each.contradiction < _CONTRADICTED for each in chances)
 
     def endings(self, sentence: str) -> list[Span]:
         """What could be cut, the least first: from a joint or a point's last word on, and then all."""
         last = len(_LAST_MARK.sub("", sentence, count=1))
-        ends = {word for each in self._brief.points for word in bare_words(each)[-1:]}
         places = {each.start() for each in _JOINT.finditer(sentence, 0, last)}
-        places |= {each.end for each in self._terms(sentence) if each.plain in ends and each.stem}
+        terms = self._terms(sentence)
+        for point in self._brief.points:
+            ends = [each.end for each in terms if each.stem and [each.plain] == bare_words(point)[-1:]]
+            places |= {end for end in ends if self._share(point, sentence[:end]) >= _SAID}
         places = {at for at in places if at < last and count_words(sentence[:at]) >= _COURTESY}
         return [*((at, last) for at in sorted(places, reverse=True)), (0, len(sentence))]
+
+    def _denies(self, text: str) -> int:
+        return sum("not" in term.logic for term in self._terms(text))
+
+    def _share(self, point: str, text: str) -> float:
+        """How much of a point's substance the text has."""
+        own = _substance(point, self._language)
+        return len(own & {term.stem for term in self._terms(text)}) / max(len(own), 1)
 
     def _terms(self, text: str) -> list[Term]:
         return list(read_terms(text, self._language))
@@ -139,10 +149,22 @@ def _judge(language: str) -> Judge | None:
 
 
 def _keeps_logic(point: list[Term], text: list[Term]) -> bool:
-    """Whether the text has the point's limits and hedges, and has made no "was due" into "is due"."""
+    """Whether the text has the point's limits, hedges and roles, and has made no "was due" into "is due"."""
     lost = any(term.logic & (_LIMITS | _HEDGES) - _kinds(text) for term in point)
     was, now = (_after(PAST, terms) - _after(PRESENT, terms) for terms in (point, text))
-    return not lost and not (was - now) & _after(PRESENT, text)
+    meant, said = _roles(point), _roles(text)
+    turned = any(said[stem] - meant[stem] for stem in meant.keys() & said.keys())
+    return not (lost or turned or (was - now) & _after(PRESENT, text))
+
+
+def _roles(terms: list[Term]) -> dict[str, set[str]]:
+    """Who does or owns each word of substance, where a person stands just before it or it is an order."""
+    roles, who = defaultdict(set), "you" * (terms[0].plain in ("please", "do") if terms else 0)
+    for term in terms:
+        if term.stem and who:
+            roles[term.stem].add(who)
+        who = term.person or ("" if term.stem or term.closes or term.plain in ("that", "and") else who)
+    return roles
 
 
 def _promises(terms: list[Term]) -> bool:

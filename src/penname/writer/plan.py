@@ -75,6 +75,11 @@ class Plan:
         return self.strength * self.freedom
 
     @property
+    def plain(self) -> bool:
+        """Whether this take is the points themselves. So the last one is, since meaning wins over voice."""
+        return self.brief.closed and self.brief.spoken and self.freedom == strength.TAKE_SHARES[-1]
+
+    @property
     def followed(self) -> bool:
         """Whether the take is watched as it is written. The papers' methods leave a text as it comes."""
         return not (self.remote or self.method.published)

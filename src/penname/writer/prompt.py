@@ -91,7 +91,7 @@ def notes_turn(brief: Brief, theirs: str = "") -> str:
     return f"{_quoted(theirs)}{task}{manner}. {_SAY} {points}"
 
 
-def _by_name(brief: Brief) -> Brief:
+def by_name(brief: Brief) -> Brief:
     """An author who writes no greetings would leave out the name that the user gave."""
     if not any(fact in brief.to for fact in brief.facts):
         return brief
@@ -114,7 +114,7 @@ def _as_seen(plan: Plan, *, greets: bool) -> list[Message]:
         if at == last:
             theirs = secret.dropped_from(plan.request.reply_to or "")
             if brief.closed:
-                text = notes_turn(brief if greets else _by_name(brief), theirs)
+                text = notes_turn(brief if greets else by_name(brief), theirs)
             elif brief.withheld and brief.points:
                 text = _quoted(theirs) + notes_turn(brief)
             elif brief.withheld:

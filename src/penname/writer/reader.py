@@ -26,7 +26,7 @@ _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
 _REMOTE_TOKENS = 700  # the same for an endpoint's model, which may have to reason first
 _MOST_TOKENS = 2000
 _GLANCE_TOKENS = 32
-_CAUTION = 2.2  # nats toward marking a point as secret, since a doubtful one is better left out
+_CAUTION = 1.0  # nats toward marking a point as secret, since a doubtful one is better left out
 _HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
 _POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
 
@@ -48,6 +48,7 @@ class Notes(NamedTuple):
     hide: list[str]
     say: list[str]
     how: list[str]
+    spoken: bool = False  # `say` is whole sentences to their reader, and not the user's words to penname
 
     def __str__(self) -> str:
         """As a follow-up is read against it. Its secrets stand whatever that says."""
@@ -169,13 +170,13 @@ def _job(question: Question, engine: Engine) -> Job | None:
 
 
 def parsed(text: str) -> Notes | None:
-    """None unless every line is as it was taught, so that no point is lost or left unmarked."""
+    """None if it has no line as they were taught. One that is not marked is passed over."""
     first, *lines = [line for line in text.splitlines() if line.strip()] or [""]
     if _POINT.fullmatch(first):  # it left out the kind
         first, lines = ANSWER, [first, *lines]
-    head, points = _HEAD.fullmatch(first.strip()), [_POINT.fullmatch(line) for line in lines]
-    if not (head and points and all(points)):
+    head, points = _HEAD.fullmatch(first.strip()), [*filter(None, map(_POINT.fullmatch, lines))]
+    if not (head and points):
         return None
-    hide, say, how = ([p[1] for p in points if p and p[2] == mark] for mark in ("secret", "tell", "how"))
+    hide, say, how = ([p[1] for p in points if p[2] == mark] for mark in ("secret", "tell", "how"))
     kind = head[1].lower() if head[1].lower() in KINDS else MESSAGE if head[2] else ANSWER
     return Notes(kind, head[2] or "", hide, say, how)

@@ -1,8 +1,9 @@
 """The one loop: plan a take at each request, write them as a batch, check each, and try again."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 
-from penname.engines.base import Engine
+from penname.engines.base import Engine, Step
 from penname.errors import KeepOutError, SettingError
 from penname.steering.strength import TAKE_SHARES
 from penname.writer.brief import Brief
@@ -10,11 +11,14 @@ from penname.writer.briefing import briefs_for
 from penname.writer.check import Verdict, certain_length, check
 from penname.writer.explanation import Explainer, Span
 from penname.writer.output import Output
+from penname.writer.prompt import by_name
 from penname.writer.reader import Paused, Reader
 from penname.writer.request import Request, checked
 from penname.writer.take import Take
 
 BATCH_SIZE = 32
+
+log = logging.getLogger("penname")
 
 NewTake = Callable[[Request, Brief, int], Take]
 
@@ -84,7 +88,7 @@ class Writing:
             if self._cancelled or not due:
                 return
             takes, self.stage = list(self._takes.items()), "retrying" if number else "writing"
-            for step in self._engine.generate([take.job for _, take in takes]):
+            for step in self._steps([take for _, take in takes]):
                 index, take = takes[step.job]
                 if take.job.cancelled:
                     continue
@@ -92,6 +96,16 @@ class Writing:
                 if take.finish:
                     self.outputs[index] = _settled(take, best, index, last=number + 1 == len(TAKE_SHARES))
                 yield index, _new_text(take, self.outputs[index], first=not number)
+
+    def _steps(self, takes: Sequence[Take]) -> Iterator[Step]:
+        vocabulary, written = self._engine.vocabulary, [at for at, t in enumerate(takes) if not t.plan.plain]
+        for step in self._engine.generate([takes[at].job for at in written]) if written else ():
+            yield step._replace(job=written[step.job])
+        for at in (at for at, take in enumerate(takes) if take.plan.plain):
+            log.warning("No take in the voice said just what you meant, so this one is in plain words.")
+            (tokens,) = vocabulary.encode([by_name(takes[at].plan.brief).said])
+            yield from (Step(at, vocabulary.piece(token), token, push=0.0) for token in map(int, tokens))
+            yield Step(at, b"", None, "stop")
 
 
 def _settled(take: Take, best: dict[int, Verdict], index: int, *, last: bool) -> Output | None:

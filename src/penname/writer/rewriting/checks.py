@@ -4,6 +4,7 @@ A change is judged alone, in the draft's own sentence: a judge is far surer of t
 """
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from penname.text.dictionary import dictionary
@@ -17,6 +18,7 @@ _ADDED, _LOST = "it said something that the draft does not", "it left something 
 _LIKELY, _SURE = 0.5, 0.9  # chances of entailment
 _MARKUP = '*_[]{}#|`<>\\~"“”«»'
 _JOINTS = {"in", "into", "to", "from", "with", "for"}  # a take skips these to reach a word that is held
+_OWNER = re.compile(r"\b([A-Z]\w+)'s\b")
 _SUBJECTS = {"he", "she", "they"}
 
 
@@ -139,10 +141,13 @@ def _changed_fact(old: list[Term], new: list[Term], language: str) -> str | None
         return "it added a name or a number"
     if language != "en":
         return "it lost a question" if re.search("[?？]", draft) and not re.search("[?？]", text) else None
-    was, now = ({term.person for term in terms if not term.stock} - {""} for terms in (old, new))
+    was, now = (Counter(t.person for t in terms if t.person and not t.stock) for terms in (old, new))
     # A casual voice drops "I", and a name may become "she". But "I" and "we" are easily confused.
-    confused = "we" in now - {term.person for term in old} or ("we" in was - now and "I" in now)
-    return "it changed who is meant" if (was - now and now - was) or confused else None
+    lost, said = was.keys() - now.keys(), {term.person for term in old}
+    confused = ("we" in now and "we" not in said) or ("we" in lost and "I" in now)
+    owners = (set(_OWNER.findall(each)) for each in (text, draft))
+    guessed = any(text.count(name) > draft.count(name) for name in next(owners) - next(owners))
+    return "it changed who is meant" if (lost and now - was) or confused or guessed else None
 
 
 def _facts(text: str, language: str) -> list[str]:
