@@ -160,6 +160,21 @@ def test_a_reading_is_believed_only_as_far_as_the_request_bears_it_out(reader, s
     assert (brief.keep_out, brief.manner) == ([], "")
 
 
+def test_a_pasted_mail_is_answered_and_its_words_are_not_taken_for_the_users(reader, scripted):
+    scripted.briefs["Odile\nSay yes"] = "Say yes, but not before the 9th."
+    scripted.points = {"the 9th": f"{YES} Can you speak at our fair in Ripon on 4 May?"}
+    brief = reader.write(f"{THEIRS}\n\nSay yes, but not before the 9th.").brief
+    assert scripted.read[-1].startswith(f'Their message: "{THEIRS}"')
+    assert (brief.points, brief.facts) == (["Yes, I can speak.", "Not before the 9th."], ["Odile", "9th"])
+
+
+def test_points_that_lose_a_part_give_way_to_the_users_own_words(reader, scripted):
+    parts = ["Thank Ivy for the cake", "the old gate needs fresh paint"]
+    scripted.briefs["the cake"] = "\n".join(["message", *(f"{each} | tell" for each in parts)])
+    scripted.points["the cake"] = "To Ivy: Thank you for the cake."
+    assert reader.write("; ".join(parts)).brief.points == parts
+
+
 def test_points_that_lose_a_fact_give_way_to_the_users_own_words(reader, scripted):
     asked = reads(scripted, "Tell Ivy that it is $40 by Friday", "To Ivy: It is $50 by Friday.")
     assert reader.write(asked).brief.points == [asked]

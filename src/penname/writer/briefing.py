@@ -12,15 +12,17 @@ from penname.text.barring import Barred, telling_words
 from penname.text.copying import Copies
 from penname.text.facts import missing_facts, stated_facts
 from penname.text.sentences import split_sentences
+from penname.text.terms import read_terms
 from penname.text.words import bare_words
 from penname.writer.brief import DATA, MESSAGE, POST, Brief, given_strings, opening_facts
-from penname.writer.reader import FOLLOW_UP, ORDERS, POINTS, REQUEST, Notes, Question, Reader, parsed
+from penname.writer.reader import FOLLOW_UP, ORDERS, PASTED, POINTS, REQUEST, Notes, Question, Reader, parsed
 from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
 _COPIED = 0.8  # the share of a point's words, in a row
 _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
 _ADDRESSED = re.compile(r"(?s)To (?:all|([^:\n]+)):(.+)")
+_SHORT_PART = 4  # words of substance
 _ANSWER = "Tell the sender that: "
 
 log = logging.getLogger("penname")
@@ -101,21 +103,37 @@ def _parts_of(turn: str, notes: Notes | None) -> Notes | None:
 
 
 def _spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Generator[Question, str, Notes]:
-    """The notes as plain sentences to their reader. If those lose a fact, the user's own words stand."""
-    parts = [part for each in notes.say if (part := secret.cut_from(each))]
-    pasted = "\n" in turn.strip()  # so its parts may be another person's words
-    asked = secret.cut_from(turn) if pasted or not secret.occur_in(turn) else ". ".join(parts)
+    """The notes as plain sentences to their reader. If those lose a part, the user's own words stand."""
+    own, pasted = (turn, "") if theirs or notes.kind == POST else (yield from _unpasted(turn))
+    parts = [part for each in (own.splitlines() if pasted else notes.say) if (part := secret.cut_from(each))]
+    asked = "Post: " * (notes.kind == POST) + ". ".join(parts) if secret.occur_in(own) else own
+    theirs = theirs or pasted
     if theirs:
         asked = f'Their message: "{secret.dropped_from(theirs)}"\n{_ANSWER}{asked}'
     found = _ADDRESSED.fullmatch((yield Question(POINTS, asked)).strip()) if parts else None
     if not found:
         return notes._replace(say=parts)
     points = [each.strip() for each in split_sentences(" ".join(found[2].split()))]
-    points = [each for each in points if _is_borne_out(each, asked) and not _is_theirs(each, theirs, turn)]
+    points = [each for each in points if _is_borne_out(each, asked) and not _is_theirs(each, theirs, own)]
     to = found[1] or ""
-    if points and (pasted or all(_is_borne_out(each, " ".join([to, *points])) for each in parts)):
+    if points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
         return notes._replace(to=to, say=points, spoken=True)
     return notes._replace(to=to, say=parts)
+
+
+def _unpasted(turn: str) -> Generator[Question, str, tuple[str, str]]:
+    """The user's own lines, and those of any message that they pasted in."""
+    lines = [line for line in turn.splitlines() if line.strip()]
+    repeated = Copies([(yield Question(PASTED, "\n".join(lines))) if len(lines) > 1 else turn])
+    own = [line for line in lines if 2 * repeated.longest(line) >= len(bare_words(line))]
+    pasted = [line for line in lines if line not in own]
+    return ("\n".join(own), "\n".join(pasted)) if own and pasted else (turn, "")
+
+
+def _is_kept(part: str, points: str) -> bool:
+    """A short part, such as "decline politely", may rightly leave none of its words."""
+    stems, said = ({term.stem for term in read_terms(each, "en")} - {""} for each in (part, points))
+    return _is_borne_out(part, points) and (len(stems) < _SHORT_PART or not stems.isdisjoint(said))
 
 
 def _is_borne_out(point: str, sources: str) -> bool:

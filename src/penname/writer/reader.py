@@ -19,7 +19,8 @@ from penname.writer.prompt import constant_length
 from penname.writer.protected import opens_a_form
 from penname.writer.request import tokens_of
 
-REQUEST, POINTS, FOLLOW_UP, ORDERS, PASSAGE = "request", "points", "follow_up", "orders", "passage"  # lessons
+REQUEST, PASTED, POINTS = "request", "pasted", "points"  # the lessons
+FOLLOW_UP, ORDERS, PASSAGE = "follow_up", "orders", "passage"
 
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
 _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
