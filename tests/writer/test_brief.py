@@ -290,6 +290,12 @@ def test_what_cannot_be_cut_is_tried_again_and_then_named(reader, unspoken, scri
     assert scripted_cli("write", DAY_OFF)[2] == "The reply adds: Marlowe\n"
 
 
+def test_a_request_for_code_is_found_by_a_question_of_its_own(reader, scripted, narrator):
+    scripted.briefs, scripted.code = {"sort": "answer\nWrite a sort | tell"}, {"in Go": "code"}
+    kinds = [reader.write(f"Write a sort {how}.", narrator).brief.kind for how in ("in Go", "of poem")]
+    assert kinds == ["data", "answer"]
+
+
 def test_a_story_may_invent_and_streams_as_it_comes(reader, scripted):
     scripted.briefs = {"storm": "story\na storm | tell"}
     says(scripted, "Marlowe saw 3 ships go down that night.")

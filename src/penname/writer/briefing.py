@@ -14,8 +14,19 @@ from penname.text.facts import missing_facts, stated_facts
 from penname.text.sentences import split_sentences
 from penname.text.terms import read_terms
 from penname.text.words import bare_words
-from penname.writer.brief import DATA, MESSAGE, POST, Brief, given_strings, opening_facts
-from penname.writer.reader import FOLLOW_UP, ORDERS, PASTED, POINTS, REQUEST, Notes, Question, Reader, parsed
+from penname.writer.brief import ANSWER, DATA, MESSAGE, POST, Brief, given_strings, opening_facts
+from penname.writer.reader import (
+    CODE,
+    FOLLOW_UP,
+    ORDERS,
+    PASTED,
+    POINTS,
+    REQUEST,
+    Notes,
+    Question,
+    Reader,
+    parsed,
+)
 from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
@@ -72,6 +83,8 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         asked |= _secrets(notes, turn)
         if notes and not changed and notes.kind in (MESSAGE, POST):
             notes = yield from _spoken(notes, turn, request.reply_to, Barred(_words(standing | asked)))
+    if request.style and notes and notes.kind == ANSWER and (yield Question(CODE, turns[-1])) == CODE:
+        notes = notes._replace(kind=DATA)
     if reads and turns and not notes:
         log.warning("The model could not read this request into a brief, so it answers it as it stands.")
     secrets, last = standing | asked, turns[-1] if turns else ""

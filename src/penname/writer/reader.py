@@ -20,14 +20,14 @@ from penname.writer.protected import opens_a_form
 from penname.writer.request import tokens_of
 
 REQUEST, PASTED, POINTS = "request", "pasted", "points"  # the lessons
-FOLLOW_UP, ORDERS, PASSAGE = "follow_up", "orders", "passage"
+CODE, FOLLOW_UP, ORDERS, PASSAGE = "code", "follow_up", "orders", "passage"
 
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
 _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
 _REMOTE_TOKENS = 700  # the same for an endpoint's model, which may have to reason first
 _MOST_TOKENS = 2000
 _GLANCE_TOKENS = 32
-_CAUTION = 1.0  # nats toward marking a point as secret, since a doubtful one is better left out
+_CAUTION = 2.2  # nats toward marking a point as secret, since a doubtful one is better left out
 _HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
 _POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
 
