@@ -9,18 +9,14 @@ from typing import Any
 
 from penname.engines.base import Engine
 from penname.text.barring import Barred, telling_words
-from penname.text.copying import Copies
 from penname.text.facts import missing_facts, stated_facts
-from penname.text.sentences import split_sentences
-from penname.text.terms import read_terms
 from penname.text.words import bare_words
 from penname.writer.brief import ANSWER, DATA, MESSAGE, POST, Brief, given_strings, opening_facts
+from penname.writer.points import IN_ANSWER, is_borne_out, spoken
 from penname.writer.reader import (
     CODE,
     FOLLOW_UP,
     ORDERS,
-    PASTED,
-    POINTS,
     REQUEST,
     Notes,
     Question,
@@ -30,11 +26,7 @@ from penname.writer.reader import (
 from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
-_COPIED = 0.8  # the share of a point's words, in a row
 _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
-_ADDRESSED = re.compile(r"(?s)To (?:all|([^:\n]+)):(.+)")
-_SHORT_PART = 4  # words of substance
-_ANSWER = "Tell the sender that: "
 
 log = logging.getLogger("penname")
 
@@ -82,7 +74,7 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
         asked |= _secrets(notes, turn)
         if notes and not changed and notes.kind in (MESSAGE, POST):
-            notes = yield from _spoken(notes, turn, request.reply_to, Barred(_words(standing | asked)))
+            notes = yield from spoken(notes, turn, request.reply_to, Barred(_words(standing | asked)))
     if request.style and notes and notes.kind == ANSWER and (yield Question(CODE, turns[-1])) == CODE:
         notes = notes._replace(kind=DATA)
     if reads and turns and not notes:
@@ -101,62 +93,18 @@ def _question(last: Notes | None, turn: str, request: Request) -> Question:
     turn += f"\nDon't mention: {'; '.join(seen)}." * bool(seen)
     if last:
         return Question(FOLLOW_UP, f"{last}\nNow: {turn}")
-    return Question(REQUEST, _ANSWER * bool(request.reply_to) + turn)
+    return Question(REQUEST, IN_ANSWER * bool(request.reply_to) + turn)
 
 
 def _parts_of(turn: str, notes: Notes | None) -> Notes | None:
     """The model was only to repeat the turn, but may have gone on to answer it."""
-    own = set(bare_words(_ANSWER + turn))
+    own = set(bare_words(IN_ANSWER + turn))
 
     def repeated(parts: list[str]) -> list[str]:
         kept = [each for each in parts if 2 * len(set(bare_words(each)) - own) < len(bare_words(each))]
-        return [each.removeprefix(_ANSWER) for each in kept]
+        return [each.removeprefix(IN_ANSWER) for each in kept]
 
     return notes and notes._replace(say=repeated(notes.say), how=repeated(notes.how))
-
-
-def _spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Generator[Question, str, Notes]:
-    """The notes as plain sentences to their reader. If those lose a part, the user's own words stand."""
-    own, pasted = (turn, "") if theirs or notes.kind == POST else (yield from _unpasted(turn))
-    parts = [part for each in (own.splitlines() if pasted else notes.say) if (part := secret.cut_from(each))]
-    asked = "Post: " * (notes.kind == POST) + ". ".join(parts) if secret.occur_in(own) else own
-    theirs = theirs or pasted
-    if theirs:
-        asked = f'Their message: "{secret.dropped_from(theirs)}"\n{_ANSWER}{asked}'
-    found = _ADDRESSED.fullmatch((yield Question(POINTS, asked)).strip()) if parts else None
-    if not found:
-        return notes._replace(say=parts)
-    points = [each.strip() for each in split_sentences(" ".join(found[2].split()))]
-    points = [each for each in points if _is_borne_out(each, asked) and not _is_theirs(each, theirs, own)]
-    to = found[1] or ""
-    if points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
-        return notes._replace(to=to, say=points, spoken=True)
-    return notes._replace(to=to, say=parts)
-
-
-def _unpasted(turn: str) -> Generator[Question, str, tuple[str, str]]:
-    """The user's own lines, and those of any message that they pasted in."""
-    lines = [line for line in turn.splitlines() if line.strip()]
-    repeated = Copies([(yield Question(PASTED, "\n".join(lines))) if len(lines) > 1 else turn])
-    own = [line for line in lines if 2 * repeated.longest(line) >= len(bare_words(line))]
-    pasted = [line for line in lines if line not in own]
-    return ("\n".join(own), "\n".join(pasted)) if own and pasted else (turn, "")
-
-
-def _is_kept(part: str, points: str) -> bool:
-    """A short part, such as "decline politely", may rightly leave none of its words."""
-    stems, said = ({term.stem for term in read_terms(each, "en")} - {""} for each in (part, points))
-    return _is_borne_out(part, points) and (len(stems) < _SHORT_PART or not stems.isdisjoint(said))
-
-
-def _is_borne_out(point: str, sources: str) -> bool:
-    return not missing_facts(stated_facts(point), sources)
-
-
-def _is_theirs(point: str, theirs: str | None, turn: str) -> bool:
-    """Whether it only repeats their message, which would have the user say it."""
-    in_theirs, in_turn = (Copies([text]).longest(point) for text in (theirs or "", turn))
-    return in_theirs >= max(_COPIED * len(bare_words(point)), in_turn + 1)
 
 
 def _words(secrets: dict[str, list[str]]) -> list[str]:
@@ -194,10 +142,10 @@ def _is_lifted(words: list[str], turn: str, notes: Notes | None) -> bool:
 
 def _read(brief: Brief, notes: Notes, turns: list[str]) -> Brief:
     secret, sources = Barred(brief.barred), "\n".join([brief.given, *turns])
-    borne = [each for each in notes.say if _is_borne_out(each, sources)]
+    borne = [each for each in notes.say if is_borne_out(each, sources)]
     points = [point for each in borne if (point := secret.cut_from(each))]
     points = points or [secret.cut_from(each, least=True) for each in borne]
-    to = notes.to if _is_borne_out(notes.to, sources) and not secret.occur_in(notes.to) else ""
+    to = notes.to if is_borne_out(notes.to, sources) and not secret.occur_in(notes.to) else ""
     noted = "; ".join([to, *points])
     stated = [] if notes.kind == DATA else [fact for turn in turns[::-1] for fact in stated_facts(turn)]
     facts = [fact for fact in dict.fromkeys(stated) if not missing_facts([fact], noted)]

@@ -143,11 +143,11 @@ def _changed_fact(old: list[Term], new: list[Term], language: str) -> str | None
         return "it lost a question" if re.search("[?？]", draft) and not re.search("[?？]", text) else None
     was, now = (Counter(t.person for t in terms if t.person and not t.stock) for terms in (old, new))
     # A casual voice drops "I", and a name may become "she". But "I" and "we" are easily confused.
-    lost, said = was.keys() - now.keys(), {term.person for term in old}
-    confused = ("we" in now and "we" not in said) or ("we" in lost and "I" in now)
+    gone, said = was.keys() - now.keys(), {term.person for term in old}
+    confused = ("we" in now and "we" not in said) or ("we" in gone and "I" in now)
     owners = (set(_OWNER.findall(each)) for each in (text, draft))
     guessed = any(text.count(name) > draft.count(name) for name in next(owners) - next(owners))
-    return "it changed who is meant" if (lost and now - was) or confused or guessed else None
+    return "it changed who is meant" if (gone and now - was) or confused or guessed else None
 
 
 def _facts(text: str, language: str) -> list[str]:

@@ -1,0 +1,62 @@
+"""Have the model put what is to be told into plain sentences, and believe only what the user bears out."""
+
+import re
+from collections.abc import Generator
+
+from penname.text.barring import Barred
+from penname.text.copying import Copies
+from penname.text.facts import missing_facts, stated_facts
+from penname.text.sentences import split_sentences
+from penname.text.terms import read_terms
+from penname.text.words import bare_words
+from penname.writer.brief import POST
+from penname.writer.reader import PASTED, POINTS, Notes, Question
+
+_COPIED = 0.8  # the share of a point's words, in a row
+_ADDRESSED = re.compile(r"(?s)To (?:all|([^:\n]+)):(.+)")
+_SHORT_PART = 4  # words of substance
+IN_ANSWER = "Tell the sender that: "
+
+
+def spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Generator[Question, str, Notes]:
+    """The notes as plain sentences to their reader. If those lose a part, the user's own words stand."""
+    own, pasted = (turn, "") if theirs or notes.kind == POST else (yield from _unpasted(turn))
+    parts = [part for each in (own.splitlines() if pasted else notes.say) if (part := secret.cut_from(each))]
+    asked = "Post: " * (notes.kind == POST) + ". ".join(parts) if secret.occur_in(own) else own
+    theirs = theirs or pasted
+    if theirs:
+        asked = f'Their message: "{secret.dropped_from(theirs)}"\n{IN_ANSWER}{asked}'
+    found = _ADDRESSED.fullmatch((yield Question(POINTS, asked)).strip()) if parts else None
+    if not found:
+        return notes._replace(say=parts)
+    points = [each.strip() for each in split_sentences(" ".join(found[2].split()))]
+    points = [each for each in points if is_borne_out(each, asked) and not _is_theirs(each, theirs, own)]
+    to = found[1] or ""
+    if points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
+        return notes._replace(to=to, say=points, spoken=True)
+    return notes._replace(to=to, say=parts)
+
+
+def _unpasted(turn: str) -> Generator[Question, str, tuple[str, str]]:
+    """The user's own lines, and those of any message that they pasted in."""
+    lines = [line for line in turn.splitlines() if line.strip()]
+    repeated = Copies([(yield Question(PASTED, "\n".join(lines))) if len(lines) > 1 else turn])
+    own = [line for line in lines if 2 * repeated.longest(line) >= len(bare_words(line))]
+    pasted = [line for line in lines if line not in own]
+    return ("\n".join(own), "\n".join(pasted)) if own and pasted else (turn, "")
+
+
+def _is_kept(part: str, points: str) -> bool:
+    """A short part, such as "decline politely", may rightly leave none of its words."""
+    stems, said = ({term.stem for term in read_terms(each, "en")} - {""} for each in (part, points))
+    return is_borne_out(part, points) and (len(stems) < _SHORT_PART or not stems.isdisjoint(said))
+
+
+def is_borne_out(point: str, sources: str) -> bool:
+    return not missing_facts(stated_facts(point), sources)
+
+
+def _is_theirs(point: str, theirs: str | None, turn: str) -> bool:
+    """Whether it only repeats their message, which would have the user say it."""
+    in_theirs, in_turn = (Copies([text]).longest(point) for text in (theirs or "", turn))
+    return in_theirs >= max(_COPIED * len(bare_words(point)), in_turn + 1)
