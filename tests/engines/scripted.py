@@ -29,7 +29,7 @@ class Scripted:
         self.answer = lambda prompt: "Very well."
         self.jobs = []
         # How it sorts a request, and how it puts the points, by some words of each; the last that fits wins.
-        self.briefs, self.points, self.code = {}, {}, {}
+        self.briefs, self.points, self.words = {}, {}, {}  # the last is for answers of one word
         self.read = []
 
     def encode(self, prompt):
@@ -37,9 +37,12 @@ class Scripted:
 
     def reading(self, prompt):
         self.read.append(asked := prompt[-1]["content"])
-        known = {"points": self.points, "code": self.code, "passage": {"": "Some notes."}}.get(
-            is_reading(prompt)
-        )
+        known = {
+            "points": self.points,
+            "code": self.words,
+            "hush": self.words,
+            "passage": {"": "Some notes."},
+        }.get(is_reading(prompt))
         fitting = [
             each
             for words, each in (TRIAL | self.briefs if known is None else known).items()

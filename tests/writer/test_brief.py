@@ -186,7 +186,7 @@ def test_the_points_are_made_without_the_secret_and_the_secret_is_found_without_
     reader, scripted
 ):
     reader.write(DAY_OFF, reply_to="Any plans? Ines")
-    sorting, pointing = scripted.read[-2:]
+    sorting, _, pointing = scripted.read[-3:]
     assert ("Zenko" in sorting, "Any plans" in sorting) == (True, False)
     assert ("Zenko" in pointing, "Any plans" in pointing) == (False, True)
 
@@ -291,9 +291,16 @@ def test_what_cannot_be_cut_is_tried_again_and_then_named(reader, unspoken, scri
 
 
 def test_a_request_for_code_is_found_by_a_question_of_its_own(reader, scripted, narrator):
-    scripted.briefs, scripted.code = {"sort": "answer\nWrite a sort | tell"}, {"in Go": "code"}
+    scripted.briefs, scripted.words = {"sort": "answer\nWrite a sort | tell"}, {"in Go": "code"}
     kinds = [reader.write(f"Write a sort {how}.", narrator).brief.kind for how in ("in Go", "of poem")]
     assert kinds == ["data", "answer"]
+
+
+def test_a_plain_fact_that_was_marked_as_secret_is_told_after_a_second_look(reader, scripted):
+    scripted.briefs = {"the cat": "message\nAsk Tom to feed the cat | tell\nThe food is in the shed | secret"}
+    scripted.words = {"The food": "plain"}
+    brief = reader.write("Ask Tom to feed the cat. The food is in the shed.").brief
+    assert (brief.keep_out, brief.points[-1]) == ([], "The food is in the shed")
 
 
 def test_a_story_may_invent_and_streams_as_it_comes(reader, scripted):

@@ -16,6 +16,7 @@ from penname.writer.points import IN_ANSWER, is_borne_out, spoken
 from penname.writer.reader import (
     CODE,
     FOLLOW_UP,
+    HUSH,
     ORDERS,
     REQUEST,
     Notes,
@@ -71,6 +72,8 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         changed = notes and parsed((yield _question(notes, turn, request)))
         changed = changed and notes and changed._replace(spoken=notes.spoken)
         notes = changed or _parts_of(turn, parsed((yield _question(None, turn, request))))
+        if notes and notes.hide and not changed and (yield Question(HUSH, "; ".join(notes.hide))) == "plain":
+            notes = notes._replace(say=notes.say + notes.hide, hide=[])
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
         asked |= _secrets(notes, turn)
         if notes and not changed and notes.kind in (MESSAGE, POST):
@@ -79,6 +82,8 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         notes = notes._replace(kind=DATA)
     if reads and turns and not notes:
         log.warning("The model could not read this request into a brief, so it answers it as it stands.")
+    elif notes and notes.hide and not notes.say:
+        log.warning("All of this request was read as something to keep out. If it is not, pass --no-brief.")
     secrets, last = standing | asked, turns[-1] if turns else ""
     given, barred = "\n".join([*said["system"], request.reply_to or "", last]), _words(secrets)
     brief = Brief(keep_out=list(secrets), barred=barred, given=given, withheld=Barred(barred).occur_in(last))

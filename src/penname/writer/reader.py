@@ -19,7 +19,7 @@ from penname.writer.prompt import constant_length
 from penname.writer.protected import opens_a_form
 from penname.writer.request import tokens_of
 
-REQUEST, PASTED, POINTS = "request", "pasted", "points"  # the lessons
+REQUEST, HUSH, PASTED, POINTS = "request", "hush", "pasted", "points"  # the lessons
 CODE, FOLLOW_UP, ORDERS, PASSAGE = "code", "follow_up", "orders", "passage"
 
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
@@ -27,7 +27,8 @@ _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
 _REMOTE_TOKENS = 700  # the same for an endpoint's model, which may have to reason first
 _MOST_TOKENS = 2000
 _GLANCE_TOKENS = 32
-_CAUTION = 2.2  # nats toward marking a point as secret, since a doubtful one is better left out
+# A doubtful part is better left out. So these lessons lean toward "secret", by so many nats.
+_CAUTION = {REQUEST: 2.2, FOLLOW_UP: 2.2, ORDERS: 2.2, HUSH: 5.0}
 _HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
 _POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
 
@@ -164,8 +165,11 @@ def _job(question: Question, engine: Engine) -> Job | None:
     most = min(2 * (len(tokens) - constant) + least, _MOST_TOKENS, engine.context_length - len(tokens))
     if not tokens or most < _SLACK_TOKENS:
         return None
-    (mark,) = engine.vocabulary.encode([" secret"])
-    caution = {mark[0]: _CAUTION} if len(mark) == 1 and not engine.remote else {}
+    (mark,) = engine.vocabulary.encode(["secret" if question.lesson == HUSH else " secret"])
+    leans = question.lesson in _CAUTION and len(mark) == 1 and not engine.remote
+    if question.lesson == HUSH and not leans:  # then the sorting did not lean either
+        return None
+    caution = {mark[0]: _CAUTION[question.lesson]} if leans else {}
     sampling = Sampling(seed=0, temperature=0, max_tokens=most, logit_bias=caution)
     return Job(prompt, tokens, sampling, primed=constant)
 
