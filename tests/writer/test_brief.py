@@ -319,6 +319,7 @@ def test_a_story_may_invent_and_streams_as_it_comes(reader, scripted):
         ("\n\nBest,\nSarah Jones", "", "\n\nBest,"),
         (" Best wishes, [Your Name]", "", " Best wishes,"),
         ("\n\nBest,\nYour host", "", "\n\nBest,"),
+        ("\n\nYours,\n\nThe one who is away.", "", "\n\nYours,"),
         ("\n\nBest, Sarah", "", "\n\nBest,"),
         ("\n\nKind regards,\n\n[Name]\n[Your Title]", "Nell", "\n\nKind regards,\nNell"),
         ("\n\nBest,\nSarah", "Cheers,\nNell", "\n\nCheers,\nNell"),

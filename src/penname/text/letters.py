@@ -71,12 +71,14 @@ def parts_of_letter(text: str) -> Letter:
 
 
 def _is_name(line: str, before: str) -> bool:
-    """A placeholder, or a few words that hold a name or stand under a closing."""
+    """A placeholder, or a few words that hold a name or stand under a short closing."""
     words = line.lstrip("-–—~ ").removesuffix(".").split()
     if PLACEHOLDER.fullmatch(" ".join(words)):
         return True
     titled = 0 < len(words) <= 3 and all(word[0].isupper() and word[-1] not in ",!?:" for word in words)
-    under = is_closing(before) and 0 < len(words) <= 3 and line[0].isupper() and line[-1].isalpha()
+    under = (
+        is_closing(before) and len(before.split()) <= 2 and len(line) <= SHORT_LINE and line[-1] not in ",!?"
+    )
     return under or (titled and (before.endswith(",") or bool(fact_spans(line))))
 
 
