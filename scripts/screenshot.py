@@ -1,6 +1,6 @@
 """Take the README's picture of the playground, with the default model or the one in PENNAME_MODEL.
 
-It needs Chromium on the PATH. The picture in the README was taken with the fonts Charis SIL and Inter.
+It needs Chromium on the PATH.
 """
 
 import argparse

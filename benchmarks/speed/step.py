@@ -12,7 +12,7 @@ from transformers import NoRepeatNGramLogitsProcessor, RepetitionPenaltyLogitsPr
 
 from benchmarks.speed.measure import Figure, in_turns, learned, ratio, tokenizer
 from penname import Style
-from penname.engines.transformers import StyleLogitsProcessor
+from penname.engines.transformers.engine import StyleLogitsProcessor
 from penname.steering import Compiler
 from penname.steering.batched.batch import Batch
 from penname.steering.ngrams import Vocabulary
