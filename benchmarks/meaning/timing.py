@@ -8,6 +8,8 @@ import time
 
 import penname
 from benchmarks.reading.requests import REQUESTS
+from penname.engines.options import Sampling
+from penname.writer import Request
 
 TOKENS = 100
 ASKED = {
@@ -27,7 +29,8 @@ def main(model: str | None = None) -> None:
         start = time.perf_counter()
         tokens = writer.write(asked, style, seed=0, max_tokens=TOKENS).completion_tokens
         middle = time.perf_counter()
-        writer.write(asked, brief=False, seed=0, min_tokens=tokens, max_tokens=tokens)
+        sampling = Sampling(seed=0, min_tokens=tokens, max_tokens=tokens)
+        writer.write_all([Request(prompt=asked, brief=False, sampling=sampling)])
         ours, plain = middle - start, time.perf_counter() - middle
         print(f"{name} of {tokens} tokens: {ours / plain:.2f} times plain, {ours:.1f} / {plain:.1f} s")
 
