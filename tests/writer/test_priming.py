@@ -41,10 +41,11 @@ def test_the_priming_is_the_same_under_any_system_message_and_holds_nothing_of_t
     assert "Monday" not in scripted.vocabulary.text(monday.bare_tokens[: monday.bare_primed])
 
 
-def test_our_own_words_stand_apart_from_the_request_and_never_reach_a_reply(job, scripted, seafarer):
+def test_our_own_words_end_every_turn_alike_and_never_reach_a_reply(job, scripted, seafarer):
     primed = job("Rewrite this politely: send me the file.", seafarer)
     asked, _, reminder = primed.prompt[-1]["content"].partition("\n\n")
     assert asked == "Rewrite this politely: send me the file."
+    assert all(turn["content"].endswith(reminder) for turn in primed.prompt[1::2])
     for ours in (reminder, reminder.strip("()"), primed.prompt[0]["content"]):
         scripted.answer = lambda prompt, ours=ours: f"Kindly send it. {ours}"
         assert "".join(Writer(scripted).stream(asked, seafarer)) == "Kindly send it. "

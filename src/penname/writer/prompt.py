@@ -21,8 +21,8 @@ _INSTRUCTION = (
     "its words and its turns of phrase, and do what is asked."
 )
 # Without it, a larger model goes back to being an assistant as soon as it is asked for something useful. It
-# follows the user's turns alone: where the examples have it too, replies keep less to their requests.
-_REMINDER = "(Do this clearly and fully, in the same voice and style as above.)"
+# ends every turn, the examples' too, which shows that it is no part of a request and is never repeated.
+_REMINDER = "(Do this clearly and fully, in the same voice and style as ever.)"
 _REWORDING = (
     "Reword each draft in the voice of your earlier replies, or else plainly. Say all that it says and "
     "nothing more, in its own language, with the same names, numbers and marks such as [A]. Reply with the "
@@ -65,7 +65,7 @@ def lay_out(plan: Plan, examples: Sequence[Example], engine: Engine) -> tuple[La
                 return page, _page(chat[-1]["content"], (), engine)
             continue
         start, turns = _primed(chat, shown, plan)
-        primed = _formed(start, form) if plan.request.draft else start, _formed(turns, form)
+        primed = _formed(start, form), _formed(turns, form)
         if room_after([*primed[0], *primed[1]], engine) >= needed:
             return _layout(*primed, engine)._replace(shown=shown), _layout(opening, turns, engine)
     return _layout(opening, chat, engine)._replace(constant=0), None
