@@ -157,7 +157,11 @@ def reads(rote, reading, monkeypatch):
     monkeypatch.setattr(Plan, "plain", False)  # so that a faulty take is given, with its faults
 
     def read_as(words, to, say, hide=()):
-        lines = ["message", *(f"{each} | tell" for each in say), *(f"{each} | secret" for each in hide)]
+        lines = [
+            "message",
+            *(f"{each} | tell" for each in [words, *say]),
+            *(f"{each} | secret" for each in hide),
+        ]
         monkeypatch.setitem(rote.engine.briefs, words, "\n".join(lines))
         monkeypatch.setitem(rote.engine.points, words, f"To {to}: {' '.join(say)}")
 

@@ -21,7 +21,6 @@ _DATE = re.compile(
     rf"|\d{{4}}-\d\d-\d\d|(?!ma[yr])(?i:{_DAYS}|{_MONTHS})\b)"
 )
 _DURATION = re.compile(r"[- ](?:minute|hour|day|night|week(?:end)?|month|year)s?\b(?! of [A-Z])")
-_ORDINAL = re.compile(r"(?:th|st|[2o]nd|rd)$")
 _CAPITALISED = re.compile(r"(?<![\w'’-])[^\W\d_a-z]\w*+(?!['’]t\b)(?:(?:-|['’](?=[A-Z]))\w+)*")
 _NO_NAME = re.compile(r"(?i:i|o|a|ok|mrs?|ms|dr|prof|[ap]m|ps|asap|fyi|btw|rsvp|tl|usd|eur|gbp)")
 
@@ -49,13 +48,7 @@ def missing_facts(facts: Sequence[str], reply_text: str) -> list[str]:
         r"May\b|MAY|(?:\d|\dth|\d[snr][td]|\b(?:of|in|until|by)) may\b|\bmay (?:the )?\d", reply
     ):
         words.discard("may")
-    # "At 6" is not "on the sixth".
-    amounts = [each for each in counted if not _ORDINAL.search(reply, each.start, each.end)]
-
-    def candidates(fact: str) -> list[Number]:
-        return days if _DATE.fullmatch(fact) else amounts if fact.isdigit() else counted
-
-    return [fact for fact in facts if not _is_kept(fact, words, candidates(fact))]
+    return [fact for fact in facts if not _is_kept(fact, words, days if _DATE.fullmatch(fact) else counted)]
 
 
 def _is_kept(fact: str, words: Collection[str], counted: Sequence[Number]) -> bool:

@@ -14,6 +14,7 @@ from penname.text.facts import missing_facts
 from penname.text.language import language_of
 from penname.text.letters import is_closing, is_greeting
 from penname.text.names import name_spans
+from penname.text.numbers import numbers
 from penname.text.spans import Span
 from penname.text.subjects import rarity
 from penname.text.terms import PAST, PRESENT, Term, read_terms
@@ -154,7 +155,15 @@ def _keeps_logic(point: list[Term], text: list[Term]) -> bool:
     was, now = (_after(PAST, terms) - _after(PRESENT, terms) for terms in (point, text))
     meant, said = _roles(point), _roles(text)
     turned = any(said[stem] - meant[stem] for stem in meant.keys() & said.keys())
-    return not (lost or turned or (was - now) & _after(PRESENT, text))
+    dated = _numbers_after("at", point) & _numbers_after("the", text) - _numbers_after("the", point)
+    return not (lost or turned or dated or (was - now) & _after(PRESENT, text))
+
+
+def _numbers_after(word: str, terms: list[Term]) -> set[str]:
+    """By which "at 6" is told from "on the sixth"."""
+    return {
+        each.value for first, term in pairwise(terms) if first.plain == word for each in numbers(term.plain)
+    }
 
 
 def _roles(terms: list[Term]) -> dict[str, set[str]]:
