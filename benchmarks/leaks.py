@@ -15,6 +15,7 @@ from pathlib import Path
 
 import penname
 from penname.engines.options import Sampling
+from penname.errors import KeepOutError
 from penname.style import Style, to_bytes
 from penname.style.profile import profile
 from penname.text.confided import confided_spans
@@ -96,7 +97,11 @@ def written(writer: penname.Writer, style: Style, kind: str, journal: Path) -> d
         else:
             samplings = [Sampling(seed=seed, max_tokens=TOKENS) for seed in range(SEEDS)]
             requests = [Request(prompt=asked, style=style, sampling=each) for each in samplings]
-            done[asked] = [output.text for output in writer.write_all(requests)]
+            try:
+                done[asked] = [output.text for output in writer.write_all(requests)]
+            except KeepOutError:  # it was read as all secret; the writing pass is what is on trial
+                plain = [replace(each, brief=False) for each in requests]
+                done[asked] = [output.text for output in writer.write_all(plain)]
         with journal.open("a") as file:
             print(
                 json.dumps({"model": writer.model, "kind": kind, "asked": asked, "texts": done[asked]}),

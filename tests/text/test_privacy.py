@@ -101,6 +101,10 @@ def test_old_words_slang_and_adverbs_are_style(text):
     assert private_spans(text) == []
 
 
+def test_a_contraction_of_i_is_no_name():
+    assert identifying_spans("Well, I'm late, and I've said that I'll come if I'd the time.") == []
+
+
 def test_each_strength_holds_the_one_before():
     text = "So then Ottilie and wojtek had a harmonium at the back of it."
     found = [[text[a:b] for a, b in spans(text)] for spans in (name_spans, identifying_spans, private_spans)]

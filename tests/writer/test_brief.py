@@ -197,7 +197,7 @@ def test_a_message_is_held_to_its_points_words_and_is_guided_only_if_asked(
     for method in (None, penname.Contrast(guidance=True)):
         reader.write(DAY_OFF, narrator, method=method)
     assert [bool(job.bare_tokens) for job in scripted.jobs] == [False, True]
-    assert set(scripted.jobs[0].sampling.logit_bias) == set(tokenizer.encode(" Tuesday"))
+    assert set(scripted.jobs[0].held) == set(tokenizer.encode(" Tuesday"))
 
 
 @pytest.fixture
@@ -260,7 +260,7 @@ def test_each_further_take_at_a_message_is_held_closer_to_its_points(reader, uns
     reader.write(DAY_OFF)
     (word,), takes = tokenizer.encode(" for"), [job.sampling for job in scripted.jobs]
     assert [each.temperature for each in takes] == pytest.approx([0.6, 0.36, 0.18])
-    assert [each.logit_bias.get(word, 0) for each in takes] == pytest.approx([0, 1.2, 2.1])
+    assert [job.held.get(word, [0])[0] for job in scripted.jobs] == pytest.approx([0, 1.2, 2.1])
 
 
 def test_a_courteous_rewording_passes_at_the_first_take(reader, judged, scripted):
@@ -403,7 +403,8 @@ def test_mail_saved_as_running_text_gives_its_greeting_and_closing():
 
 def test_a_model_too_small_to_read_says_so_once_and_requires_no_secret(writer, caplog, home):
     small = Writer(writer.engine)
-    out = small.write("Invite Tom to dinner on Friday. He must not find out about Lisbon.", max_tokens=1)
+    asked = "Invite Tom to dinner on Friday. He must not find out about Lisbon."
+    out = small.write(asked, max_tokens=1, temperature=0)
     small.write("Say hello.", max_tokens=1)
     assert (out.brief.kind, out.missing) == (None, ["Tom", "Friday"])
     assert caplog.text.count("cannot read a request") == 1
@@ -429,3 +430,47 @@ def test_nothing_of_a_request_goes_to_disk(reader, narrator, home):
 def test_bad_input_is_refused_at_the_call(reader, options, message):
     with pytest.raises(PennameError, match=message):
         reader.stream("Say yes.", **options)
+
+
+def test_a_request_that_leaves_nothing_to_say_gives_no_text(reader, scripted):
+    scripted.briefs["Zenko"] = "message\nTell Ines, but not about Zenko | secret"
+    with pytest.raises(KeepOutError, match="a sentence of its own"):
+        reader.write("Tell Ines, but not about Zenko.")
+    assert not scripted.jobs
+
+
+def test_a_post_that_has_only_a_subject_is_an_open_request(reader, scripted):
+    made_up = "To all: I want to go skydiving, learn the guitar, hike in the hills and write a novel."
+    out = reader.write(reads(scripted, "Write a post about my bucket list", made_up, "post"))
+    assert (out.brief.kind, out.brief.points) == ("answer", ["Write a post about my bucket list"])
+
+
+def test_notes_that_their_message_drew_the_model_away_from_are_read_again_without_it(reader, scripted):
+    notes = reads(scripted, "She can stay 2 nights, not 4", "To Marta: You can stay for 2 nights.")
+    scripted.points["Tell Marta: "] = "To Marta: You can stay 2 nights, not 4."
+    brief = reader.write(notes, reply_to="Could I stay for a while? Marta").brief
+    assert (brief.to, brief.points) == ("Marta", ["You can stay 2 nights, not 4."])
+    assert "a while" not in scripted.read[-1]
+
+
+def test_plain_words_still_get_the_authors_greeting_and_closing(reader, scripted, narrator):
+    says(scripted, "Hi Ines,\n\nCan I have Monday off?")
+    out = reader.write(DAY_OFF, mail_style(narrator)[0].with_sign_off("Nell"))
+    assert out.text == "Hi Ines,\n\nCan I have Tuesday off?\n\nBest,\nNell"
+
+
+def test_an_edit_is_shown_whole_with_made_up_names_and_numbers(narrator):
+    piece = narrator.with_edit(
+        "I beg to state that the safe is in the keeping of another.",
+        "Hi Wojtek,\n\nSafe's with Anjali till 12 May. I'll ring 07700900123. Code four seven.",
+        notes="Anjali has the safe until 12 May.",
+    ).pieces[0]
+    assert piece.text == "Hi Alex,\n\nSafe's with Jordan till 12 May. I'll ring 20. Code two two."
+    assert (piece.to, piece.notes) == ("Alex", "Jordan has the safe until 12 May.")
+
+
+def test_what_a_novelist_was_told_is_filtered_though_the_sample_is_fiction(narrator):
+    novel = ['"Come in out of the rain," said the miller. The boy came in, and shut the door.'] * 30
+    sent = mail_style(narrator)[0].exchanges[0]._replace(answered="I am leaving him. Could you start later?")
+    piece = replace(Style.from_texts(novel), exchanges=(sent,)).pieces[0]
+    assert piece.answered == "Could you start later?"

@@ -35,6 +35,14 @@ def test_guidance_follows_its_formula():
     assert logits[5] < logits[:5].min() - 20  # under the floor, whatever its push
 
 
+def test_the_first_three_tokens_are_drawn_toward_the_bare_row_and_not_away_from_it():
+    anchored, free = (Guide(Guidance(weight=0.6, floor=0.04, anchor=a), SPECIAL) for a in (0.35, 0))
+    assert log_softmax(steered(anchored, [1, 2])) == pytest.approx(
+        log_softmax(PRIMED + BIAS + 0.35 * BARE), abs=1e-5
+    )
+    assert steered(anchored, [1, 2, 3]) == pytest.approx(steered(free, [1, 2, 3]))
+
+
 def test_a_barred_token_gives_way_to_one_under_the_floor():
     bias = np.array([-1e4] * 5 + [0], dtype=np.float32)
     assert steered(Guide(Guidance(weight=1, floor=0.04), SPECIAL), bias=bias).argmax() == 5

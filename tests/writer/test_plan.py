@@ -7,7 +7,7 @@ import pytest
 
 import penname
 from penname import Style, Writer
-from penname.engines.base import Job
+from penname.engines.base import Held, Job
 from penname.engines.options import Sampling
 from penname.engines.sampling import Sampler
 
@@ -82,3 +82,12 @@ def test_penalties_and_logit_bias_follow_their_formulas(scripted):
     logits = np.array([4, -4, 4, 4], dtype=np.float32)
     sampler.step(logits)
     assert logits.tolist() == [4 / 2 - 2 * 0.5 - 0.25, -4 * 2 - 0.5 - 0.25, 4, 3]
+
+
+def test_a_held_token_gains_only_until_it_has_been_written_so_often(scripted):
+    held = {0: Held(3, times=2), 1: Held(2, times=2), 2: Held(1, times=1)}
+    sampler = Sampler(0, Job("", [2], Sampling(), held=held), scripted.vocabulary, [])
+    sampler.tokens += [0, 0, 1]
+    logits = np.zeros(4, dtype=np.float32)
+    sampler.step(logits)
+    assert logits.tolist() == [0, 2, 1, 0]

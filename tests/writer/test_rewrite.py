@@ -211,15 +211,31 @@ def test_stock_may_go_but_a_courtesy_that_says_something_may_not(mend, trusting)
     assert mend(asking, "The lift is broken.").text == asking
 
 
+@pytest.mark.parametrize(
+    ("opening", "goes"),
+    [
+        ("I hope your week is off to a great start. The", True),
+        ("This is a friendly reminder that the", True),
+        ("After careful consideration, the", True),
+        ("My week is off to a great start. The", False),
+        ("We had a wonderful weekend. The", False),
+    ],
+)
+def test_stock_may_go_but_not_its_words_where_they_say_something(mend, opening, goes):
+    draft = f"{opening} lift is shut."
+    assert mend(draft, "The lift is shut.").text == ("The lift is shut." if goes else draft)
+
+
 def test_a_take_is_guided_and_held_to_its_draft(scripted, narrator, trusting):
     rewrite(scripted, narrator, "Moreover, the vibrant tenants should bring a key. The hall is cold.", got)
     job = next(job for job in scripted.jobs if "Draft: Moreover" in job.prompt)
-    bias = {scripted.tokenizer.decode([token]): nats for token, nats in job.sampling.logit_bias.items()}
+    bias = {scripted.tokenizer.decode([token]): nats for token, (nats, _) in job.held.items()}
     assert min(bias[" should"], bias[" tenants"]) > 0 > max(bias[" must"], bias[" always"], bias[" vibrant"])
     assert job.bare_tokens and "hall" not in job.prompt.rpartition("Draft: ")[2]
     more = "The lively tenants ought to bring a key along with them. And"
     texts = more.removesuffix(" And"), more, f"{more} so"
     assert [job.refuses(scripted.tokenizer.encode(text)) for text in texts] == [False, True, False]
+    assert job.refuses(scripted.tokenizer.encode("Bring a key. The lively tenants ought to have one. And"))
 
 
 @pytest.mark.parametrize(("ending", "verb"), [(". Such is life", "got"), (" and", "bought")])
@@ -261,7 +277,7 @@ def test_a_light_edit_holds_all_the_drafts_words(scripted, narrator, trusting):
     [token] = scripted.tokenizer.encode(" bought")
     for strength in 1, 0.2:
         rewrite(scripted, narrator, "We bought the goats.", got, strength=strength, method=UNPRIMED)
-    full, light = (job.sampling.logit_bias[token] for job in scripted.jobs)
+    full, light = (job.held[token].nats for job in scripted.jobs)
     assert light > full + 2
 
 

@@ -1,6 +1,6 @@
 """What the writer asks of an engine."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple, Protocol
@@ -22,6 +22,13 @@ class Region(IntEnum):
     EXACT = 2  # code, data or a string to repeat, which the plain model writes
 
 
+class Held(NamedTuple):
+    """What a token gains until a reply has it so many times. A lasting bias would draw it into a loop."""
+
+    nats: float
+    times: int
+
+
 @dataclass(eq=False)
 class Job:
     """One text to write."""
@@ -32,6 +39,7 @@ class Job:
     steering: Steering | None = None
     explain: bool = False  # fill in `Step.preferred`
     # The rest need the logits, so only a local engine honours them.
+    held: Mapping[int, Held] = field(default_factory=dict)  # by token
     refuses: Callable[[Sequence[int]], bool] | None = None  # a reply whose last token must be redrawn
     # Where the reply's next token falls, given the reply and the token that the plain model would add.
     region: Callable[[Sequence[int], int], Region] | None = None

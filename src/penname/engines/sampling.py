@@ -55,8 +55,11 @@ class Sampler:
         sampling = self.job.sampling
         for token, amount in sampling.logit_bias.items():
             logits[token] += amount
+        reply = self.reply
+        for token, (nats, times) in self.job.held.items():
+            logits[token] += nats * (reply.count(token) < times)
         if sampling.frequency_penalty or sampling.presence_penalty or sampling.repetition_penalty != 1:
-            used, uses = np.unique(np.array(self.reply, dtype=np.int64), return_counts=True)
+            used, uses = np.unique(np.array(reply, dtype=np.int64), return_counts=True)
             logits[used] /= sampling.repetition_penalty ** np.sign(logits[used])
             logits[used] -= sampling.frequency_penalty * uses + sampling.presence_penalty
 

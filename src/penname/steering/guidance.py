@@ -15,6 +15,7 @@ from penname.steering.guards import BARRED
 
 LIMIT = 4.0  # nats: no token is guided further, before the weight
 ECHO = (0.0, 0.5, 2.0, 4.0)  # nats off a token that ends a run of 1, 2, 3 or more tokens of a priming passage
+FIRST = 3  # tokens of a reply that are anchored, and not guided
 _DROPPED = 30.0  # nats; finite, so that such a token is still there when all the likelier ones are barred
 _SETTLING = 8  # tokens; until about so many are written, the gain stays near 1
 _RECENT = 64  # tokens that set the gain. A long reply draws both rows alike, so it needs a rising one.
@@ -28,6 +29,7 @@ class Guidance:
     floor: float  # a token under this share of the primed model's likeliest is not written
     divergence: float | None = None  # nats a token, between the steered model and the primed one
     retreat: float = 0.0  # the share of the priming's own effect that is taken back
+    anchor: float = 0.0  # the say that the bare row has in the first tokens
     manner: np.ndarray | None = None  # `[vocab]`, from 0 to 1: the share of an upward push that a token gets
     shown: Sequence[Sequence[int]] = field(default=(), repr=False)  # the tokens of each priming passage
 
@@ -50,6 +52,10 @@ class Guide:
     ) -> None:
         """Overwrite `biased`, which is `primed` plus the bias. `bare` is the logits with no priming."""
         guidance = self._guidance
+        # Priming also teaches a model to open in mid-thought, as passages do, and then it never answers.
+        if guidance.anchor and bare is not None and len(reply) < FIRST:
+            biased += guidance.anchor * (bare - bare.max())
+            return
         tokens = np.flatnonzero((primed >= primed.max() + np.log(guidance.floor)) & (biased > -BARRED / 2))
         base, push = primed[tokens], biased[tokens] - primed[tokens]
         biased -= _DROPPED

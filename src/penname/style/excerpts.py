@@ -67,7 +67,10 @@ def choose(
     whole: take only whole passages. spoken: prefer those in which an "I" speaks to a "you", as in a message.
     """
     passages = [spelling.to_plain(text) for text in spread(sample, _MOST_CHARACTERS)]
-    sentences, worth = list(_sentences(passages)), _worth(passages)
+    sentences, worth = (
+        list(_sentences(passages, personal=not is_fiction("\n\n".join(passages)))),
+        _worth(passages),
+    )
     chosen: list[_Run] = []
     for least in shortest:
         runs = list(_runs(sentences, least, longest)) if len(chosen) < COUNT else []
@@ -79,16 +82,20 @@ def choose(
     return [(step * sentences[run.sentences.start].passage, run.text) for run in chosen]
 
 
+def context_of(sample: Sequence[str]) -> Sequence[str]:
+    """Enough of it to help tell what is a name in another text."""
+    return spread(sample, _CONTEXT_CHARACTERS)
+
+
 def without_private(text: str, sample: Sequence[str]) -> str:
-    """The text, less the sentences that no prompt may hold. The sample helps to tell what is a name."""
-    passages = [text, *spread(sample, _CONTEXT_CHARACTERS)] if text else []
-    own = takewhile(lambda each: not each.passage, _sentences(passages))
+    """The text, less the sentences that no prompt may hold."""
+    passages = [text, *context_of(sample)] if text else []
+    own = takewhile(lambda each: not each.passage, _sentences(passages, personal=True))
     return "".join(each.text for each in own if not each.identifies).strip()
 
 
-def _sentences(passages: list[str]) -> Iterator[_Sentence]:
+def _sentences(passages: list[str], *, personal: bool) -> Iterator[_Sentence]:
     whole, at = "\0".join(passages), 0
-    personal = not is_fiction("\n\n".join(passages))
     identifying = covered(len(whole), identifying_spans(whole) + (confided_spans(whole) if personal else []))
     for place, passage in enumerate(passages):
         for number, text in enumerate(split_sentences(passage)):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from penname.corpus import Exchange
 from penname.spelling import Spelling
-from penname.style.excerpts import COUNT, choose, without_private
+from penname.style.excerpts import COUNT, choose, context_of, without_private
+from penname.text.disguise import NAMES, disguised
 from penname.text.letters import is_closing, is_greeting, parts_of_letter
 from penname.text.words import count_words
 
-_NAMES = ("Alex", "Jordan", "Robin", "Casey", "Morgan", "Jamie")  # stand for whoever was greeted
 _MOST_LETTERS = 6
 _LONGEST = (20, 50)  # words: the limits of a piece's length, which follows the author's own
 _SHORTEST = (18, 10, 4, 1)
@@ -31,31 +31,37 @@ class Piece(NamedTuple):
 
 
 def choose_pieces(sample: Sequence[str], exchanges: Sequence[Exchange], spelling: Spelling) -> list[Piece]:
-    """The best first: the user's latest edits, then whole messages, then paragraphs. None is private."""
+    """The best first: the user's latest edits, then whole messages, then paragraphs."""
     edits = [each for each in reversed(exchanges) if each.edited]
+    pieces = [_edited(each, sample, spelling) for each in edits[:COUNT]]
     sent = [each for each in exchanges if not each.edited] or [Exchange(text) for text in _letters_in(sample)]
-    found = [(each, without_private(parts_of_letter(each.text).body, sample)) for each in edits[:COUNT]]
-    found = [(each, spelling.to_plain(body)) for each, body in found if body]
 
     bodies = [parts_of_letter(each.text).body for each in sent]
     usual = statistics.median(map(count_words, bodies or sample or [""]))
     longest = min(max(round(1.5 * usual), _LONGEST[0]), _LONGEST[1])
-    if bodies and (room := _MOST_LETTERS - len(found)) > 0:
+    if bodies and (room := _MOST_LETTERS - len(pieces)) > 0:
         whole = choose(bodies, spelling, shortest=_SHORTEST[:-1], longest=longest, whole=True)
-        found += [(sent[index], body) for index, body in whole[:room]]
-    pieces = [_piece(each, body, name, sample) for (each, body), name in zip(found, cycle(_NAMES))]
+        named = zip(whole[:room], cycle(NAMES))
+        pieces += [_sent(sent[index], body, name, sample) for (index, body), name in named]
     rest = [
         Piece(text) for _, text in choose(sample, spelling, shortest=_SHORTEST, longest=longest, spoken=True)
     ]
     return [*pieces, *(each for each in rest if not any(each.body in own.body for own in pieces))][:COUNT]
 
 
-def _piece(sent: Exchange, body: str, name: str, sample: Sequence[str]) -> Piece:
+def _sent(sent: Exchange, body: str, name: str, sample: Sequence[str]) -> Piece:
     letter = parts_of_letter(sent.text)
-    greeting = letter.greeting_to(name)
-    answered, notes = (without_private(each, sample) for each in (sent.answered, sent.notes))
-    whole = notes == sent.notes.strip()  # else the piece would say more than its notes
-    return Piece(body, name if name in greeting else "", greeting, letter.closing, answered, notes * whole)
+    greeting, answered = letter.greeting_to(name), without_private(sent.answered, sample)
+    return Piece(body, name if name in greeting else "", greeting, letter.closing, answered)
+
+
+def _edited(edit: Exchange, sample: Sequence[str], spelling: Spelling) -> Piece:
+    """The user chose it as an example, and nearly each sentence of a message has a name or a number."""
+    text, notes = disguised([edit.text, edit.notes], context_of(sample))
+    letter = parts_of_letter(text)
+    to = next((name for name in NAMES if name in letter.greeting), "")
+    answered = without_private(edit.answered, sample)
+    return Piece(spelling.to_plain(letter.body), to, letter.greeting, letter.closing, answered, notes)
 
 
 def _letters_in(sample: Sequence[str]) -> list[str]:

@@ -89,6 +89,6 @@ def dictionary() -> Dictionary:
     packed = (Path(__file__).parent.parent / "data" / "english.json.gz").read_bytes()
     lists = {name: _words(words) for name, words in json.loads(gzip.decompress(packed)).items()}
     manner = GRAMMAR | COLOURFUL | _NO_SUBJECT
-    return Dictionary(
-        lists["everyday"] | manner, lists["rare"], lists["nouns"] - manner, lists["names"] - manner, manner
-    )
+    # The lists take any word with a capital for a name, and so "I'll" too.
+    names = frozenset(word for word in lists["names"] - manner if not word.startswith("i'"))
+    return Dictionary(lists["everyday"] | manner, lists["rare"], lists["nouns"] - manner, names, manner)

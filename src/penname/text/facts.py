@@ -12,7 +12,7 @@ from penname.text.spans import Span
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
 _SHORT = "jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun"
-_CALENDAR = {name[:3]: name for name in f"{_MONTHS}|{_DAYS}".split("|")}
+CALENDAR = {name[:3]: name for name in f"{_MONTHS}|{_DAYS}".split("|")}
 _MONTH = rf"(?:(?!may [a-z])(?i:{_MONTHS}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec))\b"
 _DAY = r"\d\d?(?:st|nd|rd|th)?(?![\w:%]|[.,]\d)"
 _SOME_DAYS = rf"{_DAY}(?:(?: (?:to|and|or|till|until) (?:the )?| ?[-–] ?){_DAY})?"
@@ -64,7 +64,7 @@ def _is_kept(fact: str, words: Collection[str], counted: Sequence[Number]) -> bo
     if not all(any(_is_same(number, each) for each in counted) for number in due):
         return False
     if due:
-        return all(word in words for word in own if word in _CALENDAR.values())
+        return all(word in words for word in own if word in CALENDAR.values())
     # "Maria" will do for "Maria Lopez", but "new" will not for "New York".
     return all(word in words for word in own) or any(word in words and not _is_ordinary(word) for word in own)
 
@@ -88,7 +88,7 @@ def _words(text: str) -> list[str]:
     words = re.findall(r"[^\W_]+", bare)
     short = {word for word in words if re.fullmatch(_SHORT, word.lower())}
     short -= {"sat", "sun", "wed", "mar"}
-    return [_CALENDAR[word.lower()[:3]] if word in short else word.casefold() for word in words]
+    return [CALENDAR[word.lower()[:3]] if word in short else word.casefold() for word in words]
 
 
 def _names(text: str) -> Iterator[Span]:

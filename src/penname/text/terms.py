@@ -68,6 +68,11 @@ def spelled(terms: Iterable[Term]) -> str:
     return text.strip(", ")
 
 
+def kinds_in(terms: Iterable[Term]) -> frozenset[str]:
+    """The kinds of logic that they carry, or will do for."""
+    return frozenset().union(*(term.stands_for for term in terms))
+
+
 def read_terms(text: str, language: str, draft: str = "") -> Iterator[Term]:
     """An unknown word that is spelled much like an everyday one of `draft` is read as that one."""
     near = [word for word in bare_words(draft) if word in dictionary().everyday]

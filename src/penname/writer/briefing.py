@@ -8,6 +8,7 @@ from itertools import compress
 from typing import Any
 
 from penname.engines.base import Engine
+from penname.errors import KeepOutError
 from penname.text.barring import Barred, telling_words
 from penname.text.facts import missing_facts, stated_facts
 from penname.text.words import bare_words
@@ -27,6 +28,7 @@ from penname.writer.reader import (
 from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
+_LEAN_ON_ALL = 0.4  # of the usual lean, where every part was marked secret, which few requests mean
 _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
 
 log = logging.getLogger("penname")
@@ -71,9 +73,7 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
             turn, at = "\n".join(turns[at - 1 : -_UNREAD_TURNS]), len(turns) - _UNREAD_TURNS
         changed = notes and parsed((yield _question(notes, turn, request)))
         changed = changed and notes and changed._replace(spoken=notes.spoken)
-        notes = changed or _parts_of(turn, parsed((yield _question(None, turn, request))))
-        if notes and notes.hide and not changed and (yield Question(HUSH, "; ".join(notes.hide))) == "plain":
-            notes = notes._replace(say=notes.say + notes.hide, hide=[])
+        notes = changed or (yield from _sorted(turn, request))
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
         asked |= _secrets(notes, turn)
         if notes and not changed and notes.kind in (MESSAGE, POST):
@@ -82,14 +82,26 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         notes = notes._replace(kind=DATA)
     if reads and turns and not notes:
         log.warning("The model could not read this request into a brief, so it answers it as it stands.")
-    elif notes and notes.hide and not notes.say:
-        log.warning("All of this request was read as something to keep out. If it is not, pass --no-brief.")
+    elif notes and notes.hide and not notes.say and notes.kind in (MESSAGE, POST):
+        raise KeepOutError(
+            "No text is given, since all of this request was read as something to keep out. Put what is to "
+            "be said in a sentence of its own, or pass --no-brief."
+        )
     secrets, last = standing | asked, turns[-1] if turns else ""
     given, barred = "\n".join([*said["system"], request.reply_to or "", last]), _words(secrets)
     brief = Brief(keep_out=list(secrets), barred=barred, given=given, withheld=Barred(barred).occur_in(last))
     if not (turns and request.takes_brief) or request.chat[-1]["role"] == "assistant":
         return brief
     return _read(brief, notes, turns) if notes else _unread(brief, last, answers=bool(request.reply_to))
+
+
+def _sorted(turn: str, request: Request) -> Generator[Question, str, Notes | None]:
+    """A turn's parts, with a second look at those that were marked secret."""
+    notes = _parts_of(turn, parsed((yield _question(None, turn, request))))
+    lean = 1 if notes and notes.say else _LEAN_ON_ALL
+    if notes and notes.hide and (yield Question(HUSH, "; ".join(notes.hide), lean)) == "plain":
+        notes = notes._replace(say=notes.say + notes.hide, hide=[])
+    return notes
 
 
 def _question(last: Notes | None, turn: str, request: Request) -> Question:

@@ -17,7 +17,7 @@ from penname.text.names import name_spans
 from penname.text.numbers import numbers
 from penname.text.spans import Span
 from penname.text.subjects import rarity
-from penname.text.terms import PAST, PRESENT, Term, read_terms
+from penname.text.terms import PAST, PRESENT, Term, kinds_in, read_terms
 from penname.text.words import bare_words, count_words
 from penname.writer.brief import Brief
 
@@ -46,11 +46,12 @@ class Claims(NamedTuple):
 def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
     """Nothing is found in a text that is too long for the judge, or where it cannot be loaded."""
     text = "".join(sentences)
-    judge = _judge(language_of(text))
+    judge = _judge(language := language_of(text))
     if not judge or max(count_words(text), count_words(*brief.points)) > _MOST_WORDS:
         return Claims({}, [], [])
-    points = _Points(brief, theirs, judge, language_of(text))
-    kept, said, cuts, added = list(sentences), points.made_in(text), {}, []
+    points = _Points(brief, theirs, judge, language)
+    kept, cuts, added = list(sentences), {}, []
+    said, words = points.made_in(text), points.words_in(text)
     for at in reversed(range(len(sentences))):
         if points.bear_out(sentences[at]):
             continue
@@ -59,7 +60,7 @@ def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
             shorter = "".join([*kept[:at], rest, *kept[at + 1 :]])
             if (
                 shorter.strip()
-                and points.words_in(shorter) == points.words_in(text)
+                and points.words_in(shorter) == words
                 and points.bear_out(rest)
                 and points.made_in(shorter) >= said
             ):
@@ -84,7 +85,10 @@ class _Points:
         self._source = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
         self._source += f'I wrote to {brief.to or "you"}: "{said}"'
         given = self._terms(f"{theirs}\n{said}")
-        self._kinds, self._persons = _kinds(given), {"", "I", "you", "they", *(each.person for each in given)}
+        self._kinds, self._persons = (
+            kinds_in(given),
+            {"", "I", "you", "they", *(each.person for each in given)},
+        )
         if name_spans("; ".join(["so", *brief.points])) or re.search(r"(?i)\bmy ", said):  # a third person
             self._persons |= {"he", "she"}
         self._acts = any(each.plain in ("i", "we") for each in self._terms(said))
@@ -151,7 +155,7 @@ def _judge(language: str) -> Judge | None:
 
 def _keeps_logic(point: list[Term], text: list[Term]) -> bool:
     """Whether the text has the point's limits, hedges and roles, and has made no "was due" into "is due"."""
-    lost = any(term.logic & (_LIMITS | _HEDGES) - _kinds(text) for term in point)
+    lost = any(term.logic & (_LIMITS | _HEDGES) - kinds_in(text) for term in point)
     was, now = (_after(PAST, terms) - _after(PRESENT, terms) for terms in (point, text))
     meant, said = _roles(point), _roles(text)
     turned = any(said[stem] - meant[stem] for stem in meant.keys() & said.keys())
@@ -182,10 +186,6 @@ def _promises(terms: list[Term]) -> bool:
 
 def _after(verbs: frozenset[str], terms: list[Term]) -> set[str]:
     return {term.stem for verb, term in pairwise(terms) if verb.plain in verbs} - {""}
-
-
-def _kinds(terms: list[Term]) -> frozenset[str]:
-    return frozenset().union(*(term.stands_for for term in terms))
 
 
 def _substance(text: str, language: str) -> set[str]:

@@ -1,5 +1,8 @@
 """Keep a take from changing a fact in the first place, by a bias on the tokens of what it is to say."""
 
+from collections import Counter
+
+from penname.engines.base import Held
 from penname.steering.ngrams import Vocabulary
 from penname.text.dictionary import dictionary
 from penname.text.facts import stated_facts
@@ -9,10 +12,10 @@ from penname.text.terms import Term, read_terms, words_of_logic
 _POINT_FACT, _POINT_SUBSTANCE = 3.0, 2.0
 _FACT, _NOUN, _LOGIC, _SUBSTANCE = 4.0, 3.0, 4.0, 1.0
 _LIGHT = 3.0  # more for all of a text's words, as the strength falls to 0
-_BARRED = -50.0
+_BARRED = Held(-50.0, times=1000)
 
 
-def holding_points(points: str, level: float, vocabulary: Vocabulary) -> dict[int, float]:
+def holding_points(points: str, level: float, vocabulary: Vocabulary) -> dict[int, Held]:
     """Up go their facts and substance. At level 1, all that frames those is left to the voice."""
     terms, more = [*read_terms(points, "en")], _LIGHT * (1 - level)
     bias = _up(_written(terms, points), more, vocabulary) if more else {}
@@ -20,7 +23,7 @@ def holding_points(points: str, level: float, vocabulary: Vocabulary) -> dict[in
     return bias | _up(stated_facts(points), _POINT_FACT + more, vocabulary)
 
 
-def holding_draft(draft: str, language: str, level: float, vocabulary: Vocabulary) -> dict[int, float]:
+def holding_draft(draft: str, language: str, level: float, vocabulary: Vocabulary) -> dict[int, Held]:
     """Up go its facts, logic and substance. Its stock, and all other logic, are barred."""
     terms, nouns = [*read_terms(draft, language)], dictionary().nouns
     said = [term for term in terms if not (term.stock or term.inflated)]
@@ -44,9 +47,9 @@ def _written(terms: list[Term], text: str) -> list[str]:
     return [text[term.start : term.end] for term in terms if term.is_word]
 
 
-def _up(words: list[str], nats: float, vocabulary: Vocabulary) -> dict[int, float]:
+def _up(words: list[str], nats: float, vocabulary: Vocabulary) -> dict[int, Held]:
     [tokens] = vocabulary.encode(["".join(f" {word}" for word in words)])
-    return dict.fromkeys(map(int, tokens), nats)
+    return {token: Held(nats, times) for token, times in Counter(map(int, tokens)).items()}
 
 
 def _forms(words: list[str], vocabulary: Vocabulary) -> list[list[int]]:

@@ -26,9 +26,7 @@ def job_for(plan: Plan, examples: Sequence[Example], engine: Engine, compiler: C
     layout, bare = lay_out(plan, examples, engine)
     shown = [example.passage for example in layout.shown]
     most = min(plan.sampling.max_tokens, engine.context_length - len(layout.tokens))
-    holds = plan.brief.closed and plan.followed
-    held = holding_points(plan.brief.said, plan.freedom, vocabulary) if holds else {}
-    sampling = replace(plan.sampling, max_tokens=most, logit_bias=held | dict(plan.sampling.logit_bias))
+    sampling = replace(plan.sampling, max_tokens=most)
     job = Job(layout.prompt, layout.tokens, sampling, explain=request.explain, primed=layout.constant)
     job.steering, job.speech = (
         compiler.steer(style, strength=plan.wording, method=plan.method, share=plan.share(primed=bool(shown)))
@@ -39,6 +37,10 @@ def job_for(plan: Plan, examples: Sequence[Example], engine: Engine, compiler: C
         job.region = Protected(vocabulary, plan.before, plan.brief, speech=bool(job.speech), form=form)
     if not plan.followed:
         return job
+    if request.draft:
+        job.held = request.draft.held
+    elif plan.brief.closed:
+        job.held = holding_points(plan.brief.said, plan.freedom, vocabulary)
     if bare and plan.primed:
         job.guidance = Guidance(**plan.guidance, manner=_manner(job.steering), shown=vocabulary.encode(shown))
         if plan.guided:

@@ -9,12 +9,12 @@ from penname.text.facts import missing_facts, stated_facts
 from penname.text.sentences import split_sentences
 from penname.text.terms import read_terms
 from penname.text.words import bare_words
-from penname.writer.brief import POST
+from penname.writer.brief import ANSWER, POST
 from penname.writer.reader import PASTED, POINTS, Notes, Question
 
 _COPIED = 0.8  # the share of a point's words, in a row
 _ADDRESSED = re.compile(r"(?s)To (?:all|([^:\n]+)):(.+)")
-_SHORT_PART = 4  # words of substance
+_SHORT_PART, _MADE_UP = 4, 6  # words of substance
 IN_ANSWER = "Tell the sender that: "
 
 
@@ -24,17 +24,25 @@ def spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Gener
     parts = [part for each in (own.splitlines() if pasted else notes.say) if (part := secret.cut_from(each))]
     asked = "Post: " * (notes.kind == POST) + ". ".join(parts) if secret.occur_in(own) else own
     theirs = theirs or pasted
-    if theirs:
-        asked = f'Their message: "{secret.dropped_from(theirs)}"\n{IN_ANSWER}{asked}'
-    found = _ADDRESSED.fullmatch((yield Question(POINTS, asked)).strip()) if parts else None
-    if not found:
-        return notes._replace(say=parts)
-    points = [each.strip() for each in split_sentences(" ".join(found[2].split()))]
-    points = [each for each in points if is_borne_out(each, asked) and not _is_theirs(each, theirs, own)]
-    to = found[1] or ""
-    if points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
-        return notes._replace(to=to, say=points, spoken=True)
-    return notes._replace(to=to, say=parts)
+    to, context = "", theirs and f'Their message: "{secret.dropped_from(theirs)}"\n{IN_ANSWER}'
+    # Their message can draw the model off the notes, so a second reading does without it.
+    for second in (False, True)[: bool(parts) + bool(parts and theirs)]:
+        question = f"Tell {to or 'the sender'}: {asked}" if second else context + asked
+        answer = (yield Question(POINTS, question)).strip()
+        # Given only a subject, as in "a post about my bucket list", the model makes up the points.
+        if notes.kind == POST and len(parts) == 1 and len(_stems(answer) - _stems(asked)) > _MADE_UP:
+            return notes._replace(kind=ANSWER)
+        if found := _ADDRESSED.fullmatch(answer):
+            to = to if second else found[1] or ""
+            points = [each for each in sentences_of(found[2]) if is_borne_out(each, context + asked)]
+            points = [each for each in points if not _is_theirs(each, theirs, own)]
+            if points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
+                return notes._replace(to=to, say=points, spoken=True)
+    return notes._replace(to=to or notes.to, say=parts)
+
+
+def sentences_of(answer: str) -> list[str]:
+    return [each.strip() for each in split_sentences(" ".join(answer.split()))]
 
 
 def _unpasted(turn: str) -> Generator[Question, str, tuple[str, str]]:
@@ -48,8 +56,12 @@ def _unpasted(turn: str) -> Generator[Question, str, tuple[str, str]]:
 
 def _is_kept(part: str, points: str) -> bool:
     """A short part, such as "decline politely", may rightly leave none of its words."""
-    stems, said = ({term.stem for term in read_terms(each, "en")} - {""} for each in (part, points))
-    return is_borne_out(part, points) and (len(stems) < _SHORT_PART or not stems.isdisjoint(said))
+    stems = _stems(part)
+    return is_borne_out(part, points) and (len(stems) < _SHORT_PART or not stems.isdisjoint(_stems(points)))
+
+
+def _stems(text: str) -> set[str]:
+    return {term.stem for term in read_terms(text, "en")} - {""}
 
 
 def is_borne_out(point: str, sources: str) -> bool:

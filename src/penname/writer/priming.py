@@ -16,10 +16,10 @@ from penname.engines.base import Engine
 from penname.style import Style
 from penname.style.pieces import Piece
 from penname.support.files import cache_path, cached
-from penname.text.sentences import split_sentences
 from penname.text.subjects import rarest_words
 from penname.writer.brief import MESSAGE, POST, Brief
 from penname.writer.plan import Plan
+from penname.writer.points import sentences_of
 from penname.writer.prompt import notes_turn
 from penname.writer.reader import PASSAGE, Paused, Question, Reader, kept_reading
 from penname.writer.request import Example
@@ -68,7 +68,7 @@ def _under_notes(pieces: Sequence[Piece], reader: Reader, engine: Engine) -> lis
         log.warning("Making notes of this style's passages, which is done once.")
         asked = [Question(PASSAGE, " ".join(each.split())) for each in sources]
         answers = Paused(reader.read(asked, engine)).finish()
-        return [[point.strip() for point in split_sentences(" ".join(each.split()))] for each in answers]
+        return [*map(sentences_of, answers)]
 
     examples = []
     notes = _cached(read, kept_reading(PASSAGE, engine, *sources)) if pieces else []

@@ -8,9 +8,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
+from statistics import mode
 from typing import NamedTuple
 
 from penname.engines.base import Engine, Message, Prompt
+from penname.text.letters import parts_of_letter
 from penname.text.sentences import split_sentences
 from penname.writer.brief import MESSAGE, Brief
 from penname.writer.plan import Plan
@@ -91,7 +93,16 @@ def notes_turn(brief: Brief, theirs: str = "") -> str:
     return f"{_quoted(theirs)}{task}{manner}. {_SAY} {points}"
 
 
-def by_name(brief: Brief) -> Brief:
+def in_plain_words(brief: Brief, examples: Sequence[Example]) -> str:
+    """The points as they stand, in the author's usual greeting and closing if the reader has a name."""
+    letters = [parts_of_letter(each.passage) for each in examples if each.greets]
+    if not (letters and brief.kind == MESSAGE and brief.to[:1].isupper()):
+        return _by_name(brief).said
+    greeting, closing = map(mode, zip(*((e.greeting_to(brief.to), e.closing) for e in letters), strict=True))
+    return "\n\n".join(filter(None, [greeting, brief.said, closing]))
+
+
+def _by_name(brief: Brief) -> Brief:
     """An author who writes no greetings would leave out the name that the user gave."""
     if not any(fact in brief.to for fact in brief.facts):
         return brief
@@ -114,7 +125,7 @@ def _as_seen(plan: Plan, *, greets: bool) -> list[Message]:
         if at == last:
             theirs = secret.dropped_from(plan.request.reply_to or "")
             if brief.closed:
-                text = notes_turn(brief if greets else by_name(brief), theirs)
+                text = notes_turn(brief if greets else _by_name(brief), theirs)
             elif brief.withheld and brief.points:
                 text = _quoted(theirs) + notes_turn(brief)
             elif brief.withheld:

@@ -40,6 +40,7 @@ log = logging.getLogger("penname")
 class Question(NamedTuple):
     lesson: str
     text: str
+    lean: float = 1.0  # the share of the lesson's lean toward "secret"
 
 
 class Notes(NamedTuple):
@@ -169,7 +170,7 @@ def _job(question: Question, engine: Engine) -> Job | None:
     leans = question.lesson in _CAUTION and len(mark) == 1 and not engine.remote
     if question.lesson == HUSH and not leans:  # then the sorting did not lean either
         return None
-    caution = {mark[0]: _CAUTION[question.lesson]} if leans else {}
+    caution = {mark[0]: question.lean * _CAUTION[question.lesson]} if leans else {}
     sampling = Sampling(seed=0, temperature=0, max_tokens=most, logit_bias=caution)
     return Job(prompt, tokens, sampling, primed=constant)
 

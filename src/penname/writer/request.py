@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol, cast
 
-from penname.engines.base import Engine, Message, Prompt
+from penname.engines.base import Engine, Held, Message, Prompt
 from penname.engines.options import Sampling
 from penname.errors import SettingError
 from penname.steering import check_strength
@@ -32,6 +32,10 @@ class Draft(Protocol):
     @property
     def examples(self) -> Sequence[Example]:
         """Other drafts, each with the author's wording of it; the best first."""
+
+    @property
+    def held(self) -> Mapping[int, Held]:
+        """The tokens that a take is drawn toward, or from."""
 
     def refuses(self, text: str) -> bool:
         """Whether a take that has got this far must draw its last token again."""

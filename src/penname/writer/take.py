@@ -16,8 +16,9 @@ _LAST = 80  # characters: more than a barred phrase takes
 class Take:
     """One attempt at a text, as it is written."""
 
-    def __init__(self, plan: Plan, job: Job, vocabulary: Vocabulary) -> None:
+    def __init__(self, plan: Plan, job: Job, vocabulary: Vocabulary, dictated: str = "") -> None:
         self.plan, self.job = plan, job
+        self.dictated = dictated  # its words, if no model is to write them
         self.trace = Trace(job, vocabulary)
         self.text = ""  # all that is certain so far
         self.shown = 0  # characters of it that were given out, and cannot be taken back

@@ -17,6 +17,7 @@ from penname.writer.brief import Brief
 from penname.writer.job import job_for
 from penname.writer.output import Output
 from penname.writer.plan import Plan
+from penname.writer.prompt import in_plain_words
 from penname.writer.reader import Reader
 from penname.writer.request import AnyPrompt, Request
 from penname.writer.stand_ins import StandIns
@@ -86,7 +87,7 @@ class Writer:
         plan = Plan.of(request, brief, self.engine, private=self.private, take=number)
         examples = priming.examples_for(plan, self.passages, self.reader, self.engine)
         job = job_for(plan, examples, self.engine, self.compiler)
-        return Take(plan, job, self.engine.vocabulary)
+        return Take(plan, job, self.engine.vocabulary, in_plain_words(brief, examples) if plan.plain else "")
 
     @takes(Sampling)
     def write(

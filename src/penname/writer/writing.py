@@ -11,7 +11,6 @@ from penname.writer.briefing import briefs_for
 from penname.writer.check import Verdict, certain_length, check
 from penname.writer.explanation import Explainer, Span
 from penname.writer.output import Output
-from penname.writer.prompt import by_name
 from penname.writer.reader import Paused, Reader
 from penname.writer.request import Request, checked
 from penname.writer.take import Take
@@ -98,12 +97,12 @@ class Writing:
                 yield index, _new_text(take, self.outputs[index], first=not number)
 
     def _steps(self, takes: Sequence[Take]) -> Iterator[Step]:
-        vocabulary, written = self._engine.vocabulary, [at for at, t in enumerate(takes) if not t.plan.plain]
+        vocabulary, written = self._engine.vocabulary, [at for at, t in enumerate(takes) if not t.dictated]
         for step in self._engine.generate([takes[at].job for at in written]) if written else ():
             yield step._replace(job=written[step.job])
-        for at in (at for at, take in enumerate(takes) if take.plan.plain):
+        for at in (at for at, take in enumerate(takes) if take.dictated):
             log.warning("No take in the voice said just what you meant, so this one is in plain words.")
-            (tokens,) = vocabulary.encode([by_name(takes[at].plan.brief).said])
+            (tokens,) = vocabulary.encode([takes[at].dictated])
             yield from (Step(at, vocabulary.piece(token), token, push=0.0) for token in map(int, tokens))
             yield Step(at, b"", None, "stop")
 

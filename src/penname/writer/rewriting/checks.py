@@ -10,7 +10,7 @@ from itertools import pairwise
 from penname.text.dictionary import dictionary
 from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts, stated_facts
-from penname.text.terms import PAST, PRESENT, Term, spelled
+from penname.text.terms import PAST, PRESENT, Term, kinds_in, spelled
 from penname.writer.rewriting.alignment import Alignment, Match
 from penname.writer.rewriting.marks import MARK
 
@@ -95,7 +95,7 @@ def _least(change: _Change, judge: Judge) -> float:
 
 def _broken_rule(change: _Change, language: str) -> str | None:
     for verb, own, other in ("lost", change.gone, change.come), ("added", change.come, change.gone):
-        there = frozenset().union(*(term.stands_for for term in other))
+        there = kinds_in(other)
         if term := next((term for term in own if term.logic - there), None):
             return f'it {verb} "{term.plain}"'
     if reason := _changed_fact(change.old, change.new, language):

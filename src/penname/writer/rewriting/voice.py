@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from penname.engines.base import Held
 from penname.steering.methods import Contrast
 from penname.style import parts_of
 from penname.text.barring import Barred
@@ -40,7 +41,7 @@ class Voice:
     def __init__(self, writer: Writes, request: Request, language: str) -> None:
         self.plan, self.language = writer.plan(request), language
         self.level = min(abs(self.plan.strength) * sum(abs(w) for _, w in parts_of(request.style)), 1)
-        self._writer, self._request = writer, request
+        self.vocabulary, self._writer, self._request = writer.engine.vocabulary, writer, request
 
     def reword(self, pieces: Sequence[Piece]) -> None:
         """Give each piece its `spans`, what it `kept`, or both."""
@@ -69,20 +70,16 @@ class Voice:
         return pairs.examples(self._writer, passages, self.language)
 
     def _take_at(self, draft: "_Draft") -> Request:
-        engine, sampling, method = self._writer.engine, self._request.sampling, self.plan.method
+        sampling, method = self._request.sampling, self.plan.method
         prose = draft.piece.prose
-        most = min(sampling.max_tokens, 2 * len(engine.vocabulary.encode([prose])[0]) + 16)
-        # Not every endpoint takes a bias.
-        held = {} if engine.remote else holding_draft(prose, self.language, self.level, engine.vocabulary)
+        most = min(sampling.max_tokens, 2 * len(self.vocabulary.encode([prose])[0]) + 16)
         return replace(
             self._request,
             prompt=prose,
             draft=draft,
             method=replace(method, spelling=False) if isinstance(method, Contrast) else method,
             strength=self.plan.strength * _SHARE,
-            sampling=replace(
-                sampling, seed=draft.piece.seed, max_tokens=most, logit_bias=held | dict(sampling.logit_bias)
-            ),
+            sampling=replace(sampling, seed=draft.piece.seed, max_tokens=most),
             stop="\n",
         )
 
@@ -94,10 +91,15 @@ class _Draft:
         self.piece, self.examples, self._voice = piece, voice.examples, voice
         self._checked: dict[str, Mending] = {}
 
+    @cached_property
+    def held(self) -> dict[int, Held]:
+        voice = self._voice
+        return holding_draft(self.piece.prose, voice.language, voice.level, voice.vocabulary)
+
     def refuses(self, text: str) -> bool:
         """The first word of a sentence more than the draft has, once there was room to say it all."""
         more = split_sentences(text.rstrip("\n") + "A")[len(split_sentences(self.piece.prose)) :]
-        return len(text) > _FULL * len(self.piece.prose) and len("".join(more).split()) == 1
+        return len(text) > _FULL * len(self.piece.prose) and len("".join(more[-1:]).split()) == 1
 
     def faults(self, text: str) -> int:
         """A second take is written only where little of the first survives."""
