@@ -98,9 +98,10 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
 def _sorted(turn: str, request: Request) -> Generator[Question, str, Notes | None]:
     """A turn's parts, with a second look at those that were marked secret."""
     notes = _parts_of(turn, parsed((yield _question(None, turn, request))))
-    lean = 1 if notes and notes.say else _LEAN_ON_ALL
-    if notes and notes.hide and (yield Question(HUSH, "; ".join(notes.hide), lean)) == "plain":
-        notes = notes._replace(say=notes.say + notes.hide, hide=[])
+    if notes and notes.hide:
+        lean = 1 if notes.say else _LEAN_ON_ALL
+        if (yield Question(HUSH, "; ".join(notes.hide), lean)) == "plain":
+            return notes._replace(say=notes.say + notes.hide, hide=[])
     return notes
 
 

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,7 +29,9 @@ _LIGHT = 5.9  # Zipf scale: a commoner word is no substance
 _SAID = 0.6  # the share of a point's words of substance by which it has surely been made
 # The kinds of logic that the judge lets go, and that no courtesy brings or takes.
 _LIMITS = {"by_then", "before", "after", "until", "within", "at_least", "at_most", "over", "under", "about"}
-_HEDGES = {"maybe", "likely", "again", "if"}  # these may come, and must not go
+BOUNDS = _LIMITS | {"only", "except", "almost"}  # these must not go,
+_KEPT = BOUNDS | {"maybe", "likely", "again", "if", "question"}  # nor these, once a point has them
+_NOT_NEW = _LIMITS | {"because"}  # and these must not come
 # Where a sentence can end and still be one.
 _JOINT = re.compile(r"\s*[—–;]\s*|\s-\s|, (?=(?:and|but|so|which|since|as) )|,? (?=because )")
 _LAST_MARK = re.compile(r"[.!?…]*\s*\Z")
@@ -112,7 +114,7 @@ class _Points:
         """Clause by clause, since a false one slips by in a long sentence."""
         # The judge takes a "he" or a "we" from nowhere for whoever the points are about.
         terms = self._terms(sentence)
-        if any(term.person not in self._persons or term.logic & _LIMITS - self._kinds for term in terms):
+        if any(term.person not in self._persons or term.logic & _NOT_NEW - self._kinds for term in terms):
             return False
         if _promises(terms) and not self._acts:
             return False
@@ -153,9 +155,15 @@ def _judge(language: str) -> Judge | None:
         return None
 
 
+def loses(kinds: set[str], point: Iterable[Term], text: Iterable[Term]) -> bool:
+    """Whether the point has one of these kinds of logic, and the text nothing that does for it."""
+    there = kinds_in(text)
+    return any(term.logic & kinds - there for term in point)
+
+
 def _keeps_logic(point: list[Term], text: list[Term]) -> bool:
     """Whether the text has the point's limits, hedges and roles, and has made no "was due" into "is due"."""
-    lost = any(term.logic & (_LIMITS | _HEDGES) - kinds_in(text) for term in point)
+    lost = loses(_KEPT, point, text)
     was, now = (_after(PAST, terms) - _after(PRESENT, terms) for terms in (point, text))
     meant, said = _roles(point), _roles(text)
     turned = any(said[stem] - meant[stem] for stem in meant.keys() & said.keys())

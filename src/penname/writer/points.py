@@ -10,10 +10,11 @@ from penname.text.sentences import split_sentences
 from penname.text.terms import read_terms
 from penname.text.words import bare_words
 from penname.writer.brief import ANSWER, POST
+from penname.writer.claims import BOUNDS, loses
 from penname.writer.reader import PASTED, POINTS, Notes, Question
 
 _COPIED = 0.8  # the share of a point's words, in a row
-_ADDRESSED = re.compile(r"(?s)To (?:all|([^:\n]+)):(.+)")
+_ADDRESSED = re.compile(r"(?s)(To (?:all|(?P<to>[^:\n]+)):)?(?P<said>.+)")
 _SHORT_PART, _MADE_UP = 4, 6  # words of substance
 IN_ANSWER = "Tell the sender that: "
 
@@ -30,11 +31,12 @@ def spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Gener
         question = f"Tell {to or 'the sender'}: {asked}" if second else context + asked
         answer = (yield Question(POINTS, question)).strip()
         # Given only a subject, as in "a post about my bucket list", the model makes up the points.
-        if notes.kind == POST and len(parts) == 1 and len(_stems(answer) - _stems(asked)) > _MADE_UP:
+        made_up = len(_stems(answer) - _stems(asked)) > _MADE_UP
+        if made_up and notes.kind == POST and len(parts) == 1:
             return notes._replace(kind=ANSWER)
-        if found := _ADDRESSED.fullmatch(answer):
-            to = to if second else found[1] or ""
-            points = [each for each in sentences_of(found[2]) if is_borne_out(each, context + asked)]
+        if (found := _ADDRESSED.fullmatch(answer)) and (found[1] or not made_up):
+            to = to if second else found["to"] or ""
+            points = [each for each in sentences_of(found["said"]) if is_borne_out(each, context + asked)]
             points = [each for each in points if not _is_theirs(each, theirs, own)]
             if points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
                 return notes._replace(to=to, say=points, spoken=True)
@@ -57,6 +59,8 @@ def _unpasted(turn: str) -> Generator[Question, str, tuple[str, str]]:
 def _is_kept(part: str, points: str) -> bool:
     """A short part, such as "decline politely", may rightly leave none of its words."""
     stems = _stems(part)
+    if loses(BOUNDS, read_terms(part, "en"), read_terms(points, "en")):
+        return False
     return is_borne_out(part, points) and (len(stems) < _SHORT_PART or not stems.isdisjoint(_stems(points)))
 
 

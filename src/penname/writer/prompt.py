@@ -96,15 +96,19 @@ def notes_turn(brief: Brief, theirs: str = "") -> str:
 def in_plain_words(brief: Brief, examples: Sequence[Example]) -> str:
     """The points as they stand, in the author's usual greeting and closing if the reader has a name."""
     letters = [parts_of_letter(each.passage) for each in examples if each.greets]
-    if not (letters and brief.kind == MESSAGE and brief.to[:1].isupper()):
+    if not (letters and _names_reader(brief)):
         return _by_name(brief).said
     greeting, closing = map(mode, zip(*((e.greeting_to(brief.to), e.closing) for e in letters), strict=True))
     return "\n\n".join(filter(None, [greeting, brief.said, closing]))
 
 
+def _names_reader(brief: Brief) -> bool:
+    return brief.kind == MESSAGE and brief.to != brief.to.lower()
+
+
 def _by_name(brief: Brief) -> Brief:
     """An author who writes no greetings would leave out the name that the user gave."""
-    if not any(fact in brief.to for fact in brief.facts):
+    if not _names_reader(brief):
         return brief
     first, *rest = brief.points
     capital = re.match(r"I\b", first) or first.startswith(tuple(brief.facts))
