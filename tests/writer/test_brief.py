@@ -237,6 +237,9 @@ def test_when_no_take_is_true_the_points_are_given_in_plain_words(reader, judged
         ("Please don't buy mine yet.", "I won't buy mine yet."),
         ("Please come at 6.", "Please come on the sixth."),
         ("I sold the shed. I am moving house.", "I sold the shed."),
+        ("We serve lunch only.", "We serve lunch."),
+        ("When is overtime paid?", "When overtime is paid."),
+        ("The run is postponed.", "The run is postponed due to circumstances."),
     ],
 )
 def test_a_changed_tense_limit_or_person_or_a_lost_point_is_tried_again(
