@@ -477,3 +477,22 @@ def test_what_a_novelist_was_told_is_filtered_though_the_sample_is_fiction(narra
     sent = mail_style(narrator)[0].exchanges[0]._replace(answered="I am leaving him. Could you start later?")
     piece = replace(Style.from_texts(novel), exchanges=(sent,)).pieces[0]
     assert piece.answered == "Could you start later?"
+
+
+def test_a_follow_up_that_the_model_answers_with_a_made_up_fact_leaves_the_points(reader, scripted):
+    scripted.briefs["cut it down"] = "message to Ines\nCan I have Monday off? | tell"
+    brief = reader.write(chat(DAY_OFF, CLEAN, "cut it down")).brief
+    assert (brief.points, brief.manner) == (["Can I have Tuesday off?"], "cut it down")
+
+
+def test_bold_type_is_written_only_in_code_or_where_a_manner_is_asked_for(
+    reader, scripted, narrator, tokenizer
+):
+    scripted.briefs = {
+        "pie": "answer\nDescribe a pie | tell",
+        "bold": "answer\nDescribe a pie | tell\nin bold | how",
+    }
+    for asked in ("Describe a pie.", "Describe a pie, in bold."):
+        reader.write(asked, narrator)
+    texts = [tokenizer.encode(each) for each in ("It is **", "```python\nx = y **")]
+    assert [job.refuses(text) for job in scripted.jobs for text in texts] == [True, False, False, False]

@@ -71,8 +71,8 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         turn, at = turns[at], at + 1
         if at < len(turns) - _UNREAD_TURNS and not reader.knows(_question(notes, turn, request)):
             turn, at = "\n".join(turns[at - 1 : -_UNREAD_TURNS]), len(turns) - _UNREAD_TURNS
-        changed = notes and parsed((yield _question(notes, turn, request)))
-        changed = changed and notes and changed._replace(spoken=notes.spoken)
+        sources = "\n".join([request.reply_to or "", *turns[:at]])
+        changed = notes and _changed(notes, turn, parsed((yield _question(notes, turn, request))), sources)
         notes = changed or (yield from _sorted(turn, request))
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
         asked |= _secrets(notes, turn)
@@ -103,6 +103,13 @@ def _sorted(turn: str, request: Request) -> Generator[Question, str, Notes | Non
         if (yield Question(HUSH, "; ".join(notes.hide), lean)) == "plain":
             return notes._replace(say=notes.say + notes.hide, hide=[])
     return notes
+
+
+def _changed(notes: Notes, turn: str, read: Notes | None, sources: str) -> Notes | None:
+    """The notes after a follow-up. If the model made up a fact, they stand, and the turn is about manner."""
+    if read and not all(is_borne_out(each, sources) for each in read.say if each not in notes.say):
+        return notes._replace(hide=read.hide, how=[*notes.how, turn])
+    return read and read._replace(spoken=notes.spoken)
 
 
 def _question(last: Notes | None, turn: str, request: Request) -> Question:

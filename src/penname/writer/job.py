@@ -10,7 +10,9 @@ from penname.engines.base import Engine, Job
 from penname.steering import Compiler, Steering
 from penname.steering.guidance import Guidance
 from penname.steering.ngrams import Vocabulary
+from penname.text.exact import ends_in_exact
 from penname.writer.borrowing import recital_check
+from penname.writer.brief import DATA
 from penname.writer.holding import holding_points
 from penname.writer.plan import Plan
 from penname.writer.prompt import lay_out
@@ -64,6 +66,8 @@ def _refusal(plan: Plan, shown: list[str], vocabulary: Vocabulary) -> Callable[[
     ]
     if plan.brief.closed and "[" not in plan.brief.given:  # it would open a placeholder
         checks.append(lambda text: "[" in text)
+    if plan.lead and plan.brief.kind not in (None, DATA) and not plan.brief.manner:
+        checks.append(None if "**" in " ".join([asked, *shown]) else _opens_bold)
     if style := plan.lead or plan.speaker:
         checks.append(recital_check(style, asked, shown))
     if request.draft:
@@ -75,3 +79,7 @@ def _refusal(plan: Plan, shown: list[str], vocabulary: Vocabulary) -> Callable[[
         return any(bar(text) for bar in bars)
 
     return refuses if bars else None
+
+
+def _opens_bold(text: str) -> bool:
+    return text.split()[-1:] == ["**"] and not ends_in_exact(text, given=())
