@@ -239,7 +239,7 @@ def test_when_no_take_is_true_the_points_are_given_in_plain_words(reader, judged
         ("I sold the shed. I am moving house.", "I sold the shed."),
         ("We serve lunch only.", "We serve lunch."),
         ("When is overtime paid?", "When overtime is paid."),
-        ("The run is postponed.", "The run is postponed due to circumstances."),
+        ("The run is postponed.", "Due to circumstances the run is postponed."),
     ],
 )
 def test_a_changed_tense_limit_or_person_or_a_lost_point_is_tried_again(
