@@ -17,6 +17,7 @@ def write(args: argparse.Namespace) -> None:
     for number, name in enumerate(args.authors):
         asked = {
             "everyday": list(REQUESTS.values()),
+            "open": [each for name, each in REQUESTS.items() if name not in ("note", "reply", "post")],
             "messages": [each for at, each in enumerate(MEANING["messages"]) if at // 2 % 4 == number % 4],
             "long": [LONG_REQUEST],
         }[args.requests][args.skip :]
@@ -63,7 +64,7 @@ def main() -> None:
     )
     parser.add_argument("--model")
     parser.add_argument(
-        "--requests", choices=["everyday", "messages", "long"], default="everyday",
+        "--requests", choices=["everyday", "open", "messages", "long"], default="everyday",
         help="the 40 messages are shared out among four authors",
     )  # fmt: skip
     parser.add_argument("--skip", type=int, default=0, help="leave out each author's first so many")

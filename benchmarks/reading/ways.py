@@ -1,7 +1,7 @@
 """The ways of writing that are compared."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from unittest import mock
 
@@ -12,6 +12,7 @@ from penname.engines.base import Job
 from penname.engines.options import Sampling
 from penname.evaluation.baselines import pasted_prompt
 from penname.writer import Request, Writer
+from penname.writer.stand_ins import write_stand_ins
 
 TOKENS = 96
 
@@ -31,6 +32,7 @@ class Way:
     prompt: Callable[[Style, str], Any] = lambda style, request: request
     sampling: Mapping[str, Any] = field(default_factory=dict)
     private: bool = False
+    shared: bool = False  # with the shareable form of the style
     edit: Callable[[Job], None] = lambda job: None
 
 
@@ -41,6 +43,7 @@ WAYS = {
     "default": Way(),
     "no brief": Way({"brief": False}),
     "with a key": Way(private=True),
+    "shareable": Way(shared=True),
     "as vLLM": Way(private=True, edit=_as_vllm),
     "no guidance": Way({"method": Contrast(guidance=False)}),
     "no tables": Way(edit=_without_tables),
@@ -65,6 +68,8 @@ def write(
     """One batch. Each reply is the first that its seed gives."""
     way = WAYS[name]
     writer = writer.through(writer.engine, private=way.private)
+    if way.shared:
+        style = replace(style, stand_ins=write_stand_ins(style, writer.write_all)).shareable()
 
     def generate(jobs: Sequence[Job]) -> Any:
         for job in jobs:

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from engines.scripted import is_reading
 
 import penname
 from penname import PennameError, Style, Writer
@@ -237,6 +238,7 @@ def test_when_no_take_is_true_the_points_are_given_in_plain_words(reader, judged
         ("Please don't buy mine yet.", "I won't buy mine yet."),
         ("Please come at 6.", "Please come on the sixth."),
         ("I sold the shed. I am moving house.", "I sold the shed."),
+        ("Ella will be late on Monday.", "Ella will be late for the meeting on Monday."),
         ("We serve lunch only.", "We serve lunch."),
         ("When is overtime paid?", "When overtime is paid."),
         ("The run is postponed.", "Due to circumstances the run is postponed."),
@@ -496,3 +498,28 @@ def test_bold_type_is_written_only_in_code_or_where_a_manner_is_asked_for(
         reader.write(asked, narrator)
     texts = [tokenizer.encode(each) for each in ("It is **", "```python\nx = y **")]
     assert [job.refuses(text) for job in scripted.jobs for text in texts] == [True, False, False, False]
+
+
+def test_a_part_that_only_the_lean_made_secret_needs_a_sure_second_look(reader, scripted, tokenizer):
+    generate, leans, (mark,) = scripted.generate, [], tokenizer.encode(" secret")
+
+    def unsure(jobs):
+        leans.extend(
+            sum(job.sampling.logit_bias.values()) for job in jobs if is_reading(job.prompt) == "hush"
+        )
+        for step in generate(jobs):
+            doubted = step.token == mark and "Rafe" in jobs[step.job].prompt[-1]["content"]
+            yield step._replace(preferred=0 if doubted else step.token)
+
+    scripted.generate = unsure
+    scripted.briefs["Rafe"] = "message\nAsk Ines for a tent | tell\nRafe has none | secret"
+    for asked in (DAY_OFF, "Ask Ines for a tent. Rafe has none."):
+        reader.write(asked)
+    assert leans == [5, -1]
+
+
+def test_a_take_that_runs_away_from_short_points_is_stopped_and_not_used(reader, scripted):
+    says(scripted, f"{CLEAN} And" + " so on" * 200)
+    out = reader.write(DAY_OFF)
+    assert (out.text, out.finish_reason) == ("Ines, can I have Tuesday off?", "stop")
+    assert [job.sampling.max_tokens < 50 for job in scripted.jobs] == [True, True]

@@ -33,6 +33,8 @@ def print_explained(out: "Output") -> None:
 
 
 def print_findings(out: "Output", subject: str = "The reply") -> None:
+    if out.brief.keep_out:  # the model may have taken a plain point for a secret
+        notice(f"{subject} keeps out: {'; '.join(out.brief.keep_out)}")
     if out.missing:
         notice(f"{subject} lacks: {'; '.join(out.missing)}")
     if out.added:

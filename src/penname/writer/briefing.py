@@ -28,7 +28,7 @@ from penname.writer.reader import (
 from penname.writer.request import Request
 
 _UNREAD_TURNS = 3  # of a chat that is new to the reader, all the turns before so many are read as one
-_LEAN_ON_ALL = 0.4  # of the usual lean, where every part was marked secret, which few requests mean
+_LEAN_IN_DOUBT = -0.2  # of the second look's lean: where the first was unsure, the second must be sure
 _CLAUSE = re.compile(r"[.,;:!?]\s|[()\n]")
 
 log = logging.getLogger("penname")
@@ -99,7 +99,7 @@ def _sorted(turn: str, request: Request) -> Generator[Question, str, Notes | Non
     """A turn's parts, with a second look at those that were marked secret."""
     notes = _parts_of(turn, parsed((yield _question(None, turn, request))))
     if notes and notes.hide:
-        lean = 1 if notes.say else _LEAN_ON_ALL
+        lean = _LEAN_IN_DOUBT if notes.doubtful else 1
         if (yield Question(HUSH, "; ".join(notes.hide), lean)) == "plain":
             return notes._replace(say=notes.say + notes.hide, hide=[])
     return notes

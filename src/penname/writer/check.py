@@ -73,6 +73,7 @@ def check(take: Take) -> Verdict:
     else:
         emptied = bool(cuts or take.echoed) and not text.strip()
         faults = len(output.missing) + len(output.added) * brief.closed + emptied
+        faults += bool(plan.most_tokens) and take.finish == "length"
     return Verdict(output, faults, plan.secret.occur_in(text) or plan.secret.occur_in(plain))
 
 

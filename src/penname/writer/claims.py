@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from penname.errors import PennameError
+from penname.text.dictionary import dictionary
 from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts
 from penname.text.language import language_of
@@ -21,8 +22,7 @@ from penname.text.terms import PAST, PRESENT, Term, kinds_in, read_terms
 from penname.text.words import bare_words, count_words
 from penname.writer.brief import Brief
 
-_FOLLOWS, _SURE = 0.5, 0.8  # chances of entailment: of a sentence, and of a point in other words
-_CONTRADICTED = 0.3
+_FOLLOWS, _SURE = 0.9, 0.8  # chances of entailment: of a sentence, and of a point in other words
 _COURTESY = 4  # words; a sentence of no more is let stand
 _MOST_WORDS, _THEIR_WORDS = 200, 100  # that the judge can read at once
 _LIGHT = 5.9  # Zipf scale: a commoner word is no substance
@@ -86,7 +86,7 @@ class _Points:
         said = brief.said
         self._source = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
         self._source += f'I wrote to {brief.to or "you"}: "{said}"'
-        given = self._terms(f"{theirs}\n{said}")
+        given = self._terms(f"{theirs}\n{brief.to}\n{said}")
         self._kinds, self._persons = (
             kinds_in(given),
             {"", "I", "you", "they", *(each.person for each in given)},
@@ -94,7 +94,7 @@ class _Points:
         if name_spans("; ".join(["so", *brief.points])) or re.search(r"(?i)\bmy ", said):  # a third person
             self._persons |= {"he", "she"}
         self._acts = any(each.plain in ("i", "we") for each in self._terms(said))
-        self._substance = _substance(said, language)
+        self._substance, self._stems = _substance(said, language), {term.stem for term in given}
 
     def made_in(self, text: str) -> set[str]:
         """A point that keeps its words is not put to the judge, since `bear_out` finds one that is turned."""
@@ -120,8 +120,11 @@ class _Points:
             return False
         clauses = [each.strip() for each in sentence.split(";") if count_words(each) > _COURTESY]
         claims = [each for each in clauses if not (is_greeting(each) or is_closing(each))]
+        # Nor does it mind a thing from nowhere, as in "late for the meeting".
+        if any(self._is_new_thing(term) for each in claims for term in self._terms(each)):
+            return False
         chances = self._judge.chances([(self._source, each) for each in claims])
-        return all(each.entailment > _FOLLOWS and each.contradiction < _CONTRADICTED for each in chances)
+        return all(each.entailment > _FOLLOWS for each in chances)
 
     def endings(self, sentence: str) -> list[Span]:
         """What could be cut, the least first: from a joint or a point's last word on, and then all."""
@@ -133,6 +136,11 @@ class _Points:
             places |= {end for end in ends if self._share(point, sentence[:end]) >= _SAID}
         places = {at for at in places if at < last and count_words(sentence[:at]) >= _COURTESY}
         return [*((at, last) for at in sorted(places, reverse=True)), (0, len(sentence))]
+
+    def _is_new_thing(self, term: Term) -> bool:
+        """A rare noun is more often the author's word for something that was given."""
+        word, english = term.plain, dictionary()
+        return word in english.nouns and word in english.everyday and term.stem not in self._stems
 
     def _denies(self, text: str) -> int:
         return sum("not" in term.logic for term in self._terms(text))

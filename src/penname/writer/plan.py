@@ -17,6 +17,7 @@ from penname.writer.brief import Brief
 from penname.writer.request import Request
 
 _ANOTHER_SEED = 1_000_003
+_FRAME = 16  # tokens for a greeting and a closing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +35,7 @@ class Plan:
     primed: bool
     guided: bool
     private: bool
+    most_tokens: int  # past these a take has run away from points that could stand in its place; else 0
     remote: bool  # prompts leave this machine, and a take cannot be followed token by token
 
     @classmethod
@@ -52,6 +54,9 @@ class Plan:
         freedom, sampling = strength.TAKE_SHARES[take], request.sampling
         # With less voice alone, another take at a message would only be a chattier one.
         temperature = sampling.temperature * (freedom if brief.closed else 1)
+        needed = (
+            len(engine.vocabulary.encode([brief.said])[0]) + _FRAME if brief.closed and brief.spoken else 0
+        )
         return cls(
             request=request,
             brief=brief,
@@ -66,6 +71,7 @@ class Plan:
             primed=bool(voices or speaker) and stages.priming is not False and bool(request.chat),
             guided=not (brief.closed or engine.remote) if stages.guidance is None else stages.guidance,
             private=private,
+            most_tokens=min(2 * needed, sampling.max_tokens) * (needed <= sampling.max_tokens),
             remote=engine.remote,
         )
 
@@ -77,7 +83,7 @@ class Plan:
     @property
     def plain(self) -> bool:
         """Whether this take is the points themselves. So the last one is, since meaning wins over voice."""
-        return self.brief.closed and self.brief.spoken and self.freedom == strength.TAKE_SHARES[-1]
+        return bool(self.most_tokens) and self.freedom == strength.TAKE_SHARES[-1]
 
     @property
     def followed(self) -> bool:

@@ -14,7 +14,7 @@ from penname.writer.claims import BOUNDS, loses
 from penname.writer.reader import PASTED, POINTS, Notes, Question
 
 _COPIED = 0.8  # the share of a point's words, in a row
-_ADDRESSED = re.compile(r"(?s)(To (?:all|(?P<to>[^:\n]+)):)?(?P<said>.+)")
+_ADDRESSED = re.compile(r"(?s)(To (?:all|(?P<to>[^:,\n]+)[^:\n]*):)?(?P<said>.+)")
 _SHORT_PART, _MADE_UP = 4, 6  # words of substance
 IN_ANSWER = "Tell the sender that: "
 

@@ -103,7 +103,7 @@ def in_plain_words(brief: Brief, examples: Sequence[Example]) -> str:
 
 
 def _names_reader(brief: Brief) -> bool:
-    return brief.kind == MESSAGE and brief.to != brief.to.lower()
+    return brief.kind == MESSAGE and (brief.to[:1].isupper() or any(fact in brief.to for fact in brief.facts))
 
 
 def _by_name(brief: Brief) -> Brief:

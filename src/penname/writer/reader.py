@@ -30,7 +30,7 @@ _GLANCE_TOKENS = 32
 # A doubtful part is better left out. So these lessons lean toward "secret", by so many nats.
 _CAUTION = {REQUEST: 2.2, FOLLOW_UP: 2.2, ORDERS: 2.2, HUSH: 5.0}
 _HEAD = re.compile(r"(\w+)(?: to ([^|]+)|[^|]*)")
-_POINT = re.compile(r"(.+?) *\| *(tell|secret|how)\s*")
+_POINT = re.compile(r"(.+?) *\| *(tell|secret|how)(\??)\s*")
 
 Result = TypeVar("Result")
 
@@ -52,6 +52,7 @@ class Notes(NamedTuple):
     say: list[str]
     how: list[str]
     spoken: bool = False  # `say` is whole sentences to their reader, and not the user's words to penname
+    doubtful: bool = False  # only the lean toward "secret" had the first of `hide` marked so
 
     def __str__(self) -> str:
         """As a follow-up is read against it. Its secrets stand whatever that says."""
@@ -133,10 +134,11 @@ class Paused(Generic[Result]):
 
 
 def _written(jobs: Sequence[Job], engine: Engine) -> Generator[None, None, list[str]]:
+    """A mark that the model chose only for the lean gets a question mark."""
     written = [b""] * len(jobs)
     try:
         for step in engine.generate(jobs) if jobs else ():
-            written[step.job] += step.text
+            written[step.job] += step.text + b"?" * (step.preferred not in (None, step.token))
             yield
     finally:
         for job in jobs:
@@ -172,7 +174,7 @@ def _job(question: Question, engine: Engine) -> Job | None:
         return None
     caution = {mark[0]: question.lean * _CAUTION[question.lesson]} if leans else {}
     sampling = Sampling(seed=0, temperature=0, max_tokens=most, logit_bias=caution)
-    return Job(prompt, tokens, sampling, primed=constant)
+    return Job(prompt, tokens, sampling, explain=leans and question.lesson == REQUEST, primed=constant)
 
 
 def parsed(text: str) -> Notes | None:
@@ -185,4 +187,5 @@ def parsed(text: str) -> Notes | None:
         return None
     hide, say, how = ([p[1] for p in points if p[2] == mark] for mark in ("secret", "tell", "how"))
     kind = head[1].lower() if head[1].lower() in KINDS else MESSAGE if head[2] else ANSWER
-    return Notes(kind, head[2] or "", hide, say, how)
+    doubtful = next((bool(p[3]) for p in points if p[2] == "secret"), False)
+    return Notes(kind, head[2] or "", hide, say, how, doubtful=doubtful)

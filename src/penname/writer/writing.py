@@ -119,7 +119,7 @@ def _settled(take: Take, best: dict[int, Verdict], index: int, *, last: bool) ->
             "Leave that out of the request itself, or choose a larger model."
         )
     # A take that ran out of tokens is not tried again for what it lacks, since another would run out too.
-    final = last or take.shown or take.finish == "length"
+    final = last or take.shown or (take.finish == "length" and not take.plan.most_tokens)
     return chosen.output if not chosen.lets_out and (final or not chosen.faults) else None
 
 
