@@ -292,7 +292,10 @@ def test_a_new_request_after_a_message_is_read_afresh(reader, scripted):
 def test_what_cannot_be_cut_is_tried_again_and_then_named(reader, unspoken, scripted, scripted_cli):
     says(scripted, "Ines, can I have Tuesday off to see Marlowe?")
     assert (reader.write(DAY_OFF).added, len(scripted.jobs)) == (["Marlowe"], 3)
-    assert scripted_cli("write", DAY_OFF)[2] == "The reply adds: Marlowe\n"
+    assert scripted_cli("write", DAY_OFF)[2].splitlines() == [
+        "The reply keeps out a part of the request. --explain shows which.",
+        "The reply adds: Marlowe",
+    ]
 
 
 def test_a_request_for_code_is_found_by_a_question_of_its_own(reader, scripted, narrator):
@@ -523,3 +526,10 @@ def test_a_take_that_runs_away_from_short_points_is_stopped_and_not_used(reader,
     out = reader.write(DAY_OFF)
     assert (out.text, out.finish_reason) == ("Ines, can I have Tuesday off?", "stop")
     assert [job.sampling.max_tokens < 50 for job in scripted.jobs] == [True, True]
+
+
+def test_an_answer_goes_to_whoever_signed_and_not_to_someone_they_speak_of(reader, scripted):
+    notes = reads(scripted, "I can't fetch her", "To Imogen: I can't fetch you.")
+    scripted.points["Tell Radhika that"] = "To Radhika: I can't fetch her."
+    brief = reader.write(notes, reply_to="Can Imogen come skating with us on Friday? Cheers, Radhika").brief
+    assert (brief.to, brief.points) == ("Radhika", ["I can't fetch her."])

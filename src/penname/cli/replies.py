@@ -33,8 +33,8 @@ def print_explained(out: "Output") -> None:
 
 
 def print_findings(out: "Output", subject: str = "The reply") -> None:
-    if out.brief.keep_out:  # the model may have taken a plain point for a secret
-        notice(f"{subject} keeps out: {'; '.join(out.brief.keep_out)}")
+    if out.brief.withheld:  # it may have been a plain point, but is not repeated where a log may get it
+        notice(f"{subject} keeps out a part of the request. --explain shows which.")
     if out.missing:
         notice(f"{subject} lacks: {'; '.join(out.missing)}")
     if out.added:

@@ -31,7 +31,7 @@ _SAID = 0.6  # the share of a point's words of substance by which it has surely 
 _LIMITS = {"by_then", "before", "after", "until", "within", "at_least", "at_most", "over", "under", "about"}
 BOUNDS = _LIMITS | {"only", "except", "almost"}  # these must not go,
 _KEPT = BOUNDS | {"maybe", "likely", "again", "if", "question"}  # nor these, once a point has them
-_NOT_NEW = _LIMITS | {"because"}  # and these must not come
+_NOT_NEW = _LIMITS | {"because", "seems"}  # and these must not come
 # Where a sentence can end and still be one.
 _JOINT = re.compile(r"\s*[—–;]\s*|\s-\s|, (?=(?:and|but|so|which|since|as) )|,? (?=because )")
 _LAST_MARK = re.compile(r"[.!?…]*\s*\Z")

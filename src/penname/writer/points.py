@@ -6,6 +6,7 @@ from collections.abc import Generator
 from penname.text.barring import Barred
 from penname.text.copying import Copies
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.letters import parts_of_letter
 from penname.text.sentences import split_sentences
 from penname.text.terms import read_terms
 from penname.text.words import bare_words
@@ -14,7 +15,8 @@ from penname.writer.claims import BOUNDS, loses
 from penname.writer.reader import PASTED, POINTS, Notes, Question
 
 _COPIED = 0.8  # the share of a point's words, in a row
-_ADDRESSED = re.compile(r"(?s)(To (?:all|(?P<to>[^:,\n]+)[^:\n]*):)?(?P<said>.+)")
+_ADDRESSED = re.compile(r"To (?:all|([^:,\n]+)[^:\n]*):")
+_CLOSING = 24  # characters before a signature, where a name may stand too
 _SHORT_PART, _MADE_UP = 4, 6  # words of substance
 IN_ANSWER = "Tell the sender that: "
 
@@ -25,21 +27,26 @@ def spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Gener
     parts = [part for each in (own.splitlines() if pasted else notes.say) if (part := secret.cut_from(each))]
     asked = "Post: " * (notes.kind == POST) + ". ".join(parts) if secret.occur_in(own) else own
     theirs = theirs or pasted
-    to, context = "", theirs and f'Their message: "{secret.dropped_from(theirs)}"\n{IN_ANSWER}'
-    # Their message can draw the model off the notes, so a second reading does without it.
-    for second in (False, True)[: bool(parts) + bool(parts and theirs)]:
-        question = f"Tell {to or 'the sender'}: {asked}" if second else context + asked
+    context = theirs and f'Their message: "{secret.dropped_from(theirs)}"\n'
+    signature = parts_of_letter(theirs).signature
+    questions, to = [context + IN_ANSWER * bool(theirs) + asked] * bool(parts), ""
+    for number, question in enumerate(questions):  # a reading that fails may add one more
         answer = (yield Question(POINTS, question)).strip()
         # Given only a subject, as in "a post about my bucket list", the model makes up the points.
-        made_up = len(_stems(answer) - _stems(asked)) > _MADE_UP
-        if made_up and notes.kind == POST and len(parts) == 1:
+        made_up = _stems(answer) - _stems(asked)
+        if len(made_up) > _MADE_UP and notes.kind == POST and len(parts) == 1:
             return notes._replace(kind=ANSWER)
-        if (found := _ADDRESSED.fullmatch(answer)) and (found[1] or not made_up):
-            to = to if second else found["to"] or ""
-            points = [each for each in sentences_of(found["said"]) if is_borne_out(each, context + asked)]
-            points = [each for each in points if not _is_theirs(each, theirs, own)]
-            if points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
-                return notes._replace(to=to, say=points, spoken=True)
+        named = _ADDRESSED.match(answer)
+        to = to or (named and named[1]) or ""
+        points = sentences_of(answer[named.end() :] if named else "" if made_up else answer)
+        points = [p for p in points if is_borne_out(p, context + asked) and not _is_theirs(p, theirs, own)]
+        if signature and not number and to not in theirs[-len(signature) - _CLOSING :]:
+            to = signature  # it wrote to someone whom their message only speaks of
+            questions.append(f"{context}Tell {to} that: {asked}")
+        elif points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
+            return notes._replace(to=to, say=points, spoken=True)
+        elif theirs and not number:  # their message can draw the model off the notes
+            questions.append(f"Tell {to or 'the sender'}: {asked}")
     return notes._replace(to=to or notes.to, say=parts)
 
 
@@ -57,11 +64,12 @@ def _unpasted(turn: str) -> Generator[Question, str, tuple[str, str]]:
 
 
 def _is_kept(part: str, points: str) -> bool:
-    """A short part, such as "decline politely", may rightly leave none of its words."""
-    stems = _stems(part)
-    if loses(BOUNDS, read_terms(part, "en"), read_terms(points, "en")):
+    """A short part with no "I", such as "decline politely", may rightly leave none of its words."""
+    terms, stems = [*read_terms(part, "en")], _stems(part)
+    if loses(BOUNDS, terms, read_terms(points, "en")) or not is_borne_out(part, points):
         return False
-    return is_borne_out(part, points) and (len(stems) < _SHORT_PART or not stems.isdisjoint(_stems(points)))
+    order = len(stems) < _SHORT_PART and not any(term.plain == "i" for term in terms)
+    return order or not stems or not stems.isdisjoint(_stems(points))
 
 
 def _stems(text: str) -> set[str]:
