@@ -293,7 +293,7 @@ def test_what_cannot_be_cut_is_tried_again_and_then_named(reader, unspoken, scri
     says(scripted, "Ines, can I have Tuesday off to see Marlowe?")
     assert (reader.write(DAY_OFF).added, len(scripted.jobs)) == (["Marlowe"], 3)
     assert scripted_cli("write", DAY_OFF)[2].splitlines() == [
-        "The reply keeps out a part of the request. --explain shows which.",
+        "The reply keeps out a part of the request.",
         "The reply adds: Marlowe",
     ]
 

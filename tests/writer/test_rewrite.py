@@ -101,7 +101,7 @@ def test_a_faithful_rewording_is_used(scripted, narrator):
 def test_logic_stays_or_gives_way_to_an_equal_whatever_the_judge_says(mend, trusting, draft, wrong, equal):
     own, other = map(draft.format, wrong)
     refused = mend(own, other)
-    assert (refused.text, refused.outcome, refused.attempts) == (own, "fallback", 2)
+    assert (refused.text, refused.outcome, refused.attempts) == (own, "fallback", 1)
     assert refused.problem.startswith("it ")
     assert equal is None or mend(own, draft.format(equal)).text == draft.format(equal)
 
@@ -119,6 +119,10 @@ def test_logic_stays_or_gives_way_to_an_equal_whatever_the_judge_says(mend, trus
         ("He borrowed the money from his aunt.", "He took the money from his aunt.", False),
         ("They fostered two children after the war.", "After the war, they encourageed two children.", False),
         ("In summary proceedings the tenant may object.", "In proceedings the tenant may object.", False),
+        ("The next slots are nearly full.", "Nearly the next slots are full.", False),
+        ("She cannot book the scan without it.", "She cannot book without the scan.", False),
+        ("Ask the lady on the ground floor.", "Ask the lady who lives downstairs.", False),
+        ("In that case Kofi takes over.", "Kofi takes over.", False),
         ("Going forward, the van hit the gate.", "The van hit the gate.", False),
         ("I did not see the children leave.", "I didnae see the kids leave, mind ye.", True),
         ("They sold the hens to the twins.", "The twins were sold the hens.", False),
@@ -157,7 +161,7 @@ def test_the_judge_accounts_for_substance(mend, draft, take, passes):
             "The shop was shut. We bought a goat.",
             "We got a goat.",
             "The shop was shut. We got a goat.",
-            [("The shop was shut.", "it left something out")],
+            [("The shop was shut.", 'it lost "shop"')],
         ),
         (
             "We bought a goat.",
@@ -244,10 +248,12 @@ def test_a_take_that_runs_on_is_used_as_far_as_it_was_finished(scripted, narrato
     assert out.text == f"We {verb} 3 hens."
 
 
-def test_only_a_sentence_that_failed_is_written_again(scripted, narrator, trusting):
-    takes = iter(["We got 3 hens.", "We got 5 ducks.", "We got 4 ducks."])
-    out = rewrite(scripted, narrator, "We bought 3 hens.  We bought 4 ducks.", lambda _: next(takes))
-    assert (out.text, out.paragraphs[0].attempts) == ("We got 3 hens.  We got 4 ducks.", 2)
+def test_only_a_failed_sentence_with_stock_in_it_is_written_again(scripted, narrator, trusting):
+    takes = iter(["We got 5 hens.", "Moreover, we got 5 ducks.", "We got 4 ducks."])
+    out = rewrite(
+        scripted, narrator, "We bought 3 hens.  Moreover, we bought 4 ducks.", lambda _: next(takes)
+    )
+    assert (out.text, out.paragraphs[0].attempts) == ("We bought 3 hens.  We got 4 ducks.", 2)
 
 
 def test_a_phrase_that_the_style_never_writes_comes_back_only_as_the_drafts(

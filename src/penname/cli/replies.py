@@ -34,7 +34,7 @@ def print_explained(out: "Output") -> None:
 
 def print_findings(out: "Output", subject: str = "The reply") -> None:
     if out.brief.withheld:  # it may have been a plain point, but is not repeated where a log may get it
-        notice(f"{subject} keeps out a part of the request. --explain shows which.")
+        notice(f"{subject} keeps out a part of the request.")
     if out.missing:
         notice(f"{subject} lacks: {'; '.join(out.missing)}")
     if out.added:

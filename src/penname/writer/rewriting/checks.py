@@ -4,12 +4,13 @@ A change is judged alone, in the draft's own sentence: a judge is far surer of t
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from penname.text.dictionary import dictionary
 from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.ordinary import is_light
 from penname.text.terms import PAST, PRESENT, Term, kinds_in, spelled
 from penname.writer.rewriting.alignment import Alignment, Match
 from penname.writer.rewriting.marks import MARK
@@ -18,6 +19,7 @@ _ADDED, _LOST = "it said something that the draft does not", "it left something 
 _LIKELY, _SURE = 0.5, 0.9  # chances of entailment
 _MARKUP = '*_[]{}#|`<>\\~"“”«»'
 _JOINTS = {"in", "into", "to", "from", "with", "for"}  # a take skips these to reach a word that is held
+_SCOPED = {"not", "only", "almost", "hardly", "about", "except", "instead", "all", "most"}  # kinds of logic
 _OWNER = re.compile(r"\b([A-Z]\w+)'s\b")
 _SUBJECTS = {"he", "she", "they"}
 
@@ -100,8 +102,10 @@ def _broken_rule(change: _Change, language: str) -> str | None:
             return f'it {verb} "{term.plain}"'
     if reason := _changed_fact(change.old, change.new, language):
         return reason
-    if not change.come and len(change.gone) == 1 and change.gone[0].plain in _JOINTS:
-        return f'it lost "{change.gone[0].plain}"'
+    if word := _lost_word(change) if language == "en" else None:
+        return f'it lost "{word}"'
+    if word := _moved_logic(change):
+        return f'it moved "{word}"'
     subject = next((term.plain for term in change.gone[:1] if term.plain in _SUBJECTS), None)
     if (
         subject
@@ -112,6 +116,36 @@ def _broken_rule(change: _Change, language: str) -> str | None:
     if not change.old or (not spelled(change.new) and any(t.is_word and not t.stock for t in change.old)):
         return _LOST if change.old else _ADDED
     return _changed_form(change) if language == "en" else None
+
+
+def _lost_word(change: _Change) -> str | None:
+    """What went with nothing in its place, or a thing named in two nouns. The judge lets those go."""
+    if not change.come and len(change.gone) == 1 and change.gone[0].plain in _JOINTS:
+        return change.gone[0].plain
+    stems, old = ({term.stem for term in terms} for terms in (change.new, change.gone))
+    lost = [t.plain for t in change.gone if t.stem not in {"", *stems} and not (t.stock or t.inflated)]
+    if not any(term.stem not in {"", *old} or term.logic for term in change.come):
+        return next((word for word in lost if not is_light(word)), None)
+    nouns = [word for word in lost if word in dictionary().nouns]
+    return nouns[-1] if len(nouns) > 1 else None
+
+
+def _moved_logic(change: _Change) -> str | None:
+    """A word such as "nearly" or "without" that now bears on another word than it did."""
+    old, new = _scopes(change.old), _scopes(change.new)
+    stems = {term.stem for term in change.old} & {term.stem for term in change.new} - {""}
+    moved = (term.plain for term in change.gone if term.logic & _SCOPED and term.plain in new)
+    return next((word for word in moved if old[word] & stems != new[word] & stems), None)
+
+
+def _scopes(terms: list[Term]) -> dict[str, set[str]]:
+    """For each word of logic, the next word of substance in its clause."""
+    scopes, stem = defaultdict(set), ""
+    for term in reversed(terms):
+        stem = term.stem or ("" if term.closes else stem)
+        if term.logic:
+            scopes[term.plain].add(stem)
+    return scopes
 
 
 def _changed_form(change: _Change) -> str | None:

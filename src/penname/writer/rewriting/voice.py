@@ -10,6 +10,7 @@ from penname.style import parts_of
 from penname.text.barring import Barred
 from penname.text.entailment import judge_for
 from penname.text.sentences import split_sentences
+from penname.text.terms import read_terms
 from penname.writer.explanation import Span
 from penname.writer.holding import holding_draft
 from penname.writer.request import Example, Request
@@ -20,7 +21,6 @@ from penname.writer.rewriting.result import Kept
 
 _SHARE = 0.65  # of the strength. At all of it, as in `write`, a model strays from the draft.
 _FULL = 0.7  # the share of a draft's length in which a take may have said it all
-_LITTLE = 0.3  # the share of a draft, at strength 1, that a take must reword or another is written
 
 
 @dataclass(eq=False)
@@ -102,10 +102,13 @@ class _Draft:
         return len(text) > _FULL * len(self.piece.prose) and len("".join(more[-1:]).split()) == 1
 
     def faults(self, text: str) -> int:
-        """A second take is written only where little of the first survives."""
+        """A second take is written only where the first leaves all of a piece that has stock in it."""
         self.piece.attempts += 1
+        padded = any(
+            term.stock or term.inflated for term in read_terms(self.piece.prose, self._voice.language)
+        )
         reworded = self.mending(_tidied([Span(text)], self.piece.prose)).reworded
-        return self.piece.attempts == 1 and reworded < _LITTLE * self._voice.level
+        return self.piece.attempts == 1 and padded and not reworded
 
     def mending(self, take: list[Span]) -> Mending:
         text, piece = editing.written(take), self.piece
