@@ -5,7 +5,7 @@ The classes are in data/terms.toml, and are English. In another language every w
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -32,7 +32,7 @@ _TOKEN = re.compile(
 )
 _PAUSE = re.compile(r"[,;:—–，；]|--+")
 _STEM = 6  # letters
-_ENDING = re.compile(r"(?<=...)(?:(.)\1?(?:ed|ing|er)|ly|(?:ie[sd]|y|e?s|e))$")
+_ENDING = re.compile(r"(?:(?<=..)(.)(?:(?<![lsf])\1)?(?:ed|ing|(?<=....)er)|(?<=...)(?:ly|ie[sd]|y|e?s|e))$")
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,11 @@ def spelled(terms: Iterable[Term]) -> str:
 def kinds_in(terms: Iterable[Term]) -> frozenset[str]:
     """The kinds of logic that they carry, or will do for."""
     return frozenset().union(*(term.stands_for for term in terms))
+
+
+def stems_after(verbs: Container[str], terms: list[Term], ending: str = "") -> set[str]:
+    """Those of the words that follow one of `verbs`, and end so."""
+    return {t.stem for verb, t in pairwise(terms) if verb.plain in verbs and t.plain.endswith(ending)} - {""}
 
 
 def read_terms(text: str, language: str, draft: str = "") -> Iterator[Term]:

@@ -18,7 +18,7 @@ from penname.text.names import name_spans
 from penname.text.numbers import numbers
 from penname.text.spans import Span
 from penname.text.subjects import rarity
-from penname.text.terms import PAST, PRESENT, Term, kinds_in, read_terms
+from penname.text.terms import PAST, PRESENT, Term, kinds_in, read_terms, stems_after
 from penname.text.words import bare_words, count_words
 from penname.writer.brief import Brief
 
@@ -172,11 +172,11 @@ def loses(kinds: set[str], point: Iterable[Term], text: Iterable[Term]) -> bool:
 def _keeps_logic(point: list[Term], text: list[Term]) -> bool:
     """Whether the text has the point's limits, hedges and roles, and has made no "was due" into "is due"."""
     lost = loses(_KEPT, point, text)
-    was, now = (_after(PAST, terms) - _after(PRESENT, terms) for terms in (point, text))
+    was, now = (stems_after(PAST, terms) - stems_after(PRESENT, terms) for terms in (point, text))
     meant, said = _roles(point), _roles(text)
     turned = any(said[stem] - meant[stem] for stem in meant.keys() & said.keys())
     dated = _numbers_after("at", point) & _numbers_after("the", text) - _numbers_after("the", point)
-    return not (lost or turned or dated or (was - now) & _after(PRESENT, text))
+    return not (lost or turned or dated or (was - now) & stems_after(PRESENT, text))
 
 
 def _numbers_after(word: str, terms: list[Term]) -> set[str]:
@@ -198,10 +198,6 @@ def _roles(terms: list[Term]) -> dict[str, set[str]]:
 
 def _promises(terms: list[Term]) -> bool:
     return any(who.plain == "i" and verb.plain in ("will", "shall") for who, verb in pairwise(terms))
-
-
-def _after(verbs: frozenset[str], terms: list[Term]) -> set[str]:
-    return {term.stem for verb, term in pairwise(terms) if verb.plain in verbs} - {""}
 
 
 def _substance(text: str, language: str) -> set[str]:

@@ -11,7 +11,7 @@ from penname.text.dictionary import dictionary
 from penname.text.entailment import Judge, judge_for
 from penname.text.facts import missing_facts, stated_facts
 from penname.text.ordinary import is_light
-from penname.text.terms import PAST, PRESENT, Term, kinds_in, spelled
+from penname.text.terms import PAST, PRESENT, Term, kinds_in, spelled, stems_after
 from penname.writer.rewriting.alignment import Alignment, Match
 from penname.writer.rewriting.marks import MARK
 
@@ -124,7 +124,8 @@ def _lost_word(change: _Change) -> str | None:
         return change.gone[0].plain
     stems, old = ({term.stem for term in terms} for terms in (change.new, change.gone))
     lost = [t.plain for t in change.gone if t.stem not in {"", *stems} and not (t.stock or t.inflated)]
-    if not any(term.stem not in {"", *old} or term.logic for term in change.come):
+    kinds = kinds_in(change.gone)
+    if not any(term.stem not in {"", *old} or term.logic - kinds for term in change.come):
         return next((word for word in lost if not is_light(word)), None)
     nouns = [word for word in lost if word in dictionary().nouns]
     return nouns[-1] if len(nouns) > 1 else None
@@ -151,7 +152,9 @@ def _scopes(terms: list[Term]) -> dict[str, set[str]]:
 def _changed_form(change: _Change) -> str | None:
     """A tense or a plural, which the judge lets go."""
     old, new = ({term.plain for term in terms} & (PAST | PRESENT) for terms in (change.gone, change.come))
-    if old and new and any(old <= a and new <= b for a, b in ((PAST, PRESENT), (PRESENT, PAST))):
+    turned = old and new and any(old <= a and new <= b for a, b in ((PAST, PRESENT), (PRESENT, PAST)))
+    begun, done = stems_after(PRESENT, change.old, "ing"), stems_after({"have", "has"}, change.new, "ed")
+    if turned or begun & done:
         return "it changed the tense"
     gone, come = (pairwise(change.before[-1:] + terms) for terms in (change.gone, change.come))
     forms = {(first.plain, term.stem): term.plain for first, term in gone if term.stem}
