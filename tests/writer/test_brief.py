@@ -239,6 +239,7 @@ def test_when_no_take_is_true_the_points_are_given_in_plain_words(reader, judged
         ("Please come at 6.", "Please come on the sixth."),
         ("I sold the shed. I am moving house.", "I sold the shed."),
         ("Ella will be late on Monday.", "Ella will be late for the meeting on Monday."),
+        ("We are away from 12 to 19 June.", "We are away from 12 o'clock to 19 June."),
         ("We serve lunch only.", "We serve lunch."),
         ("When is overtime paid?", "When overtime is paid."),
         ("The run is postponed.", "Due to circumstances the run is postponed."),

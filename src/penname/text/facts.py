@@ -20,7 +20,7 @@ _DATE = re.compile(
     rf"(?<![\w$£€:])(?:(?:{_SOME_DAYS} (?:of )?(?:may\b|{_MONTH})|{_MONTH}\.? {_SOME_DAYS})(?:,? \d{{4}}\b)?"
     rf"|\d{{4}}-\d\d-\d\d|(?!ma[yr])(?i:{_DAYS}|{_MONTHS})\b)"
 )
-_DURATION = re.compile(r"[- ](?:minute|hour|day|night|week(?:end)?|month|year)s?\b(?! of [A-Z])")
+_NO_DAY = re.compile(r"[- ](?:minute|hour|day|night|week(?:end)?|month|year|o['’]clock)s?\b(?! of [A-Z])")
 _CAPITALISED = re.compile(r"(?<![\w'’-])[^\W\d_a-z]\w*+(?!['’]t\b)(?:(?:-|['’](?=[A-Z]))\w+)*")
 _NO_NAME = re.compile(r"(?i:i|o|a|ok|mrs?|ms|dr|prof|[ap]m|ps|asap|fyi|btw|rsvp|tl|usd|eur|gbp)")
 
@@ -42,7 +42,7 @@ def missing_facts(facts: Sequence[str], reply_text: str) -> list[str]:
     """Those that the reply lacks or alters. A number may be in words, and a name in any case or shortened."""
     reply = re.sub(r"(?i)\bhalf past (\w+)|\b(\w+)[- ]thirty\b", _half_past, reply_text)
     counted = list(numbers(reply))
-    days = [each for each in counted if not each.unit and not _DURATION.match(reply, each.end)]
+    days = [each for each in counted if not each.unit and not _NO_DAY.match(reply, each.end)]
     words = set(_words(reply))
     if not re.search(
         r"May\b|MAY|(?:\d|\dth|\d[snr][td]|\b(?:of|in|until|by)) may\b|\bmay (?:the )?\d", reply
