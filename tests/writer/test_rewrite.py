@@ -124,6 +124,7 @@ def test_logic_stays_or_gives_way_to_an_equal_whatever_the_judge_says(mend, trus
         ("Ask the lady on the ground floor.", "Ask the lady who lives downstairs.", False),
         ("We are moving his bed down.", "We have moved his bed downstairs.", False),
         ("They offered £90, which I have not accepted.", "I have not accepted £90 from them.", False),
+        ("She parks across the gate.", "She parks on the other side of the gate.", False),
         ("In that case Kofi takes over.", "Kofi takes over.", False),
         ("Going forward, the van hit the gate.", "The van hit the gate.", False),
         ("I did not see the children leave.", "I didnae see the kids leave, mind ye.", True),

@@ -4,13 +4,12 @@ from collections import Counter
 
 from penname.engines.base import Held
 from penname.steering.ngrams import Vocabulary
-from penname.text.dictionary import dictionary
 from penname.text.facts import stated_facts
 from penname.text.terms import Term, read_terms, words_of_logic
 
 # Nats. A style pushes down what its author never said, and a draft is held harder than notes are.
 _POINT_FACT, _POINT_SUBSTANCE = 3.0, 2.0
-_FACT, _NOUN, _LOGIC, _SUBSTANCE = 4.0, 3.0, 4.0, 1.0
+_FACT, _LOGIC, _SUBSTANCE, _WORD = 4.0, 4.0, 3.5, 0.5
 _LIGHT = 3.0  # more for all of a text's words, as the strength falls to 0
 _BARRED = Held(-50.0, times=1000)
 
@@ -25,7 +24,7 @@ def holding_points(points: str, level: float, vocabulary: Vocabulary) -> dict[in
 
 def holding_draft(draft: str, language: str, level: float, vocabulary: Vocabulary) -> dict[int, Held]:
     """Up go its facts, logic and substance. Its stock, and all other logic, are barred."""
-    terms, nouns = [*read_terms(draft, language)], dictionary().nouns
+    terms = [*read_terms(draft, language)]
     said = [term for term in terms if not (term.stock or term.inflated)]
     kinds = frozenset().union(*(term.stands_for if term.logic else term.logic for term in terms))
     stock = [term.plain for term in terms if term.stem and term not in said and any(t.stem for t in said)]
@@ -34,10 +33,9 @@ def holding_draft(draft: str, language: str, level: float, vocabulary: Vocabular
     bias = {ids[0]: _BARRED for ids in _forms(stock, vocabulary) if len(vocabulary.piece(ids[0])) > 4}
     bias |= {ids[0]: _BARRED for ids in _forms(logic, vocabulary) if len(ids) == 1}
     for nats, held in (
-        (0, said),
+        (_WORD, said),
         (_SUBSTANCE, [term for term in said if term.stem]),
         (_LOGIC, [term for term in said if term.logic]),
-        (_NOUN, [term for term in said if term.plain in nouns]),
     ):
         bias |= _up(_written(held, draft), nats + _LIGHT * (1 - level), vocabulary)
     return bias | _up(stated_facts(draft), _FACT, vocabulary)

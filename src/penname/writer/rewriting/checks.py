@@ -104,6 +104,8 @@ def _broken_rule(change: _Change, language: str) -> str | None:
         return reason
     if word := _lost_word(change) if language == "en" else None:
         return f'it lost "{word}"'
+    if word := _added_thing(change) if language == "en" else None:
+        return f'it added "{word}"'
     if word := _moved_logic(change):
         return f'it moved "{word}"'
     subject = next((term.plain for term in change.gone[:1] if term.plain in _SUBJECTS), None)
@@ -129,6 +131,13 @@ def _lost_word(change: _Change) -> str | None:
         return next((word for word in lost if not is_light(word)), None)
     nouns = [word for word in lost if word in dictionary().nouns]
     return nouns[-1] if len(nouns) > 1 else None
+
+
+def _added_thing(change: _Change) -> str | None:
+    """A noun in the place of mere grammar, as "a barn" for "any"."""
+    if any(term.stem or term.stock or term.logic for term in change.gone):
+        return None
+    return next((term.plain for term in change.come if term.plain in dictionary().nouns), None)
 
 
 def _moved_logic(change: _Change) -> str | None:
