@@ -534,3 +534,15 @@ def test_an_answer_goes_to_whoever_signed_and_not_to_someone_they_speak_of(reade
     scripted.points["Tell Radhika that"] = "To Radhika: I can't fetch her."
     brief = reader.write(notes, reply_to="Can Imogen come skating with us on Friday? Cheers, Radhika").brief
     assert (brief.to, brief.points) == ("Radhika", ["I can't fetch her."])
+
+
+def test_what_an_edits_notes_kept_out_is_not_shown_with_it(narrator):
+    notes = "Ask for the day off, but don't mention the interview."
+    style = narrator.with_edit("I must beg leave to be absent.", "Need the day off.", notes=notes)
+    assert style.pieces[0].notes == "Ask for the day off,"
+
+
+def test_an_endpoint_keeps_all_its_tokens_for_a_short_message(reader, scripted):
+    scripted.remote = True
+    reader.write(DAY_OFF, max_tokens=300)
+    assert scripted.jobs[0].sampling.max_tokens == 300

@@ -15,7 +15,7 @@ from penname.steering.guards import BARRED
 
 LIMIT = 4.0  # nats: no token is guided further, before the weight
 ECHO = (0.0, 0.5, 2.0, 4.0)  # nats off a token that ends a run of 1, 2, 3 or more tokens of a priming passage
-FIRST = 3  # tokens of a reply that are anchored, and not guided
+_FIRST = 3  # tokens of a reply that are anchored, and not guided
 _DROPPED = 30.0  # nats; finite, so that such a token is still there when all the likelier ones are barred
 _SETTLING = 8  # tokens; until about so many are written, the gain stays near 1
 _RECENT = 64  # tokens that set the gain. A long reply draws both rows alike, so it needs a rising one.
@@ -53,7 +53,7 @@ class Guide:
         """Overwrite `biased`, which is `primed` plus the bias. `bare` is the logits with no priming."""
         guidance = self._guidance
         # Priming also teaches a model to open in mid-thought, as passages do, and then it never answers.
-        if guidance.anchor and bare is not None and len(reply) < FIRST:
+        if guidance.anchor and bare is not None and len(reply) < _FIRST:
             biased += guidance.anchor * (bare - bare.max())
             return
         tokens = np.flatnonzero((primed >= primed.max() + np.log(guidance.floor)) & (biased > -BARRED / 2))

@@ -14,7 +14,7 @@ PRIMED_SHARE = 0.65
 # Of guidance, at strength 1. Only the ratio of WEIGHT to PRIMED_SHARE matters much: both are scaled to reach
 # DIVERGENCE.
 WEIGHT, DIVERGENCE, FLOOR = 0.6, 0.3, 0.04
-ANCHOR = 0.35
+ANCHOR = 0.35  # the bare row's say in how a reply opens
 # What each take at a text gets of the wording's strength, since it is mostly the style that bends a fact.
 TAKE_SHARES = (1.0, 0.6, 0.3)
 

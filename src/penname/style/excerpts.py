@@ -67,10 +67,8 @@ def choose(
     whole: take only whole passages. spoken: prefer those in which an "I" speaks to a "you", as in a message.
     """
     passages = [spelling.to_plain(text) for text in spread(sample, _MOST_CHARACTERS)]
-    sentences, worth = (
-        list(_sentences(passages, personal=not is_fiction("\n\n".join(passages)))),
-        _worth(passages),
-    )
+    personal = not is_fiction("\n\n".join(passages))
+    sentences, worth = list(_sentences(passages, personal=personal)), _worth(passages)
     chosen: list[_Run] = []
     for least in shortest:
         runs = list(_runs(sentences, least, longest)) if len(chosen) < COUNT else []

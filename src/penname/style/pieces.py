@@ -1,5 +1,6 @@
 """Choose short, whole pieces that show how the author writes a message or a post."""
 
+import re
 import statistics
 from collections.abc import Sequence
 from itertools import cycle, pairwise
@@ -10,6 +11,7 @@ from penname.spelling import Spelling
 from penname.style.excerpts import COUNT, choose, context_of, without_private
 from penname.text.disguise import NAMES, disguised
 from penname.text.letters import is_closing, is_greeting, parts_of_letter
+from penname.text.terms import stems_of
 from penname.text.words import count_words
 
 _MOST_LETTERS = 6
@@ -57,11 +59,18 @@ def _sent(sent: Exchange, body: str, name: str, sample: Sequence[str]) -> Piece:
 
 def _edited(edit: Exchange, sample: Sequence[str], spelling: Spelling) -> Piece:
     """The user chose it as an example, and nearly each sentence of a message has a name or a number."""
-    text, notes = disguised([edit.text, edit.notes], context_of(sample))
+    text, notes = disguised([edit.text, _told(edit)], context_of(sample))
     letter = parts_of_letter(text)
     to = next((name for name in NAMES if name in letter.greeting), "")
     answered = without_private(edit.answered, sample)
     return Piece(spelling.to_plain(letter.body), to, letter.greeting, letter.closing, answered, notes)
+
+
+def _told(edit: Exchange) -> str:
+    """The clauses of its notes that it took up. Another may name what was to stay out."""
+    said = stems_of(edit.text)
+    clauses = ((each, stems_of(each)) for each in re.split(r"(?<=[.,;:!?] )|(?<=\n)|(?= \()", edit.notes))
+    return "".join(each for each, stems in clauses if not stems or stems & said).strip()
 
 
 def _letters_in(sample: Sequence[str]) -> list[str]:

@@ -73,6 +73,10 @@ def kinds_in(terms: Iterable[Term]) -> frozenset[str]:
     return frozenset().union(*(term.stands_for for term in terms))
 
 
+def stems_of(text: str, language: str = "en") -> set[str]:
+    return {term.stem for term in read_terms(text, language)} - {""}
+
+
 def stems_after(verbs: Container[str], terms: list[Term], ending: str = "") -> set[str]:
     """Those of the words that follow one of `verbs`, and end so."""
     return {t.stem for verb, t in pairwise(terms) if verb.plain in verbs and t.plain.endswith(ending)} - {""}

@@ -18,7 +18,7 @@ from penname.text.names import name_spans
 from penname.text.numbers import numbers
 from penname.text.spans import Span
 from penname.text.subjects import rarity
-from penname.text.terms import PAST, PRESENT, Term, kinds_in, read_terms, stems_after
+from penname.text.terms import PAST, PRESENT, Term, kinds_in, read_terms, stems_after, stems_of
 from penname.text.words import bare_words, count_words
 from penname.writer.brief import Brief
 
@@ -75,7 +75,7 @@ def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
 
 def says_all(brief: Brief, text: str) -> bool:
     """Whether the text has surely made every point, by its words alone."""
-    stems = {term.stem for term in read_terms(text, "en")}
+    stems = stems_of(text)
     due = (_substance(point, "en") for point in brief.points)
     return not missing_facts(brief.facts, text) and all(len(own & stems) >= _SAID * len(own) for own in due)
 
@@ -107,8 +107,7 @@ class _Points:
 
     def words_in(self, text: str) -> tuple[set[str], list[str]]:
         """Which of their words the text has, and which facts it lacks."""
-        stems = {term.stem for term in self._terms(text)}
-        return stems & self._substance, missing_facts(self._brief.facts, text)
+        return stems_of(text, self._language) & self._substance, missing_facts(self._brief.facts, text)
 
     def bear_out(self, sentence: str) -> bool:
         """Clause by clause, since a false one slips by in a long sentence."""
@@ -148,7 +147,7 @@ class _Points:
     def _share(self, point: str, text: str) -> float:
         """How much of a point's substance the text has."""
         own = _substance(point, self._language)
-        return len(own & {term.stem for term in self._terms(text)}) / max(len(own), 1)
+        return len(own & stems_of(text, self._language)) / max(len(own), 1)
 
     def _terms(self, text: str) -> list[Term]:
         return list(read_terms(text, self._language))

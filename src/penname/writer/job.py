@@ -27,7 +27,8 @@ def job_for(plan: Plan, examples: Sequence[Example], engine: Engine, compiler: C
     request, vocabulary = plan.request, engine.vocabulary
     layout, bare = lay_out(plan, examples, engine)
     shown = [example.passage for example in layout.shown]
-    most = min(plan.most_tokens or plan.sampling.max_tokens, engine.context_length - len(layout.tokens))
+    enough = 0 if plan.remote else plan.most_tokens  # an endpoint's model may spend its tokens on reasoning
+    most = min(enough or plan.sampling.max_tokens, engine.context_length - len(layout.tokens))
     sampling = replace(plan.sampling, max_tokens=most)
     job = Job(layout.prompt, layout.tokens, sampling, explain=request.explain, primed=layout.constant)
     job.steering, job.speech = (

@@ -8,7 +8,7 @@ from penname.text.copying import Copies
 from penname.text.facts import missing_facts, stated_facts
 from penname.text.letters import parts_of_letter
 from penname.text.sentences import split_sentences
-from penname.text.terms import read_terms
+from penname.text.terms import read_terms, stems_of
 from penname.text.words import bare_words
 from penname.writer.brief import ANSWER, POST
 from penname.writer.claims import BOUNDS, loses
@@ -33,7 +33,7 @@ def spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Gener
     for number, question in enumerate(questions):  # a reading that fails may add one more
         answer = (yield Question(POINTS, question)).strip()
         # Given only a subject, as in "a post about my bucket list", the model makes up the points.
-        made_up = _stems(answer) - _stems(asked)
+        made_up = stems_of(answer) - stems_of(asked)
         if len(made_up) > _MADE_UP and notes.kind == POST and len(parts) == 1:
             return notes._replace(kind=ANSWER)
         named = _ADDRESSED.match(answer)
@@ -65,15 +65,11 @@ def _unpasted(turn: str) -> Generator[Question, str, tuple[str, str]]:
 
 def _is_kept(part: str, points: str) -> bool:
     """A short part with no "I", such as "decline politely", may rightly leave none of its words."""
-    terms, stems = [*read_terms(part, "en")], _stems(part)
+    terms, stems = [*read_terms(part, "en")], stems_of(part)
     if loses(BOUNDS, terms, read_terms(points, "en")) or not is_borne_out(part, points):
         return False
     order = len(stems) < _SHORT_PART and not any(term.plain == "i" for term in terms)
-    return order or not stems or not stems.isdisjoint(_stems(points))
-
-
-def _stems(text: str) -> set[str]:
-    return {term.stem for term in read_terms(text, "en")} - {""}
+    return order or not stems or not stems.isdisjoint(stems_of(points))
 
 
 def is_borne_out(point: str, sources: str) -> bool:
