@@ -546,3 +546,8 @@ def test_an_endpoint_keeps_all_its_tokens_for_a_short_message(reader, scripted):
     scripted.remote = True
     reader.write(DAY_OFF, max_tokens=300)
     assert scripted.jobs[0].sampling.max_tokens == 300
+
+
+def test_a_rewrites_examples_are_not_read_as_requests(reader, judged, scripted, narrator):
+    reader.rewrite("We bought the goats today.", narrator)
+    assert len(scripted.jobs) > 2 and not scripted.read

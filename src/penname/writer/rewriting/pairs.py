@@ -91,7 +91,7 @@ def _paraphrases(writer: Writes, texts: list[str]) -> list[str]:
     if path.is_file() and len(said := path.read_text("utf-8", "replace").split("\n")) == len(texts):
         return said
     greedy = Sampling(temperature=0, max_tokens=100, seed=0)
-    outputs = writer.write_all([Request(prompt=chat, sampling=greedy) for chat in chats])
+    outputs = writer.write_all([Request(prompt=chat, brief=False, sampling=greedy) for chat in chats])
     whole = [each.text if each.finish_reason == "stop" else "" for each in outputs]
     said = [" ".join(re.sub(r"\A.*:\s*\n", "", text).split()) for text in whole]  # less "Here it is:"
     write_cached(path, "\n".join(said).encode())
