@@ -448,6 +448,12 @@ def test_a_request_that_leaves_nothing_to_say_gives_no_text(reader, scripted):
     assert not scripted.jobs
 
 
+def test_a_doubt_does_not_take_away_all_that_there_is_to_say(reader, scripted):
+    scripted.briefs["Tuesday off"] = "message\nAsk Ines for Tuesday off | secret?"
+    out = reader.write("Ask Ines for Tuesday off.")
+    assert (out.text, out.brief.keep_out) == (CLEAN, [])
+
+
 def test_a_post_that_has_only_a_subject_is_an_open_request(reader, scripted):
     made_up = "To all: I want to go skydiving, learn the guitar, hike in the hills and write a novel."
     out = reader.write(reads(scripted, "Write a post about my bucket list", made_up, "post"))

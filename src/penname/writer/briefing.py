@@ -75,9 +75,14 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         changed = notes and _changed(notes, turn, parsed((yield _question(notes, turn, request))), sources)
         notes = changed or (yield from _sorted(turn, request))
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
-        asked |= _secrets(notes, turn)
+        worded = notes
         if notes and not changed and notes.kind in (MESSAGE, POST):
-            notes = yield from spoken(notes, turn, request.reply_to, Barred(_words(standing | asked)))
+            secret = Barred(_words(standing | asked | _secrets(notes, turn)))
+            worded = yield from spoken(notes, turn, request.reply_to, secret)
+            if notes.doubtful and not worded.say:  # nobody asks for a message that says nothing
+                notes = _all_told(notes)
+                worded = yield from spoken(notes, turn, request.reply_to, Barred(_words(standing | asked)))
+        asked, notes = asked | _secrets(notes, turn), worded
     if request.style and notes and notes.kind == ANSWER and (yield Question(CODE, turns[-1])) == CODE:
         notes = notes._replace(kind=DATA)
     if reads and turns and not notes:
@@ -101,8 +106,12 @@ def _sorted(turn: str, request: Request) -> Generator[Question, str, Notes | Non
     if notes and notes.hide:
         lean = _LEAN_IN_DOUBT if notes.doubtful else 1
         if (yield Question(HUSH, "; ".join(notes.hide), lean)) == "plain":
-            return notes._replace(say=notes.say + notes.hide, hide=[])
+            return _all_told(notes)
     return notes
+
+
+def _all_told(notes: Notes) -> Notes:
+    return notes._replace(say=notes.say + notes.hide, hide=[])
 
 
 def _changed(notes: Notes, turn: str, read: Notes | None, sources: str) -> Notes | None:
