@@ -164,7 +164,7 @@ def test_the_judge_accounts_for_substance(mend, draft, take, passes):
             "The shop was shut. We bought a goat.",
             "We got a goat.",
             "The shop was shut. We got a goat.",
-            [("The shop was shut.", 'it lost "shop"')],
+            [("The shop was shut.", "it left something out")],
         ),
         (
             "We bought a goat.",

@@ -102,6 +102,8 @@ def _broken_rule(change: _Change, language: str) -> str | None:
             return f'it {verb} "{term.plain}"'
     if reason := _changed_fact(change.old, change.new, language):
         return reason
+    if not change.old or (not spelled(change.new) and any(t.is_word and not t.stock for t in change.old)):
+        return _LOST if change.old else _ADDED
     if word := _lost_word(change) if language == "en" else None:
         return f'it lost "{word}"'
     if word := _added_thing(change) if language == "en" else None:
@@ -115,8 +117,6 @@ def _broken_rule(change: _Change, language: str) -> str | None:
         and subject not in (t.plain for t in change.new)
     ):
         return f'it guessed who "{subject}" means'
-    if not change.old or (not spelled(change.new) and any(t.is_word and not t.stock for t in change.old)):
-        return _LOST if change.old else _ADDED
     return _changed_form(change) if language == "en" else None
 
 
