@@ -75,14 +75,15 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
         changed = notes and _changed(notes, turn, parsed((yield _question(notes, turn, request))), sources)
         notes = changed or (yield from _sorted(turn, request))
         asked = {item: words for item, words in asked.items() if not _is_lifted(words, turn, notes)}
-        worded = notes
+        hidden = _secrets(notes, turn)
         if notes and not changed and notes.kind in (MESSAGE, POST):
-            secret = Barred(_words(standing | asked | _secrets(notes, turn)))
-            worded = yield from spoken(notes, turn, request.reply_to, secret)
+            earlier = standing | asked
+            worded = yield from spoken(notes, turn, request.reply_to, Barred(_words(earlier | hidden)))
             if notes.doubtful and not worded.say:  # nobody asks for a message that says nothing
-                notes = _all_told(notes)
-                worded = yield from spoken(notes, turn, request.reply_to, Barred(_words(standing | asked)))
-        asked, notes = asked | _secrets(notes, turn), worded
+                hidden = {}
+                worded = yield from spoken(_all_told(notes), turn, request.reply_to, Barred(_words(earlier)))
+            notes = worded
+        asked |= hidden
     if request.style and notes and notes.kind == ANSWER and (yield Question(CODE, turns[-1])) == CODE:
         notes = notes._replace(kind=DATA)
     if reads and turns and not notes:

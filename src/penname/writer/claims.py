@@ -87,10 +87,8 @@ class _Points:
         self._source = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
         self._source += f'I wrote to {brief.to or "you"}: "{said}"'
         given = self._terms(f"{theirs}\n{brief.to}\n{said}")
-        self._kinds, self._persons = (
-            kinds_in(given),
-            {"", "I", "you", "they", *(each.person for each in given)},
-        )
+        self._kinds = kinds_in(given)
+        self._persons = {"", "I", "you", "they", *(each.person for each in given)}
         if name_spans("; ".join(["so", *brief.points])) or re.search(r"(?i)\bmy ", said):  # a third person
             self._persons |= {"he", "she"}
         self._acts = any(each.plain in ("i", "we") for each in self._terms(said))

@@ -83,4 +83,4 @@ def _refusal(plan: Plan, shown: list[str], vocabulary: Vocabulary) -> Callable[[
 
 
 def _opens_bold(text: str) -> bool:
-    return text.split()[-1:] == ["**"] and not ends_in_exact(text, given=())
+    return text.rsplit(None, 1)[-1:] == ["**"] and not ends_in_exact(text, given=())

@@ -54,9 +54,6 @@ class Plan:
         freedom, sampling = strength.TAKE_SHARES[take], request.sampling
         # With less voice alone, another take at a message would only be a chattier one.
         temperature = sampling.temperature * (freedom if brief.closed else 1)
-        needed = (
-            len(engine.vocabulary.encode([brief.said])[0]) + _FRAME if brief.closed and brief.spoken else 0
-        )
         return cls(
             request=request,
             brief=brief,
@@ -71,7 +68,7 @@ class Plan:
             primed=bool(voices or speaker) and stages.priming is not False and bool(request.chat),
             guided=not (brief.closed or engine.remote) if stages.guidance is None else stages.guidance,
             private=private,
-            most_tokens=min(2 * needed, sampling.max_tokens) * (needed <= sampling.max_tokens),
+            most_tokens=_most_tokens(brief, sampling.max_tokens, engine),
             remote=engine.remote,
         )
 
@@ -153,6 +150,13 @@ class Plan:
     @property
     def _speech_weight(self) -> float:
         return max((weight * self.strength for _, weight in parts_of(self.request.speech)), default=0)
+
+
+def _most_tokens(brief: Brief, limit: int, engine: Engine) -> int:
+    if not (brief.closed and brief.spoken):
+        return 0
+    needed = len(engine.vocabulary.encode([brief.said])[0]) + _FRAME
+    return min(2 * needed, limit) if needed <= limit else 0
 
 
 @lru_cache(maxsize=32)

@@ -104,11 +104,11 @@ class _Draft:
     def faults(self, text: str) -> int:
         """A second take is written only where the first leaves all of a piece that has stock in it."""
         self.piece.attempts += 1
-        padded = any(
-            term.stock or term.inflated for term in read_terms(self.piece.prose, self._voice.language)
-        )
-        reworded = self.mending(_tidied([Span(text)], self.piece.prose)).reworded
-        return self.piece.attempts == 1 and padded and not reworded
+        prose = self.piece.prose
+        terms = read_terms(prose, self._voice.language)
+        if self.piece.attempts > 1 or not any(term.stock or term.inflated for term in terms):
+            return 0
+        return not self.mending(_tidied([Span(text)], prose)).reworded
 
     def mending(self, take: list[Span]) -> Mending:
         text, piece = editing.written(take), self.piece
