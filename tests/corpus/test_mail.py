@@ -215,10 +215,11 @@ ANSWER = "Hi Tom,\n\nYes, at six.\n\nBest,\nAnn"
     "earlier",
     [
         "On 3 June 2024, Tom wrote:\n> " + ASKING.replace("\n", "\n> "),
+        "On 3 June 2024, Tom wrote:\n| " + ASKING.replace("\n", "\n| "),
         f"On 3 June 2024, Tom wrote:\n\n{ASKING}",
         f"-----Original Message-----\nFrom: Tom\nSent: Monday\nSubject: Hello\n\n{ASKING}",
     ],
-    ids=["marked", "unmarked", "Outlook"],
+    ids=["marked", "with bars", "unmarked", "Outlook"],
 )
 def test_a_reply_is_paired_with_what_it_quotes(earlier):
     found = corpus("a.eml", bytes(mail(f"{ANSWER}\n\n{earlier}")))

@@ -55,13 +55,13 @@ def split_reply(body: str) -> tuple[str, str]:
 
 def quoted_words(earlier: str) -> str:
     """The words of the latest of the earlier mails, without its marks and heads."""
-    lines = re.sub(r"(?m)^ *> ?", "", earlier).strip().split("\n")
+    lines = re.sub(r"(?m)^ *[>|] ?", "", earlier).strip().split("\n")
     body = dropwhile(lambda line: not line or HEAD.match(line), lines[_attribution(lines[:8]) :])
     return split_reply("\n".join(body))[0]
 
 
 def _is_quoted(line: str) -> bool:
-    return line.lstrip().startswith(">")
+    return line.lstrip().startswith((">", "|"))
 
 
 def _spills_over(lines: list[str]) -> bool:
