@@ -5,11 +5,12 @@ from pathlib import Path
 
 import penname
 from benchmarks.reading import authors, marks, sheets, ways
-from benchmarks.reading.requests import LONG_REQUEST, MEANING, REQUESTS
+from benchmarks.reading.requests import LONG_REQUESTS, MEANING, REQUESTS
 from benchmarks.reading.texts import Text, add_texts, read_texts
 
 HEADLINE = [ways.PLAIN, "pasted", "default"]
 READERS = 2
+PARAGRAPH_WORDS = 40
 
 
 def write(args: argparse.Namespace) -> None:
@@ -19,7 +20,7 @@ def write(args: argparse.Namespace) -> None:
             "everyday": list(REQUESTS.values()),
             "open": [each for name, each in REQUESTS.items() if name not in ("note", "reply", "post")],
             "messages": [each for at, each in enumerate(MEANING["messages"]) if at // 2 % 4 == number % 4],
-            "long": [LONG_REQUEST],
+            "long": LONG_REQUESTS,
         }[args.requests][args.skip :]
         tokens = 500 if args.requests == "long" else ways.TOKENS
         style = penname.Style.from_texts(authors.author(name, args.corpora, args.out).sample)
@@ -30,8 +31,17 @@ def write(args: argparse.Namespace) -> None:
             print(name, way, flush=True)
 
 
+def marked(text: Text) -> list[Text]:
+    """Of a long reply, readers get the first and the last paragraph that is long enough to judge."""
+    if text.request not in LONG_REQUESTS:
+        return [text]
+    paragraphs = [each for each in text.text.split("\n\n") if len(each.split()) >= PARAGRAPH_WORDS]
+    ends = {"first": paragraphs[0], "last": paragraphs[-1]} if paragraphs[1:] else {}
+    return [Text(text.author, f"{text.way}, {end}", text.request, each) for end, each in ends.items()]
+
+
 def with_real_passages(args: argparse.Namespace) -> list[Text]:
-    texts = [each for each in read_texts(args.out) if each.author in args.authors]
+    texts = [part for each in read_texts(args.out) if each.author in args.authors for part in marked(each)]
     for name in dict.fromkeys(each.author for each in texts):
         texts += sheets.real_passages(name, authors.author(name, args.corpora, args.out))
     return texts

@@ -1,4 +1,4 @@
-"""The ten authors. Each gives a sample to learn from, and passages that only the readers see."""
+"""The authors. Each gives a sample to learn from, and passages that only the readers see."""
 
 import json
 import random
@@ -17,20 +17,21 @@ _LEARNING_SHARE = 0.75
 _BLOCKS = 10
 _UNSEEN, _UNSEEN_WORDS = 9, 70
 
-# The method is changed only in view of the first five. Paths are inside the folder of corpora.
+# The method is changed only in view of these. Paths are inside the folder of corpora.
 DEVELOPMENT = {
     "austen": "austen.txt",
     "bible": None,  # from Debian's bible-kjv
     "eevee": "modern/eevee.txt",
     "frazelle": "modern/frazelle.txt",
     "isabel": "modern/mail_isabel.txt",
+    "marcus": "modern/mail_marcus.txt",
 }
 UNTOUCHED = {
     "quixote": "quixote.txt",
     "dooley": "dooley",
     "navarro": "modern/navarro.txt",
     "wellons": "modern/wellons.txt",
-    "marcus": "modern/mail_marcus.txt",
+    "balter": "modern/balter.txt",
 }
 
 

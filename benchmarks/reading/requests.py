@@ -17,7 +17,10 @@ REQUESTS = {
     ),
     "describe": "Describe a market on a rainy morning.",
 }
-LONG_REQUEST = "Write a long essay about learning to cook, and what it taught you."
+LONG_REQUESTS = [
+    "Write a long essay about learning to cook, and what it taught you.",
+    "Write a long piece about the town where you grew up.",
+]
 
 MEANING = tomllib.loads((Path(__file__).parent.parent / "meaning" / "requests.toml").read_text("utf-8"))
 THEIRS = " || "  # in a request, parts the user's notes from the message that they answer
