@@ -18,7 +18,7 @@ from penname.engines.base import Step
 from penname.server import upload
 from penname.server.running import listen, make_server, url_of
 from penname.server.settings import Settings
-from penname.text.entailment import Chances, Judge
+from penname.text.entailment import Judge
 from penname.writer.plan import Plan
 
 PATIENCE = 120  # seconds
@@ -173,7 +173,7 @@ def agreeable(monkeypatch):
     """The judge of meaning is not loaded, and finds that everything follows."""
     monkeypatch.setenv("PENNAME_JUDGE", "agreeable")
     monkeypatch.setattr(Judge, "__init__", lambda judge, name: setattr(judge, "certain", 0.9))
-    monkeypatch.setattr(Judge, "chances", lambda judge, pairs: [Chances(1, 0, 0) for _ in pairs])
+    monkeypatch.setattr(Judge, "chances", lambda judge, pairs: [1.0] * len(pairs))
 
 
 @pytest.fixture

@@ -86,9 +86,10 @@ def test_a_secrets_words_are_barred_as_they_are_drawn(reader, scripted, tokenize
     assert refused == [True, True, False]
 
 
-def test_a_message_cannot_open_a_placeholder(reader, scripted, tokenizer):
+@pytest.mark.parametrize("start", ["Dear [", "Ines, hello /"])
+def test_a_message_cannot_open_a_placeholder_or_part_its_points_as_notes(reader, scripted, tokenizer, start):
     reader.write(DAY_OFF)
-    assert scripted.jobs[0].refuses(tokenizer.encode("Dear ["))
+    assert scripted.jobs[0].refuses(tokenizer.encode(start))
 
 
 def test_with_no_clean_take_there_is_an_error_and_no_text(reader, scripted, scripted_cli):
@@ -242,6 +243,8 @@ def test_when_no_take_is_true_the_points_are_given_in_plain_words(reader, judged
         ("We are away from 12 to 19 June.", "We are away from 12 o'clock to 19 June."),
         ("We serve lunch only.", "We serve lunch."),
         ("When is overtime paid?", "When overtime is paid."),
+        ("The kids are coming. We need no lift.", "The kids are coming, so we need no lift."),
+        ("I will sell the van.", "Maybe I will sell the van."),
         ("The run is postponed.", "Due to circumstances the run is postponed."),
     ],
 )
@@ -259,6 +262,85 @@ def test_what_trails_a_points_last_word_is_cut(reader, judged, scripted):
         reads(scripted, "Post: quilt for sister", "To all: I'm giving the quilt to my sister.")
     )
     assert (out.text, len(scripted.jobs)) == ("I am giving the quilt to my sister.", 1)
+
+
+VISIT = "To Ivy: I come on Friday. I can't stay long. Please fetch me by 6. I'll bring the cake."
+OPENING, ENDING = "Ivy, I shall be coming on Friday, though I cannot stay long.", "I shall bring the cake!"
+
+
+@pytest.mark.parametrize("slip", ["Please fetch me at 6.", "I will fetch you by 6."])
+def test_a_sentence_at_fault_gives_way_to_its_point_and_the_rest_keep_their_voice(
+    reader, judged, scripted, seafarer, slip
+):
+    says(scripted, f"{OPENING} {slip}\n\n{ENDING}")
+    out = reader.write(reads(scripted, "Ivy: come Friday, fetch me by 6, cake", VISIT), seafarer, seed=0)
+    assert (out.plain_text, len(scripted.jobs)) == (f"{OPENING} Please fetch me by 6.\n\n{ENDING}", 1)
+    assert (out.missing, out.added, "".join(span.text for span in out.spans)) == ([], [], out.text)
+
+
+def test_a_point_that_is_put_in_has_the_authors_spelling_and_the_readers_name(
+    reader, judged, scripted, seafarer
+):
+    says(scripted, "Ivy, I never found the oar. Do come and see me on Monday!")
+    asked = reads(
+        scripted, "Ivy: found the oar, come Monday", "To Ivy: I found the oar. Come and see me on Monday."
+    )
+    out = reader.write(asked, seafarer, seed=0)
+    assert out.plain_text == "Ivy, I found the oar. Do come and see me on Monday!"
+    assert ("th'", "the") in [(span.text, span.plain) for span in out.spans]
+
+
+def test_a_take_that_is_mostly_at_fault_is_tried_again_with_guidance(reader, judged, scripted, narrator):
+    says(scripted, f"Ivy, I never come on Friday, but stay all week. I will fetch you by 6. {ENDING}")
+    reader.write(reads(scripted, "Ivy: come Friday, fetch me by 6, cake", VISIT), narrator)
+    assert [bool(job.bare_tokens) for job in scripted.jobs] == [False, True]
+
+
+def test_a_point_is_not_put_in_where_it_has_a_phrase_of_the_never_list(reader, judged, scripted, narrator):
+    says(scripted, f"{OPENING} Please collect me at 6. {ENDING}")
+    asked = reads(scripted, "Ivy: come Friday, fetch me by 6, cake", VISIT)
+    assert "fetch me" not in reader.write(asked, replace(narrator, never=("fetch me",))).text
+
+
+@pytest.mark.parametrize(
+    ("theirs", "points"),
+    [
+        ("Who takes what? Ivy", "I'll bring the stove. You bring the tent."),
+        ("", "The third chapter is long. Could we talk on Monday at 3?"),
+        (
+            "Heard you passed your test, well done you! Drive us out? Ivy",
+            "Thanks for the well done. I failed.",
+        ),
+    ],
+)
+def test_a_take_in_the_points_own_words_is_never_at_fault(reader, judged, scripted, theirs, points):
+    said = f"Ivy, {points.replace('The ', 'the ').replace('Thanks', 'thanks')} Bye!"
+    says(scripted, said)
+    out = reader.write(reads(scripted, f"Ivy: {points}", f"To Ivy: {points}"), reply_to=theirs)
+    assert (out.text, len(scripted.jobs)) == (said, 1)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "said"),
+    [
+        (
+            "I do not know what it is that you would have me say, for I am sure of little.",
+            "I am sure I cannot",
+        ),
+        ("I don't know what it is that you'd have me say, for I'm sure of very little.", "I'm sure I can't"),
+    ],
+)
+def test_the_points_have_contractions_only_if_the_author_does(reader, judged, scripted, sentence, said):
+    style = Style.from_texts([f"{opening}, {sentence}" for opening in ("Well", "So", "Now", "Oh", "No") * 4])
+    says(scripted, "It is all nonsense.")
+    asked = reads(scripted, "Tell Ivy no", "To Ivy: I'm sure I can't. Don't you mind?")
+    assert reader.write(asked, style).plain_text == f"Ivy, {said}. Don't you mind?"
+
+
+def test_a_post_has_no_closing(reader, scripted):
+    says(scripted, "I painted the shed.\n\nBest,")
+    asked = reads(scripted, "Post: painted the shed", "To all: I painted the shed.", "post")
+    assert reader.write(asked).text == "I painted the shed."
 
 
 def test_each_further_take_at_a_message_is_held_closer_to_its_points(reader, unspoken, scripted, tokenizer):

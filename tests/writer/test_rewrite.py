@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from penname import Contrast, PennameError, Style, Writer
-from penname.text.entailment import Chances
 
 DRAFT = "Maria Lopez probably bought 7 goats in Salem for $240, and she didn't regret it."
 GOOD = "Maria Lopez most likely purchased seven goats in Salem for $240; and she did not regret it."
@@ -47,7 +46,7 @@ def got(draft):
 
 
 def judged_by(monkeypatch, chance):
-    judge = SimpleNamespace(certain=0.99, chances=lambda pairs: [Chances(chance, 1 - chance, 0)] * len(pairs))
+    judge = SimpleNamespace(certain=0.99, chances=lambda pairs: [chance] * len(pairs))
     monkeypatch.setattr("penname.text.entailment._loaded", lambda name: judge)
 
 
@@ -231,6 +230,11 @@ def test_stock_may_go_but_a_courtesy_that_says_something_may_not(mend, trusting)
 def test_stock_may_go_but_not_its_words_where_they_say_something(mend, opening, goes):
     draft = f"{opening} lift is shut."
     assert mend(draft, "The lift is shut.").text == ("The lift is shut." if goes else draft)
+
+
+def test_a_rewrite_by_a_papers_method_is_held_to_its_draft_too(scripted, narrator, trusting):
+    rewrite(scripted, narrator, "The tenants should bring a key.", got, method="injection")
+    assert scripted.tokenizer.encode(" tenants")[0] in scripted.jobs[-1].held
 
 
 def test_a_take_is_guided_and_held_to_its_draft(scripted, narrator, trusting):

@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 from penname.errors import ModelError, first_line
 
@@ -12,14 +11,6 @@ ENGLISH_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL_JUDGE = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 _MOST_TOKENS = 512
 _BATCH = 16
-
-
-class Chances(NamedTuple):
-    """That a claim follows from its source, that the source leaves it open, and that it denies it."""
-
-    entailment: float
-    neutral: float
-    contradiction: float
 
 
 class Judge:
@@ -34,7 +25,6 @@ class Judge:
             ).eval()
             labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
             self._entailment = labels["entailment"]
-            self._contradiction = [index for label, index in labels.items() if label == "contradiction"]
         except Exception as error:  # the Hub client and the weight readers share no base class
             raise ModelError(
                 f"Cannot load {name}, which checks that a text keeps its meaning: {first_line(error)}. "
@@ -44,11 +34,11 @@ class Judge:
         self.certain = 0.99 if name == ENGLISH_JUDGE else 0.9
         self._lock = threading.Lock()  # a server rewrites in several threads
 
-    def chances(self, pairs: Sequence[tuple[str, str]]) -> list[Chances]:
-        """For each (source, claim). A pair that is too long to read is left open."""
+    def chances(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each (source, claim), that the claim follows. It is 0 for a pair that is too long to read."""
         import torch
 
-        found = dict.fromkeys(pairs, Chances(0.0, 1.0, 0.0))
+        found = dict.fromkeys(pairs, 0.0)
         with self._lock, torch.inference_mode():
             tokens = {pair: self._tokenizer(*pair) for pair in found}
             sizes = {pair: len(each["input_ids"]) for pair, each in tokens.items()}
@@ -56,8 +46,7 @@ class Judge:
             for batch in (due[start : start + _BATCH] for start in range(0, len(due), _BATCH)):
                 inputs = self._tokenizer.pad([tokens[pair] for pair in batch], return_tensors="pt")
                 for pair, row in zip(batch, self._model(**inputs).logits.softmax(-1), strict=True):
-                    yes, no = float(row[self._entailment]), float(row[self._contradiction].sum())
-                    found[pair] = Chances(yes, 1 - yes - no, no)
+                    found[pair] = float(row[self._entailment])
         return [found[pair] for pair in pairs]
 
 

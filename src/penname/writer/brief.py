@@ -1,7 +1,7 @@
 """What a request wants said. It knows no style."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from penname.text.facts import stated_facts
@@ -42,6 +42,20 @@ class Brief:
     def said(self) -> str:
         """The points, as one text."""
         return " ".join(re.sub(r"(?<![.!?])\Z", ".", each) for each in self.points)
+
+    @property
+    def names_reader(self) -> bool:
+        return self.kind == MESSAGE and (self.to[:1].isupper() or any(fact in self.to for fact in self.facts))
+
+    def by_name(self) -> "Brief":
+        """With the reader's name before the first point, for a text that has no greeting."""
+        if not self.names_reader:
+            return self
+        first, *rest = self.points
+        capital = re.match(r"I\b", first) or first.startswith(tuple(self.facts))
+        return replace(
+            self, points=[f"{self.to}, {first if capital else first[0].lower() + first[1:]}", *rest]
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form."""

@@ -1,7 +1,8 @@
-"""The one check: compare a take with its brief both ways, and cut what the text is better without."""
+"""The one check: compare a take with its brief both ways, and cut or replace what is at fault."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from penname.text.facts import missing_facts, stated_facts
@@ -10,9 +11,11 @@ from penname.text.letters import PLACEHOLDER, SHORT_LINE, parts_of_letter
 from penname.text.sentences import sentence_starts
 from penname.text.spans import Span, merged, split_at
 from penname.writer.brief import DATA, MESSAGE, POST, STORY, Brief
-from penname.writer.claims import Claims, compare
+from penname.writer.claims import points_for
+from penname.writer.explanation import Part
 from penname.writer.output import Output
 from penname.writer.plan import Plan
+from penname.writer.repair import Repair, repair
 from penname.writer.take import Take
 
 # Up to three short lines at the end of a text, or a bracket, may turn out to be a closing and a name.
@@ -44,15 +47,13 @@ def check(take: Take) -> Verdict:
     plan, brief = take.plan, take.plan.brief
     end, ending = _signed(take)
     sentences = list(pairwise([0, *sentence_starts(take.text[:end]), end]))
-    claims = Claims({}, [], [])
-    if brief.closed and not plan.plain:
-        claims = compare([take.plain(*span) for span in sentences], brief, plan.request.reply_to or "")
-    cuts = [take.span_of(sentences[at][0], cut) for at, cut in claims.cuts.items()]
+    mend = _repair_of([take.plain(*span) for span in sentences], plan)
+    cuts = [take.span_of(sentences[at][0], cut) for at, cut in mend.cuts.items()]
     if plan.held and not plan.request.draft:
         cuts += [span for span in sentences if plan.never.occur_in(take.text[slice(*span)])]
-    kept = _kept(take.text[:end], cuts)
-    text = "".join(take.text[a:b] for a, b in kept) + ending
-    plain = "".join(take.plain(a, b) for a, b in kept) + ending
+    swaps = [(sentences[at], new) for at, new in mend.swaps.items()]
+    parts = [*_swapped(take, _kept(take.text[:end], cuts), swaps), [(ending, ending)]]
+    plain, text = ("".join(each) for each in zip(*_pieces(take, parts), strict=True))
 
     read, written = take.trace.steps[-1][0].usage or (len(take.job.prompt_tokens), len(take.trace.steps))
     output = Output(
@@ -62,26 +63,34 @@ def check(take: Take) -> Verdict:
         completion_tokens=written,
         seed=plan.request.sampling.seed,
         strength=plan.strength,
-        missing=_lacks(plain, brief, claims),
-        added=_added(plain, plan) or [take.plain(*sentences[at]).strip() for at in claims.added],
+        missing=_lacks(plain, brief, mend.unsaid),
+        added=_added(plain, plan) or [take.plain(*sentences[at]).strip() for at in mend.added],
         brief=brief,
         plain_text=plain,
-        trace=take.trace.edited(kept, ending),
+        trace=replace(take.trace, edited=parts),
     )
     if draft := plan.request.draft:
         faults = draft.faults(plain)
     else:
         emptied = bool(cuts or take.echoed) and not text.strip()
         faults = len(output.missing) + len(output.added) * brief.closed + emptied
+        faults += bool(cuts or swaps) and plain.count("(") != plain.count(")")
         faults += bool(plan.most_tokens) and take.finish == "length"
     return Verdict(output, faults, plan.secret.occur_in(text) or plan.secret.occur_in(plain))
 
 
-def _lacks(text: str, brief: Brief, claims: Claims) -> list[str]:
+def _repair_of(sentences: list[str], plan: Plan) -> Repair:
+    brief, text = plan.brief, "".join(sentences)
+    points = brief.closed and not plan.plain and points_for(text, brief, plan.request.reply_to or "")
+    swap = brief.spoken and not plan.never.occur_in(f"{text}\n{brief.said}")
+    return repair(sentences, points, swap=swap) if points else Repair()
+
+
+def _lacks(text: str, brief: Brief, unsaid: Sequence[str]) -> list[str]:
     if brief.kind is None and "```" in text:  # it was a request for code, and its names were no facts
         return []
     lost = missing_facts(brief.facts, text)
-    return [*lost, *(point for point in claims.unsaid if not any(fact in point for fact in lost))]
+    return [*lost, *(point for point in unsaid if not any(fact in point for fact in lost))]
 
 
 def _added(text: str, plan: Plan) -> list[str]:
@@ -115,7 +124,7 @@ def _signed(take: Take) -> tuple[int, str]:
     if letter.signature and not sign_off and plan.is_signer(letter.signature):
         return whole, ""
     # A sign-off of several words brings its own closing.
-    closed = letter.closing and not re.search(r"[,\n]", sign_off)
+    closed = letter.closing and kind != POST and not re.search(r"[,\n]", sign_off)
     end = max(letter.closing_end if closed else letter.body_end, take.shown)
     return end, sign_off and ("\n" if closed else "\n\n") + sign_off
 
@@ -131,3 +140,17 @@ def _kept(text: str, cuts: list[Span]) -> list[Span]:
     parts = list(split_at(text, merged(spans)))
     edges = pairwise(accumulate((len(part) for part, _ in parts), initial=0))
     return [edge for edge, (_, cut) in zip(edges, parts, strict=True) if not cut]
+
+
+def _swapped(take: Take, kept: list[Span], swaps: list[tuple[Span, str]]) -> Iterator[Part]:
+    """The kept stretches, with other words in place of some sentences. The space after each stays."""
+    for start, end in kept:
+        for (first, last), new in (each for each in swaps if start <= each[0][0] < end):
+            yield from ((start, first), take.respelled(new))
+            start = first + len(take.text[first:last].rstrip())
+        yield start, end
+
+
+def _pieces(take: Take, parts: list[Part]) -> Iterator[tuple[str, str]]:
+    for part in parts:
+        yield from part if isinstance(part, list) else [(take.plain(*part), take.text[slice(*part)])]

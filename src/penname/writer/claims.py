@@ -3,10 +3,9 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from penname.errors import PennameError
 from penname.text.dictionary import dictionary
@@ -31,7 +30,7 @@ _SAID = 0.6  # the share of a point's words of substance by which it has surely 
 _LIMITS = {"by_then", "before", "after", "until", "within", "at_least", "at_most", "over", "under", "about"}
 BOUNDS = _LIMITS | {"only", "except", "almost"}  # these must not go,
 _KEPT = BOUNDS | {"maybe", "likely", "again", "if", "question"}  # nor these, once a point has them
-_NOT_NEW = _LIMITS | {"because", "seems"}  # and these must not come
+_NOT_NEW = _LIMITS | {"because", "seems", "maybe"}  # and these must not come
 # Where a sentence can end and still be one.
 _JOINT = re.compile(r"\s*[—–;]\s*|\s-\s|, (?=(?:and|but|so|which|since|as) )|,? (?=because )")
 _LAST_MARK = re.compile(r"[.!?…]*\s*\Z")
@@ -39,38 +38,12 @@ _LAST_MARK = re.compile(r"[.!?…]*\s*\Z")
 log = logging.getLogger("penname")
 
 
-class Claims(NamedTuple):
-    cuts: dict[int, Span]  # by a sentence's place, the part of it that nobody gave and no point needs
-    added: list[int]  # the sentences that still say what nobody gave
-    unsaid: list[str]  # points
-
-
-def compare(sentences: Sequence[str], brief: Brief, theirs: str) -> Claims:
-    """Nothing is found in a text that is too long for the judge, or where it cannot be loaded."""
-    text = "".join(sentences)
+def points_for(text: str, brief: Brief, theirs: str) -> "Points | None":
+    """None if the text is too long for the judge, or that cannot be loaded."""
     judge = _judge(language := language_of(text))
     if not judge or max(count_words(text), count_words(*brief.points)) > _MOST_WORDS:
-        return Claims({}, [], [])
-    points = _Points(brief, theirs, judge, language)
-    kept, cuts, added = list(sentences), {}, []
-    said, words = points.made_in(text), points.words_in(text)
-    for at in reversed(range(len(sentences))):
-        if points.bear_out(sentences[at]):
-            continue
-        for start, end in points.endings(sentences[at]):
-            rest = sentences[at][:start] + sentences[at][end:]
-            shorter = "".join([*kept[:at], rest, *kept[at + 1 :]])
-            if (
-                shorter.strip()
-                and points.words_in(shorter) == words
-                and points.bear_out(rest)
-                and points.made_in(shorter) >= said
-            ):
-                kept[at], cuts[at] = rest, (start, end)
-                break
-        else:
-            added.append(at)
-    return Claims(cuts, added[::-1], [point for point in brief.points if point not in said])
+        return None
+    return Points(brief, theirs, judge, language)
 
 
 def says_all(brief: Brief, text: str) -> bool:
@@ -80,32 +53,54 @@ def says_all(brief: Brief, text: str) -> bool:
     return not missing_facts(brief.facts, text) and all(len(own & stems) >= _SAID * len(own) for own in due)
 
 
-class _Points:
+class Points:
+    """A brief's points, as something to hold a text or a sentence against."""
+
     def __init__(self, brief: Brief, theirs: str, judge: Judge, language: str) -> None:
-        self._brief, self._judge, self._language = brief, judge, language
+        self.brief, self._judge, self._language = brief, judge, language
         said = brief.said
-        self._source = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
-        self._source += f'I wrote to {brief.to or "you"}: "{said}"'
+        exchange = f'You wrote: "{" ".join(theirs.split()[:_THEIR_WORDS])}" ' * bool(theirs)
+        exchange += f'I wrote to {brief.to or "you"}: "{said}"'
+        # Their message explains a reply's "it", but can also make the judge doubt a point's very words.
+        self._sources = [exchange, f"{brief.to}, " * bool(brief.to) + said]
         given = self._terms(f"{theirs}\n{brief.to}\n{said}")
         self._kinds = kinds_in(given)
         self._persons = {"", "I", "you", "they", *(each.person for each in given)}
         if name_spans("; ".join(["so", *brief.points])) or re.search(r"(?i)\bmy ", said):  # a third person
             self._persons |= {"he", "she"}
         self._acts = any(each.plain in ("i", "we") for each in self._terms(said))
+        self._reasons = any("because" in each.logic or each.plain == "so" for each in given)
         self._substance, self._stems = _substance(said, language), {term.stem for term in given}
 
     def made_in(self, text: str) -> set[str]:
         """A point that keeps its words is not put to the judge, since `bear_out` finds one that is turned."""
-        terms, denials = self._terms(text), self._denies(self._brief.said)
-        whole = [each for each in self._brief.points if _keeps_logic(self._terms(each), terms)]
+        terms, denials = self._terms(text), self._denies(self.brief.said)
+        points = {each: self._terms(each) for each in self.brief.points}
+        turned = _turned([*points.values()], terms)
+        days = _numbers_after("the", terms) - _numbers_after("the", self._terms(self.brief.said))
+        whole = [
+            each
+            for each, own in points.items()
+            if _keeps_logic(own, terms) and not any(term.stem in turned for term in own)
+            if not _numbers_after("at", own) & days
+        ]
         sure = {each for each in whole if self._share(each, text) == 1 and self._denies(text) >= denials}
         open_points = [each for each in whole if each not in sure]
         chances = self._judge.chances([(" ".join(text.split()), each) for each in open_points])
-        return sure | {each for each, c in zip(open_points, chances, strict=True) if c.entailment > _SURE}
+        return sure | {each for each, chance in zip(open_points, chances, strict=True) if chance > _SURE}
+
+    def places_in(self, sentences: list[str]) -> dict[int, list[str]]:
+        """The points, by the sentence that has most of each. One that none has goes with the one before."""
+        places, place = defaultdict(list), next((at for at, each in enumerate(sentences) if each.strip()), 0)
+        for point in self.brief.points:
+            order = [*range(place, len(sentences)), *range(place)]
+            place = max(order, key=lambda at: self._share(point, sentences[at]))
+            places[place].append(point)
+        return places
 
     def words_in(self, text: str) -> tuple[set[str], list[str]]:
         """Which of their words the text has, and which facts it lacks."""
-        return stems_of(text, self._language) & self._substance, missing_facts(self._brief.facts, text)
+        return stems_of(text, self._language) & self._substance, missing_facts(self.brief.facts, text)
 
     def bear_out(self, sentence: str) -> bool:
         """Clause by clause, since a false one slips by in a long sentence."""
@@ -113,26 +108,27 @@ class _Points:
         terms = self._terms(sentence)
         if any(term.person not in self._persons or term.logic & _NOT_NEW - self._kinds for term in terms):
             return False
-        if _promises(terms) and not self._acts:
+        if (_promises(terms) and not self._acts) or (_concludes(terms) and not self._reasons):
             return False
         clauses = [each.strip() for each in sentence.split(";") if count_words(each) > _COURTESY]
         claims = [each for each in clauses if not (is_greeting(each) or is_closing(each))]
-        # Nor does it mind a thing from nowhere, as in "late for the meeting".
-        if any(self._is_new_thing(term) for each in claims for term in self._terms(each)):
-            return False
-        chances = self._judge.chances([(self._source, each) for each in claims])
-        return all(each.entailment > _FOLLOWS for each in chances)
+        return all(map(self._follows, claims))
 
     def endings(self, sentence: str) -> list[Span]:
         """What could be cut, the least first: from a joint or a point's last word on, and then all."""
         last = len(_LAST_MARK.sub("", sentence, count=1))
         places = {each.start() for each in _JOINT.finditer(sentence, 0, last)}
         terms = self._terms(sentence)
-        for point in self._brief.points:
+        for point in self.brief.points:
             ends = [each.end for each in terms if each.stem and [each.plain] == bare_words(point)[-1:]]
             places |= {end for end in ends if self._share(point, sentence[:end]) >= _SAID}
         places = {at for at in places if at < last and count_words(sentence[:at]) >= _COURTESY}
         return [*((at, last) for at in sorted(places, reverse=True)), (0, len(sentence))]
+
+    def _follows(self, claim: str) -> bool:
+        """The judge hardly minds a thing from nowhere, as in "late for the meeting", so it must be surer."""
+        least = self._judge.certain if any(map(self._is_new_thing, self._terms(claim))) else _FOLLOWS
+        return any(self._judge.chances([(source, claim)])[0] > least for source in self._sources)
 
     def _is_new_thing(self, term: Term) -> bool:
         """A rare noun is more often the author's word for something that was given."""
@@ -167,13 +163,10 @@ def loses(kinds: set[str], point: Iterable[Term], text: Iterable[Term]) -> bool:
 
 
 def _keeps_logic(point: list[Term], text: list[Term]) -> bool:
-    """Whether the text has the point's limits, hedges and roles, and has made no "was due" into "is due"."""
+    """Whether the text has the point's limits and hedges, and has made no "was due" into "is due"."""
     lost = loses(_KEPT, point, text)
     was, now = (stems_after(PAST, terms) - stems_after(PRESENT, terms) for terms in (point, text))
-    meant, said = _roles(point), _roles(text)
-    turned = any(said[stem] - meant[stem] for stem in meant.keys() & said.keys())
-    dated = _numbers_after("at", point) & _numbers_after("the", text) - _numbers_after("the", point)
-    return not (lost or turned or dated or (was - now) & stems_after(PRESENT, text))
+    return not (lost or (was - now) & stems_after(PRESENT, text))
 
 
 def _numbers_after(word: str, terms: list[Term]) -> set[str]:
@@ -181,6 +174,13 @@ def _numbers_after(word: str, terms: list[Term]) -> set[str]:
     return {
         each.value for first, term in pairwise(terms) if first.plain == word for each in numbers(term.plain)
     }
+
+
+def _turned(points: list[list[Term]], text: list[Term]) -> set[str]:
+    """The words that the text gives to a person whom no point gives them to."""
+    meant, said = [*map(_roles, points)], _roles(text)
+    whose = {stem: set().union(*(each.get(stem, ()) for each in meant)) for stem in said}
+    return {stem for stem, persons in whose.items() if persons and said[stem] - persons}
 
 
 def _roles(terms: list[Term]) -> dict[str, set[str]]:
@@ -195,6 +195,11 @@ def _roles(terms: list[Term]) -> dict[str, set[str]]:
 
 def _promises(terms: list[Term]) -> bool:
     return any(who.plain == "i" and verb.plain in ("will", "shall") for who, verb in pairwise(terms))
+
+
+def _concludes(terms: list[Term]) -> bool:
+    """Whether a "so" makes one clause the reason for the next, which the judge does not mind."""
+    return any(mark.closes == "clause" and word.plain == "so" for mark, word in pairwise(terms))
 
 
 def _substance(text: str, language: str) -> set[str]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 
 from penname.engines.base import Job, Step
 from penname.steering import Steering
 from penname.steering.ngrams import Vocabulary
+
+Part = tuple[int, int] | list[tuple[str, str]]  # a stretch of a take, or (plain, written) pieces put into it
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,7 @@ class Trace:
     vocabulary: Vocabulary
     steps: list[tuple[Step, str]] = field(default_factory=list)  # each with the characters that it completed
     pieces: list[tuple[str, str]] = field(default_factory=list)  # (plain, written)
-    kept: list[tuple[int, int]] | None = (
-        None  # the stretches of it that stand in the text, once it is checked
-    )
-    ending: str = ""  # follows those
-
-    def edited(self, kept: list[tuple[int, int]], ending: str) -> "Trace":
-        return replace(self, kept=kept, ending=ending)
+    edited: list[Part] | None = None  # what stands in the text, once it is checked
 
     @property
     def tokens(self) -> list[int]:
@@ -45,7 +41,7 @@ class Explainer:
     """Gives a text's spans from its start. It reads no further than it is asked, so the trace may grow."""
 
     def __init__(self, trace: Trace) -> None:
-        self._parts = _parts(trace) if trace.kept is None else _edited_parts(trace, trace.kept)
+        self._parts = _parts(trace) if trace.edited is None else _edited_parts(trace, trace.edited)
         self._rest: tuple[int | None, Span] | None = None
 
     def take(self, length: int) -> list[Span]:
@@ -62,13 +58,16 @@ class Explainer:
         return [span for span in spans if span.text]
 
 
-def _edited_parts(trace: Trace, kept: list[tuple[int, int]]) -> Iterator[tuple[int | None, Span]]:
-    at = 0
-    for token, span in _parts(trace):
-        text = "".join(span.text[max(start - at, 0) : max(end - at, 0)] for start, end in kept)
-        at += len(span.text)
-        yield from [(token, replace(span, text=text))] if text else []
-    yield None, Span(trace.ending)
+def _edited_parts(trace: Trace, parts: list[Part]) -> Iterator[tuple[int | None, Span]]:
+    own = list(_parts(trace))
+    starts = list(accumulate((len(span.text) for _, span in own), initial=0))
+    for part in parts:
+        if isinstance(part, list):
+            yield from ((None, Span(new, plain=None if new == old else old)) for old, new in part)
+            continue
+        for at, (token, span) in zip(starts, own, strict=False):
+            text = span.text[max(part[0] - at, 0) : max(part[1] - at, 0)]
+            yield from [(token, replace(span, text=text))] if text else []
 
 
 def _parts(trace: Trace) -> Iterator[tuple[int | None, Span]]:

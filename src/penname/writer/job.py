@@ -38,11 +38,11 @@ def job_for(plan: Plan, examples: Sequence[Example], engine: Engine, compiler: C
     if job.speech or (job.steering and plan.followed):
         form = plan.followed and bool(request.chat) and not request.draft
         job.region = Protected(vocabulary, plan.before, plan.brief, speech=bool(job.speech), form=form)
-    if not plan.followed:
-        return job
     if request.draft:
         job.held = request.draft.held
-    elif plan.brief.closed:
+    if not plan.followed:
+        return job
+    if plan.brief.closed:
         job.held = holding_points(plan.brief.said, plan.freedom, vocabulary)
     if bare and plan.primed:
         job.guidance = Guidance(**plan.guidance, manner=_manner(job.steering), shown=vocabulary.encode(shown))
@@ -65,8 +65,9 @@ def _refusal(plan: Plan, shown: list[str], vocabulary: Vocabulary) -> Callable[[
     checks: list[Callable[[str], bool] | None] = [
         partial(bar.end, free=asked) for bar in (plan.secret, plan.never) if bar
     ]
-    if plan.brief.closed and "[" not in plan.brief.given:  # it would open a placeholder
-        checks.append(lambda text: "[" in text)
+    if plan.brief.closed:  # one opens a placeholder, and the other parts the points in the prompt
+        marks = [each for each in ("[", " /") if each not in plan.brief.given]
+        checks.append(lambda text: any(each in text for each in marks))
     if plan.lead and plan.brief.kind not in (None, DATA) and not plan.brief.manner:
         checks.append(None if "**" in " ".join([asked, *shown]) else _opens_bold)
     if style := plan.lead or plan.speaker:

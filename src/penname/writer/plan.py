@@ -54,6 +54,8 @@ class Plan:
         freedom, sampling = strength.TAKE_SHARES[take], request.sampling
         # With less voice alone, another take at a message would only be a chattier one.
         temperature = sampling.temperature * (freedom if brief.closed else 1)
+        # Guidance at full strength bends a message. A weaker one draws it back toward the bare points.
+        guided = not (engine.remote or (brief.closed and not take))
         return cls(
             request=request,
             brief=brief,
@@ -66,7 +68,7 @@ class Plan:
             speaker=speaker,
             shows_sample=bool(stages.priming) or not (private or engine.remote),
             primed=bool(voices or speaker) and stages.priming is not False and bool(request.chat),
-            guided=not (brief.closed or engine.remote) if stages.guidance is None else stages.guidance,
+            guided=guided if stages.guidance is None else stages.guidance,
             private=private,
             most_tokens=_most_tokens(brief, sampling.max_tokens, engine),
             remote=engine.remote,

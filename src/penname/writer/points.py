@@ -28,9 +28,10 @@ def spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Gener
     asked = "Post: " * (notes.kind == POST) + ". ".join(parts) if secret.occur_in(own) else own
     theirs = theirs or pasted
     context = theirs and f'Their message: "{secret.dropped_from(theirs)}"\n'
-    signature = parts_of_letter(theirs).signature
-    questions, to = [context + IN_ANSWER * bool(theirs) + asked] * bool(parts), ""
-    for number, question in enumerate(questions):  # a reading that fails may add one more
+    if not parts:
+        return notes._replace(say=[])
+    question, to, first = context + IN_ANSWER * bool(theirs) + asked, "", True
+    while question:
         answer = (yield Question(POINTS, question)).strip()
         # Given only a subject, as in "a post about my bucket list", the model makes up the points.
         made_up = stems_of(answer) - stems_of(asked)
@@ -40,14 +41,20 @@ def spoken(notes: Notes, turn: str, theirs: str | None, secret: Barred) -> Gener
         to = to or (named and named[1]) or ""
         points = sentences_of(answer[named.end() :] if named else "" if made_up else answer)
         points = [p for p in points if is_borne_out(p, context + asked) and not _is_theirs(p, theirs, own)]
-        if signature and not number and to not in theirs[-len(signature) - _CLOSING :]:
-            to = signature  # it wrote to someone whom their message only speaks of
-            questions.append(f"{context}Tell {to} that: {asked}")
+        if first and (sender := _sender_if_not(to, theirs)):
+            question, to = f"{context}Tell {sender} that: {asked}", sender
         elif points and all(_is_kept(each, " ".join([to, *points])) for each in parts):
             return notes._replace(to=to, say=points, spoken=True)
-        elif theirs and not number:  # their message can draw the model off the notes
-            questions.append(f"Tell {to or 'the sender'}: {asked}")
+        else:  # their message can draw the model off the notes, so it is asked once without
+            question = f"Tell {to or 'the sender'}: {asked}" if first and theirs else ""
+        first = False
     return notes._replace(to=to or notes.to, say=parts)
+
+
+def _sender_if_not(to: str, theirs: str) -> str:
+    """Who signed their message, where `to` is only someone whom it speaks of."""
+    signature = parts_of_letter(theirs).signature
+    return "" if to in theirs[-len(signature) - _CLOSING :] else signature
 
 
 def sentences_of(answer: str) -> list[str]:

@@ -4,15 +4,11 @@ A model carries on in the voice of its own replies, so each passage stands as a 
 that are quoted in its instructions, it copies.
 """
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
-from statistics import mode
 from typing import NamedTuple
 
 from penname.engines.base import Engine, Message, Prompt
-from penname.text.letters import parts_of_letter
 from penname.text.sentences import split_sentences
 from penname.writer.brief import MESSAGE, Brief
 from penname.writer.plan import Plan
@@ -93,28 +89,6 @@ def notes_turn(brief: Brief, theirs: str = "") -> str:
     return f"{_quoted(theirs)}{task}{manner}. {_SAY} {points}"
 
 
-def in_plain_words(brief: Brief, examples: Sequence[Example]) -> str:
-    """The points as they stand, in the author's usual greeting and closing if the reader has a name."""
-    letters = [parts_of_letter(each.passage) for each in examples if each.greets]
-    if not (letters and _names_reader(brief)):
-        return _by_name(brief).said
-    greeting, closing = map(mode, zip(*((e.greeting_to(brief.to), e.closing) for e in letters), strict=True))
-    return "\n\n".join(filter(None, [greeting, brief.said, closing]))
-
-
-def _names_reader(brief: Brief) -> bool:
-    return brief.kind == MESSAGE and (brief.to[:1].isupper() or any(fact in brief.to for fact in brief.facts))
-
-
-def _by_name(brief: Brief) -> Brief:
-    """An author who writes no greetings would leave out the name that the user gave."""
-    if not _names_reader(brief):
-        return brief
-    first, *rest = brief.points
-    capital = re.match(r"I\b", first) or first.startswith(tuple(brief.facts))
-    return replace(brief, points=[f"{brief.to}, {first if capital else first[0].lower() + first[1:]}", *rest])
-
-
 def _quoted(theirs: str) -> str:
     return theirs and f'{_THEIRS}\n"""\n{theirs}\n"""\n\n'
 
@@ -129,7 +103,7 @@ def _as_seen(plan: Plan, *, greets: bool) -> list[Message]:
         if at == last:
             theirs = secret.dropped_from(plan.request.reply_to or "")
             if brief.closed:
-                text = notes_turn(brief if greets else _by_name(brief), theirs)
+                text = notes_turn(brief if greets else brief.by_name(), theirs)
             elif brief.withheld and brief.points:
                 text = _quoted(theirs) + notes_turn(brief)
             elif brief.withheld:

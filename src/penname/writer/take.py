@@ -54,6 +54,13 @@ class Take:
             at += len(written)
         return "".join(parts)
 
+    def respelled(self, text: str) -> list[tuple[str, str]]:
+        """The (plain, written) pieces of a text that is to be put into this one."""
+        respeller = self.plan.respeller(self.plan.sampling.seed)
+        pieces = [*respeller.feed(text), *respeller.finish()]
+        barred = any(bar.occur_in("".join(written for _, written in pieces)) for bar in self._bars)
+        return [(text, text)] if barred else pieces
+
     def span_of(self, start: int, plain: tuple[int, int]) -> tuple[int, int]:
         """Where in `text` a span of `plain(start)` stands."""
         ends = range(start, len(self.text) + 1)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from penname.engines.base import Engine
@@ -16,8 +17,8 @@ from penname.writer import priming, rewriting
 from penname.writer.brief import Brief
 from penname.writer.job import job_for
 from penname.writer.output import Output
+from penname.writer.plain import in_plain_words, in_their_forms
 from penname.writer.plan import Plan
-from penname.writer.prompt import in_plain_words
 from penname.writer.reader import Reader
 from penname.writer.request import AnyPrompt, Request
 from penname.writer.stand_ins import StandIns
@@ -86,8 +87,11 @@ class Writer:
     def _take(self, request: Request, brief: Brief, number: int) -> Take:
         plan = Plan.of(request, brief, self.engine, private=self.private, take=number)
         examples = priming.examples_for(plan, self.passages, self.reader, self.engine)
-        job = job_for(plan, examples, self.engine, self.compiler)
-        return Take(plan, job, self.engine.vocabulary, in_plain_words(brief, examples) if plan.plain else "")
+        plan = replace(plan, brief=in_their_forms(brief, examples))
+        dictated = in_plain_words(plan.brief, examples) if plan.plain else ""
+        return Take(
+            plan, job_for(plan, examples, self.engine, self.compiler), self.engine.vocabulary, dictated
+        )
 
     @takes(Sampling)
     def write(

@@ -54,7 +54,7 @@ def faults(texts: Alignment, language: str) -> dict[Match, str]:
 def strays(old: list[Term], new: list[Term], language: str) -> bool:
     """Whether a sentence as a whole says more or less than the draft's."""
     chances = judge_for(language).chances(list(_claims(old, new).values()))
-    return bool(_changed_fact(old, new, language)) or any(each.entailment < _SURE for each in chances)
+    return bool(_changed_fact(old, new, language)) or any(each < _SURE for each in chances)
 
 
 def _claims(old: list[Term], new: list[Term]) -> dict[str, tuple[str, str]]:
@@ -73,7 +73,7 @@ def _judged(changes: dict[Match, tuple[_Change, float]], judge: Judge) -> dict[M
         if least and (reason == _ADDED or (least > _LIKELY and any(t.is_word for t in change.gone)))
     ]
     chances = zip(asked, judge.chances([pair for _, _, pair, _ in asked]), strict=True)
-    return {part: reason for (part, reason, _, least), each in chances if each.entailment < least}
+    return {part: reason for (part, reason, _, least), each in chances if each < least}
 
 
 def _least(change: _Change, judge: Judge) -> float:
