@@ -244,6 +244,7 @@ def test_when_no_take_is_true_the_points_are_given_in_plain_words(reader, judged
         ("We serve lunch only.", "We serve lunch."),
         ("When is overtime paid?", "When overtime is paid."),
         ("The kids are coming. We need no lift.", "The kids are coming, so we need no lift."),
+        ("I need a projector.", "I need a projector?"),
         ("I will sell the van.", "Maybe I will sell the van."),
         ("The run is postponed.", "Due to circumstances the run is postponed."),
     ],

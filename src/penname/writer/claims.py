@@ -110,6 +110,8 @@ class Points:
             return False
         if (_promises(terms) and not self._acts) or (_concludes(terms) and not self._reasons):
             return False
+        if any(_doubts(sentence, point) for point in self.brief.points):
+            return False
         clauses = [each.strip() for each in sentence.split(";") if count_words(each) > _COURTESY]
         claims = [each for each in clauses if not (is_greeting(each) or is_closing(each))]
         return all(map(self._follows, claims))
@@ -191,6 +193,12 @@ def _roles(terms: list[Term]) -> dict[str, set[str]]:
             roles[term.stem].add(who)
         who = term.person or ("" if term.stem or term.closes or term.plain in ("that", "and") else who)
     return roles
+
+
+def _doubts(sentence: str, point: str) -> bool:
+    """Whether it puts a question mark on what the user says of themselves, which the judge does not mind."""
+    own, asks = bare_words(point), sentence.rstrip().endswith("?") and not point.endswith("?")
+    return asks and bool(re.match(r"(?:I|We)\b", point)) and bare_words(sentence)[-len(own) :] == own
 
 
 def _promises(terms: list[Term]) -> bool:
