@@ -40,6 +40,7 @@ class Scripted:
         known = {
             "points": self.points,
             "code": self.words,
+            "glance": self.words,
             "hush": self.words,
             "passage": {"": "Some notes."},
         }.get(is_reading(prompt))

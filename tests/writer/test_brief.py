@@ -388,6 +388,23 @@ def test_a_request_for_code_is_found_by_a_question_of_its_own(reader, scripted, 
     assert kinds == ["data", "answer"]
 
 
+@pytest.mark.parametrize(
+    ("start", "kind"),
+    [
+        ("Dear Mr Oke,\n\nThank you for", "message"),
+        ("Subject: The trip\n\nDear Mr Oke,\n\nI", "message"),
+        ("- Sign the form\n- Ring Mr Oke", "data"),
+        ("Tasks for Monday:\n\n1. Sign", "data"),
+        ("Dear Ida,\n\nPlease sign", "data"),  # it only repeats their message
+    ],
+)
+def test_a_pasted_mail_that_was_sorted_as_data_is_a_message_if_the_answer_greets(
+    reader, scripted, start, kind
+):
+    scripted.briefs, scripted.words = {"Oke": "data\nsay it is signed | tell"}, {"Oke": start}
+    assert reader.write("Dear Ida,\nPlease sign the form. Mr Oke\nsay it is signed").brief.kind == kind
+
+
 def test_a_plain_fact_that_was_marked_as_secret_is_told_after_a_second_look(reader, scripted):
     scripted.briefs = {"the cat": "message\nAsk Tom to feed the cat | tell\nThe food is in the shed | secret"}
     scripted.words = {"The food": "plain"}

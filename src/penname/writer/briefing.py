@@ -11,12 +11,14 @@ from penname.engines.base import Engine
 from penname.errors import KeepOutError
 from penname.text.barring import Barred, telling_words
 from penname.text.facts import missing_facts, stated_facts
+from penname.text.letters import is_greeting
 from penname.text.words import bare_words
 from penname.writer.brief import ANSWER, DATA, MESSAGE, POST, Brief, given_strings, opening_facts
 from penname.writer.points import IN_ANSWER, is_borne_out, spoken
 from penname.writer.reader import (
     CODE,
     FOLLOW_UP,
+    GLANCE,
     HUSH,
     ORDERS,
     REQUEST,
@@ -102,13 +104,21 @@ def _brief(request: Request, reader: Reader, reads: bool) -> Generator[Question,
 
 
 def _sorted(turn: str, request: Request) -> Generator[Question, str, Notes | None]:
-    """A turn's parts, with a second look at those that were marked secret."""
+    """A turn's parts, with a second look at those that were marked secret, and at a request for data."""
     notes = _parts_of(turn, parsed((yield _question(None, turn, request))))
+    if notes and notes.kind == DATA and _opens_a_letter((yield Question(GLANCE, turn)), turn):
+        notes = notes._replace(kind=MESSAGE)
     if notes and notes.hide:
         lean = _LEAN_IN_DOUBT if notes.doubtful else 1
         if (yield Question(HUSH, "; ".join(notes.hide), lean)) == "plain":
             return _all_told(notes)
     return notes
+
+
+def _opens_a_letter(answer: str, turn: str) -> bool:
+    """With a greeting of its own, which may follow a subject line."""
+    opening = answer.strip().split("\n\n")[:-1][:2]
+    return any(each.endswith(",") and is_greeting(each) and each not in turn for each in opening)
 
 
 def _all_told(notes: Notes) -> Notes:

@@ -20,7 +20,7 @@ from penname.writer.protected import opens_a_form
 from penname.writer.request import tokens_of
 
 REQUEST, HUSH, PASTED, POINTS = "request", "hush", "pasted", "points"  # the lessons
-CODE, FOLLOW_UP, ORDERS, PASSAGE = "code", "follow_up", "orders", "passage"
+CODE, GLANCE, FOLLOW_UP, ORDERS, PASSAGE = "code", "glance", "follow_up", "orders", "passage"
 
 _REMEMBERED = 2048  # readings, so that a chat's earlier turns are not read again
 _SLACK_TOKENS = 30  # that notes may take, beyond twice those of the request
@@ -173,7 +173,7 @@ def _job(question: Question, engine: Engine) -> Job | None:
     if question.lesson == HUSH and not leans:  # then the sorting did not lean either
         return None
     caution = {mark[0]: question.lean * _CAUTION[question.lesson]} if leans else {}
-    sampling = Sampling(seed=0, temperature=0, max_tokens=most, logit_bias=caution)
+    sampling = Sampling(seed=0, temperature=0, max_tokens=lesson.get("tokens", most), logit_bias=caution)
     return Job(prompt, tokens, sampling, explain=leans and question.lesson == REQUEST, primed=constant)
 
 
