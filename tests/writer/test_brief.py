@@ -426,6 +426,8 @@ def test_a_story_may_invent_and_streams_as_it_comes(reader, scripted):
     [
         ("\n\nBest,\n[Your Name]", "", "\n\nBest,"),
         ("\n\nBest,\nSarah Jones", "", "\n\nBest,"),
+        ("\n\nBest regards,\n\n(Name)", "", "\n\nBest regards,"),
+        ("\n\nBest,\nyour pal", "", "\n\nBest,"),
         (" Best wishes, [Your Name]", "", " Best wishes,"),
         ("\n\nBest,\nYour host", "", "\n\nBest,"),
         ("\n\nYours,\n\nThe one who is away.", "", "\n\nYours,"),

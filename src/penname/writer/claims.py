@@ -128,9 +128,10 @@ class Points:
         return [*((at, last) for at in sorted(places, reverse=True)), (0, len(sentence))]
 
     def _follows(self, claim: str) -> bool:
-        """The judge hardly minds a thing from nowhere, as in "late for the meeting", so it must be surer."""
-        least = self._judge.certain if any(map(self._is_new_thing, self._terms(claim))) else _FOLLOWS
-        return any(self._judge.chances([(source, claim)])[0] > least for source in self._sources)
+        """The judge does not mind a thing from nowhere, as in "late for your meeting"."""
+        if any(map(self._is_new_thing, self._terms(claim))):
+            return False
+        return any(self._judge.chances([(source, claim)])[0] > _FOLLOWS for source in self._sources)
 
     def _is_new_thing(self, term: Term) -> bool:
         """A rare noun is more often the author's word for something that was given."""

@@ -114,7 +114,7 @@ class Plan:
     def is_signer(self, signature: str) -> bool:
         """Whether the user gave this name, and not as someone else's."""
         own = " ".join(each["content"] for each in self.request.chat if each["role"] != "assistant")
-        names = stated_facts(f"by {signature}")
+        names = stated_facts(f"by {signature}") or [signature]
         given = not missing_facts(names, own) and missing_facts(names, self.brief.to) == names
         return given and not PLACEHOLDER.search(signature)
 
