@@ -128,7 +128,7 @@ class Points:
         return [*((at, last) for at in sorted(places, reverse=True)), (0, len(sentence))]
 
     def _follows(self, claim: str) -> bool:
-        """The judge does not mind a thing from nowhere, as in "late for your meeting"."""
+        """The judge does not mind a thing from nowhere, as in "late for the party"."""
         if any(map(self._is_new_thing, self._terms(claim))):
             return False
         return any(self._judge.chances([(source, claim)])[0] > _FOLLOWS for source in self._sources)
