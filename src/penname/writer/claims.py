@@ -68,23 +68,25 @@ class Points:
         self._persons = {"", "I", "you", "they", *(each.person for each in given)}
         if name_spans("; ".join(["so", *brief.points])) or re.search(r"(?i)\bmy ", said):  # a third person
             self._persons |= {"he", "she"}
-        self._acts = any(each.plain in ("i", "we") for each in self._terms(said))
+        own = self._terms(said)
+        self._acts = any(each.plain in ("i", "we") for each in own)
+        self._denials, self._days = self._denies(said), _numbers_after("the", own)
+        self._points = {each: self._terms(each) for each in brief.points}
         self._reasons = any("because" in each.logic or each.plain == "so" for each in given)
         self._substance, self._stems = _substance(said, language), {term.stem for term in given}
 
     def made_in(self, text: str) -> set[str]:
         """A point that keeps its words is not put to the judge, since `bear_out` finds one that is turned."""
-        terms, denials = self._terms(text), self._denies(self.brief.said)
-        points = {each: self._terms(each) for each in self.brief.points}
-        turned = _turned([*points.values()], terms)
-        days = _numbers_after("the", terms) - _numbers_after("the", self._terms(self.brief.said))
+        terms, denies_enough = self._terms(text), self._denies(text) >= self._denials
+        turned = _turned([*self._points.values()], terms)
+        days = _numbers_after("the", terms) - self._days
         whole = [
             each
-            for each, own in points.items()
+            for each, own in self._points.items()
             if _keeps_logic(own, terms) and not any(term.stem in turned for term in own)
             if not _numbers_after("at", own) & days
         ]
-        sure = {each for each in whole if self._share(each, text) == 1 and self._denies(text) >= denials}
+        sure = {each for each in whole if self._share(each, text) == 1 and denies_enough}
         open_points = [each for each in whole if each not in sure]
         chances = self._judge.chances([(" ".join(text.split()), each) for each in open_points])
         return sure | {each for each, chance in zip(open_points, chances, strict=True) if chance > _SURE}
